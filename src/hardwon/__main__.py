@@ -1,0 +1,19 @@
+"""The `hardwon` program. A hook branches off here, before the command line's libraries are imported."""
+
+import sys
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["hook"] and "--help" not in arguments:
+        from hardwon.hook.main import main as run_hook
+
+        run_hook(arguments[1:])
+    else:
+        from hardwon.cli.app import main as run_cli
+
+        run_cli()
+
+
+if __name__ == "__main__":
+    main()

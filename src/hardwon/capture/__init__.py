@@ -1,0 +1,1 @@
+"""From what a host reported to an event that is safe to store."""

@@ -1,0 +1,106 @@
+"""Makes the event that is stored from what a host reported: redacted, with relative paths, and with its run read."""
+
+import posixpath
+import sys
+from collections.abc import Callable
+from functools import partial
+
+from hardwon.model.events import Event, FileChange, Observation
+from hardwon.model.ids import new_id
+from hardwon.model.readings import Reading
+from hardwon.privacy.redactor import Redactor, mask
+from hardwon.privacy.text import readable
+from hardwon.runs.commands import parse_command
+from hardwon.runs.reading import read_run
+
+WITHHELD = "redaction-failed"
+_COMMAND_LIMIT, _ARGUMENTS_LIMIT, _TEXT_LIMIT, _DIFF_LIMIT = 20_000, 1_000, 40_000, 60_000
+
+
+def envelope(observation: Observation, root: str) -> Event:
+    """The event with no content at all: what is kept when redaction fails."""
+    return Event(
+        id=new_id("e", 8),
+        type=observation.type,
+        time=observation.time,
+        host=observation.origin.host,
+        worktree=readable(root),
+        agent=_label(observation.agent),
+        model=_label(observation.model),
+        tool=_label(observation.tool),
+        exit_code=observation.exit_code,
+        duration_ms=observation.duration_ms,
+        tokens=observation.tokens,
+        running=observation.running,
+        platform=sys.platform if observation.origin.channel == "hook" else "",
+        redacted=(WITHHELD,),
+    )
+
+
+def capture(observation: Observation, root: str, redactor: Redactor) -> Event:
+    found: set[str] = set()
+    redact = partial(redactor.redact, found=found)
+    command, output = _without_secret_files(observation, redactor, found)
+
+    def place(path: str) -> str:
+        return redact(relative_to(root, observation.cwd, path), limit=1000)
+
+    def change(each: FileChange) -> FileChange:
+        if redactor.withholds(each.path):
+            found.add("file")
+            each = each._replace(diff="")
+        return each._replace(path=place(each.path), diff=redact(each.diff, limit=_DIFF_LIMIT))
+
+    text = observation.text
+    if observation.type == "tool" and _names_secret_file(text, redactor.withholds):
+        text = mask("file")
+    event = envelope(observation, root)._replace(
+        directory=place("."),
+        command=redact(command, limit=_COMMAND_LIMIT),
+        output=redact(output),
+        text=redact(text, limit=_ARGUMENTS_LIMIT if observation.type == "tool" else _TEXT_LIMIT),
+        paths=tuple(map(place, observation.paths)),
+        changes=tuple(map(change, observation.changes)),
+        branch=redact(observation.branch, limit=200),
+        commit=_label(observation.commit),
+    )
+    return event._replace(redacted=tuple(sorted(found)))
+
+
+def read(event: Event) -> Reading | None:
+    if event.type != "command":
+        return None
+    if event.running or WITHHELD in event.redacted:
+        return Reading("unknown")
+    return read_run(event.command, event.output, event.exit_code)
+
+
+def relative_to(root: str, folder: str, path: str) -> str:
+    """`path` from the worktree's top. A path outside it stays absolute."""
+    root, folder, path = (each.replace("\\", "/") for each in (root, folder or root, path))
+    full = posixpath.normpath(path if path[1:3] == ":/" else posixpath.join(folder, path))
+    return "." if full == root else full.removeprefix(root.rstrip("/") + "/") if root else full
+
+
+def _without_secret_files(observation: Observation, redactor: Redactor, found: set[str]) -> tuple[str, str]:
+    """The command and its output, less whatever they took from or put into a file such as `.env`."""
+    command, output = observation.command, observation.output
+    if any(map(redactor.withholds, observation.paths)) and output:
+        output = mask("file")
+    for invocation in parse_command(command) if command else ():
+        if written := [path for path in invocation.writes if redactor.withholds(path)]:
+            if invocation.name not in ("cp", "mv", "rm"):
+                command, output = f"{invocation.name} {mask('file')} > {written[0]}", mask("file")
+                found.add("file")
+        elif any(map(redactor.withholds, invocation.reads)):
+            output = mask("file")
+            found.add("file")
+    return command, output
+
+
+def _names_secret_file(arguments: str, withholds: Callable[[str], bool]) -> bool:
+    return any(withholds(value) for value in arguments[:_TEXT_LIMIT].split('"') if " " not in value and "." in value)
+
+
+def _label(text: str) -> str:
+    return readable(text[:100])

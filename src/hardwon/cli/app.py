@@ -1,0 +1,63 @@
+"""The commands, and the one place where an error becomes a message and an exit code."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from hardwon import __version__
+from hardwon.cli import care, demo, journal, memories, runs, setup
+from hardwon.model.errors import HardwonError
+from hardwon.privacy.text import readable
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+app.command()(demo.demo)
+app.command()(setup.init)
+app.command("import")(journal.import_)
+app.command(context_settings={"allow_interspersed_args": False})(runs.run)
+app.command()(runs.fix)
+app.command()(runs.digest)
+app.command("list")(memories.list_)
+app.command()(memories.show)
+app.command()(journal.log)
+app.command()(journal.export)
+app.command()(care.doctor)
+app.command()(care.upkeep)
+app.command()(setup.link)
+app.command()(setup.uninstall)
+
+
+@app.command()
+def hook(host: str, event: Annotated[str, typer.Argument()] = "") -> None:
+    """Take one event from a host, on standard input. `init` registers this."""
+    # Declared for --help alone: __main__ sends a real hook on its way before this module is imported.
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"hardwon {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Execution memory for AI coding agents: learns what fixed a failure, and says so when it returns."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="hardwon")
+    except HardwonError as error:
+        sys.exit(readable(f"hardwon: {error}"))
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again as it flushed on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        sys.exit(
+            readable(f"hardwon: {error.strerror or error}{place}. Check the path, its permissions and the free space.")
+        )

@@ -1,0 +1,54 @@
+"""`doctor` and `upkeep`."""
+
+from typing import Annotated
+
+import typer
+
+from hardwon.cli.terminal import AsJson, print_json, say
+from hardwon.home.folders import find_home
+from hardwon.home.trail import note_mishap
+from hardwon.model.wording import plural
+
+_MARKS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "problem": ("✗", "red")}
+
+
+def doctor(as_json: AsJson = False) -> None:
+    """Check the store, the configuration and the hooks, and say when each host last fired."""
+    from hardwon.upkeep.doctor import examine
+    from hardwon.workflows.opening import checkout_at
+
+    checks = examine(find_home(), checkout_at("."))
+    healthy = all(check.status != "problem" for check in checks)
+    if as_json:
+        print_json({"ok": healthy, "checks": [check._asdict() for check in checks]})
+    else:
+        for check in checks:
+            say(_MARKS[check.status], (f" {check.name:<15}", "bold"), check.detail)
+            if check.remedy:
+                say(" " * 17, (check.remedy, "dim"))
+    raise typer.Exit(0 if healthy else 1)
+
+
+def upkeep(
+    rebuild: Annotated[bool, typer.Option("--rebuild", help="Learn from the whole journal again.")] = False,
+    background: Annotated[bool, typer.Option("--background", hidden=True)] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Do the chores that hooks leave. Hooks start this by themselves."""
+    from hardwon.upkeep import chores
+
+    home = find_home()
+    if background:
+        try:
+            chores.upkeep(home, patience=2)
+        except Exception as error:
+            note_mishap(home, "upkeep", error)
+        return
+    report = chores.upkeep(home, rebuild=rebuild)
+    if as_json:
+        print_json(report._asdict())
+    elif any(report):
+        taken = f"Took in {plural(report.spooled, 'spooled event')} and {report.from_transcripts:,} from transcripts"
+        say(f"{taken}; learned from {plural(report.sessions_learned, 'session')}.")
+    else:
+        say("Nothing to do.")

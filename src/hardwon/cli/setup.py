@@ -1,0 +1,134 @@
+"""`init`, `uninstall` and `link`."""
+
+from __future__ import annotations
+
+import difflib
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hardwon.cli.journal import import_summary, import_with_progress
+from hardwon.cli.terminal import AsJson, Yes, confirm, print_json, say, say_diff
+from hardwon.home.folders import find_home
+from hardwon.home.recording import load_recording
+from hardwon.hosts import HOOKED, Host
+from hardwon.model.wording import plural
+
+if TYPE_CHECKING:
+    from hardwon.workflows.install import Change
+
+_MOST_MEMORIES_SHOWN = 3
+
+
+def init(
+    host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help=f"Only this host: {', '.join(HOOKED)}.")
+    ] = None,
+    all_repos: Annotated[bool, typer.Option("--all-repos", help="Record every repository, not only this one.")] = False,
+    yes: Yes = False,
+) -> None:
+    """Register hooks with your agent hosts, and learn from this repository's past transcripts."""
+    from hardwon.workflows import install
+    from hardwon.workflows.opening import checkout_at
+
+    home, checkout, hosts = find_home(), checkout_at("."), install.choose_hosts(host or ())
+    say("Hosts: ", (", ".join(each.title for each in hosts), "bold"))
+    changes = [change for change in map(install.plan_install, hosts) if change.is_needed]
+    everywhere = all_repos or bool((recording := load_recording(home)) and recording.everywhere)
+    if not yes and not all_repos:
+        everywhere = confirm(f"Record every repository, and not only {checkout.root}?", default=everywhere)
+    say("Recording: ", ("every repository" if everywhere else checkout.root, "bold"))
+    for change in changes:
+        _show(change, f"add a hook for {', '.join(change.host.setup().entries(''))}", in_full=not yes)
+    if changes and not yes and not confirm("Make these changes?", default=True):
+        say("Nothing was changed.")
+        raise typer.Exit(1)
+    # The choice is saved first: until it exists, a hook records everywhere.
+    install.start_recording(home, checkout, everywhere=everywhere)
+    for change in changes:
+        install.apply(home, change)
+    say(("✓ ", "green"), "Hooks are registered." if changes else "Hooks were already registered.")
+    _learn_from_the_past(hosts)
+    if changes:
+        say()
+        say(("Still to do", "bold"))
+        for change in changes:
+            say(f"  {change.host.setup().STILL_TO_DO}")
+        say("  After your next session, `hardwon doctor` shows whether each host fired.")
+
+
+def _learn_from_the_past(hosts: list[Host]) -> None:
+    from hardwon.cli.views import memory_in_brief
+    from hardwon.workflows.browse import list_memories
+    from hardwon.workflows.importing import Importer
+    from hardwon.workflows.install import past_transcripts
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        importer = Importer(here.home, here.store, only=here.checkout)
+        import_with_progress(importer, past_transcripts(here.checkout, hosts))
+    with open_here() as here:
+        learned = list_memories(here)
+    say(("✓ ", "green"), import_summary(importer))
+    if not learned:
+        say("  Nothing learned yet: that takes a failure which is then got past.")
+        return
+    fixes = sum(memory.kind == "fix" for memory in learned)
+    say(
+        ("✓ ", "green"), f"Learned {plural(fixes, 'fix', 'fixes')} and {plural(len(learned) - fixes, 'known failure')}."
+    )
+    for memory in learned[:_MOST_MEMORIES_SHOWN]:
+        say()
+        memory_in_brief(memory)
+
+
+def uninstall(yes: Yes = False) -> None:
+    """Take Hardwon's hooks out of every host's settings. What it has stored is kept."""
+    from hardwon.model.errors import BadInput
+    from hardwon.workflows import install
+
+    home, changes, refusals = find_home(), [], []
+    for host in HOOKED.values():
+        try:
+            if (change := install.plan_uninstall(home, host)).is_needed:
+                changes.append(change)
+                _show(change, "remove Hardwon's hooks", in_full=not yes)
+        except BadInput as refusal:  # one broken file must not keep our hooks in the others
+            refusals.append(refusal)
+    if changes and not yes and not confirm("Make these changes?", default=True):
+        say("Nothing was changed.")
+        raise typer.Exit(1)
+    for change in changes:
+        install.apply(home, change)
+    if changes:
+        install.stop_recording(home)
+        say(("✓ ", "green"), f"Hooks removed. To delete what was stored, remove {home.data} and {home.config}.")
+    if refusals:
+        raise refusals[0]
+    if not changes:
+        say("No host has Hardwon's hooks.")
+
+
+def _show(change: Change, what: str, *, in_full: bool) -> None:
+    say((change.settings.path, "bold"), f": {what}")
+    if in_full:
+        lines = difflib.unified_diff(
+            change.settings.text.splitlines(), (change.text or "").splitlines(), n=1, lineterm=""
+        )
+        say_diff("\n".join(list(lines)[2:]))
+
+
+def link(
+    other: Annotated[str, typer.Argument(metavar="DIR", help="The other checkout, or where it used to be.")],
+    as_json: AsJson = False,
+) -> None:
+    """Share memory with another checkout of this repository that was not recognised as one."""
+    from hardwon.workflows import link as workflow
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        repository = workflow.link(here, other)
+    if as_json:
+        print_json({"repository": repository})
+    else:
+        say(f"This checkout and {other} now share their memory.")

@@ -1,0 +1,78 @@
+"""Input and output for people and programs. Stored text is only ever printed as text, never as markup."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from hardwon.home.files import decode
+from hardwon.model.errors import BadInput
+from hardwon.privacy.text import readable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value, and nothing else.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")]
+Part = str | tuple[str, str]  # text, or text and its style
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+
+
+@cache
+def console(*, errors: bool = False) -> Console:
+    from rich.console import Console
+
+    return Console(stderr=errors, highlight=False, markup=False, emoji=False)
+
+
+def say(*parts: Part, errors: bool = False, one_line: bool = False) -> None:
+    """`one_line` cuts the text at the edge of a terminal."""
+    from rich.text import Text
+
+    target = console(errors=errors)
+    text = Text.assemble(
+        *((readable(part), "") if isinstance(part, str) else (readable(part[0]), part[1]) for part in parts)
+    )
+    if one_line and target.is_terminal:
+        text.truncate(target.width, overflow="ellipsis")
+    target.print(text, soft_wrap=True)
+
+
+def say_diff(diff: str, indent: str = "  ") -> None:
+    for line in diff.splitlines():
+        say(indent, (line, "bold" if line.startswith(("+++ ", "--- ")) else _DIFF_STYLES.get(line[:1], "")))
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value))
+
+
+def read_input(example: str) -> str:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise BadInput("This command reads a run's output from standard input.", f"Pipe it in, as in `{example}`.")
+    return decode(sys.stdin.buffer.read())
+
+
+def confirm(question: str, *, default: bool) -> bool:
+    if not sys.stdin.isatty():
+        raise BadInput("There is no terminal at which to ask.", "Pass --yes to go ahead.")
+    return typer.confirm(question, default=default)
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """A bar on standard error, if that is a terminal."""
+    if not total or not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.progress import Progress
+
+    with Progress(console=console(errors=True), transient=True) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda amount: bar.advance(task, amount)

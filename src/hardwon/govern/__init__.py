@@ -1,0 +1,1 @@
+"""The gate that every memory passes on its way in."""

@@ -1,0 +1,76 @@
+"""What hooks leave behind for `doctor`: when each host last fired, and what went wrong. Never any content."""
+
+import json
+import os
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+from hardwon.home.files import make_folder, read_text
+from hardwon.home.folders import Home
+from hardwon.model.errors import HardwonError, OutOfTime
+
+_FOLDER = "trail"
+_MAX_LOG_BYTES = 64_000
+
+
+class Mishap(NamedTuple):
+    time: float
+    where: str
+    code: str
+    cause: str
+
+
+def note_fired(home: Home, host: str) -> None:
+    path = _path(home, f"{host}.fired")
+    with suppress(OSError):
+        _append(home, path, "")
+        os.utime(path)
+
+
+def last_fired(home: Home, host: str) -> float | None:
+    try:
+        return os.path.getmtime(_path(home, f"{host}.fired"))
+    except OSError:
+        return None
+
+
+def note_mishap(home: Home, where: str, error: BaseException) -> None:
+    if isinstance(error, HardwonError | OutOfTime):
+        mishap = Mishap(time.time(), where, error.code, error.cause)
+    else:
+        mishap = Mishap(time.time(), where, "bug", f"{type(error).__name__} at {_location(error)}.")
+    path = _path(home, "mishaps.jsonl")
+    with suppress(OSError):
+        _append(home, path, json.dumps(mishap) + "\n")
+        if os.path.getsize(path) > _MAX_LOG_BYTES:
+            os.replace(path, path + ".old")
+
+
+def mishaps_since(home: Home, moment: float) -> list[Mishap]:
+    found, path = [], _path(home, "mishaps.jsonl")
+    with suppress(OSError):
+        for line in ((read_text(path + ".old") or "") + (read_text(path) or "")).splitlines():
+            with suppress(ValueError, TypeError):
+                if (mishap := Mishap(*json.loads(line))).time >= moment:
+                    found.append(mishap)
+    return found
+
+
+def _location(error: BaseException) -> str:
+    """A stray exception's message may quote a secret, so only its place is kept."""
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    return f"{os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}" if trace else "an unknown place"
+
+
+def _path(home: Home, name: str) -> str:
+    return os.path.join(home.data_file(_FOLDER), name)
+
+
+def _append(home: Home, path: str, text: str) -> None:
+    make_folder(home.data)
+    make_folder(home.data_file(_FOLDER))
+    with open(path, "a", encoding="ascii") as file:
+        file.write(text)

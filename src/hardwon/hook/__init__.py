@@ -1,0 +1,1 @@
+"""The short process that a host starts for each of its events."""

@@ -1,0 +1,63 @@
+"""`hardwon hook HOST [EVENT]`. It exits 0 and in time, whatever has broken, and leaves a trace for `doctor`."""
+
+import json
+import os
+import sys
+from contextlib import suppress
+
+from hardwon.home.folders import Home, find_home
+from hardwon.home.recording import load_recording
+from hardwon.home.trail import note_fired, note_mishap
+from hardwon.hook import deadline
+from hardwon.hosts import HOOKED
+from hardwon.hosts.fields import Json, string
+from hardwon.model.errors import BadInput
+from hardwon.workspace.locate import locate, marks_of
+
+_STARTS_UPKEEP = ("session_start", "message")
+
+
+def main(arguments: list[str]) -> None:
+    # Leaving by os._exit also skips the interpreter's slow shutdown.
+    with suppress(BaseException):
+        deadline.arm()
+        home = find_home()
+        try:
+            _handle(home, arguments)
+        except BaseException as error:
+            note_mishap(home, arguments[0] if arguments and arguments[0] in HOOKED else "hook", error)
+    os._exit(0)
+
+
+def _handle(home: Home, arguments: list[str]) -> None:
+    if not (host := HOOKED.get(arguments[0] if arguments else "")):
+        raise BadInput("A hook was started for a host that this version does not know.", "Run `hardwon init` again.")
+    payload = _read_payload()
+    note_fired(home, host.name)
+    folder = string(payload, "cwd") or os.getcwd()
+    checkout, recording = locate(folder), load_recording(home)
+    if recording and not recording.covers(marks_of(checkout)):
+        return
+    dialect, event = host.hooks(), string(payload, "hook_event_name") or "".join(arguments[1:2])
+    if (observation := dialect.observe(event, {**payload, "cwd": folder})) is None:
+        return
+    from hardwon.workflows.observe import observe
+
+    push = observe(home, observation, checkout)
+    if push and (reply := dialect.reply(event, push.text, push.notice)):
+        sys.stdout.write(json.dumps(reply))
+        sys.stdout.flush()
+    if observation.type in _STARTS_UPKEEP:
+        from hardwon.upkeep.launch import start_upkeep
+
+        start_upkeep(home)
+
+
+def _read_payload() -> Json:
+    try:
+        payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", errors="replace"))
+    except (ValueError, RecursionError):
+        payload = None
+    if not isinstance(payload, dict):
+        raise BadInput("The hook's input was not a JSON object.", "Check the host's version against docs/hosts.md.")
+    return payload

@@ -1,0 +1,38 @@
+"""Each host's dialect, turned into one event shape. A host is one folder and one row here; nothing is imported early.
+
+A folder may hold `hooks.py` (see `HookDialect`), `setup.py` (`HostSetup`) and `transcript.py` (`TranscriptFormat`).
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+if TYPE_CHECKING:
+    from hardwon.hosts.protocols import HookDialect, HostSetup, TranscriptFormat
+
+
+class Host(NamedTuple):
+    name: str
+    title: str
+    folder: str
+    has_hooks: bool = True
+    isolated: bool = False  # each session has a container of its own, whatever its folder is called
+
+    def hooks(self) -> HookDialect:
+        return cast("HookDialect", import_module(f"{__name__}.{self.folder}.hooks"))
+
+    def setup(self) -> HostSetup:
+        return cast("HostSetup", import_module(f"{__name__}.{self.folder}.setup"))
+
+    def transcripts(self) -> TranscriptFormat:
+        return cast("TranscriptFormat", import_module(f"{__name__}.{self.folder}.transcript"))
+
+
+HOSTS = (
+    Host("claude-code", "Claude Code", "claude_code"),
+    Host("codex", "Codex", "codex"),
+    Host("gemini", "Gemini CLI", "gemini"),
+    Host("mini-swe-agent", "mini-swe-agent", "mini_swe_agent", has_hooks=False, isolated=True),
+)
+HOOKED = {host.name: host for host in HOSTS if host.has_hooks}

@@ -1,0 +1,26 @@
+"""Claude Code's hook payloads. A non-zero exit arrives as `PostToolUseFailure`, with the code inside `error`."""
+
+from hardwon.hosts import payloads
+from hardwon.hosts.claude_code import tools
+from hardwon.hosts.fields import Json, integer, string, table
+from hardwon.model.events import Observation
+
+_TOOL_EVENTS = ("PostToolUse", "PostToolUseFailure")
+
+
+def observe(event: str, payload: Json) -> Observation | None:
+    base = payloads.begin("claude-code", payload)
+    if event in _TOOL_EVENTS:
+        tool, arguments = string(payload, "tool_name"), table(payload, "tool_input")
+        base = base._replace(duration_ms=integer(payload, "duration_ms"))
+        said, failed = string(payload, "error", "tool_response"), event == "PostToolUseFailure"
+        found = tools.tool_call(base, tool, arguments, table(payload, "tool_response"), said, failed=failed)
+        return found._replace(exit_code=None, running=True) if payload.get("is_interrupt") else found
+    if event == "UserPromptSubmit":
+        prompt = tools.user_text(base, string(payload, "prompt"))
+        return prompt and payloads.delivered_as(prompt, string(payload, "prompt_id"))
+    return payloads.lifecycle(event, payload, base)
+
+
+def reply(event: str, context: str, notice: str) -> Json | None:
+    return payloads.context_reply(event, context, notice) if event in _TOOL_EVENTS else None

@@ -1,0 +1,41 @@
+"""Where Claude Code keeps its settings and transcripts."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from hardwon.hosts.fields import Json
+from hardwon.hosts.hook_settings import group
+from hardwon.hosts.transcript_files import find_transcripts
+
+PROGRAM = "claude"
+STILL_TO_DO = "Restart any open Claude Code session: it reads its hooks when it starts."
+_EVENTS = (
+    "SessionStart",
+    "UserPromptSubmit",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "Stop",
+    "SubagentStop",
+    "SessionEnd",
+)
+
+
+def _folder() -> str:
+    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+
+
+def settings_path() -> str:
+    return os.path.join(_folder(), "settings.json")
+
+
+def entries(command: str) -> dict[str, Json]:
+    return {event: group(command, timeout=5) for event in _EVENTS}
+
+
+def transcripts_of(roots: list[str]) -> Iterator[str]:
+    projects = os.path.join(_folder(), "projects")
+    slugs = tuple(re.sub(r"[^A-Za-z0-9]", "-", root)[:200] for root in roots)
+    for name in sorted(os.listdir(projects)) if os.path.isdir(projects) else ():
+        if name.startswith(slugs):
+            yield from find_transcripts(os.path.join(projects, name))

@@ -1,0 +1,88 @@
+"""Claude Code's tool calls and prompts, which its hooks and its transcripts report alike."""
+
+import re
+
+from hardwon.hosts.fields import Json, as_text, integer, string, tables, text_of
+from hardwon.model.diffs import diff_texts
+from hardwon.model.events import FileChange, Observation
+
+_REJECTED = ("The user doesn't want to proceed", "The user doesn't want to take this action")
+_INTERRUPTED = "[Request interrupted by user"
+_NOT_TYPED = ("<command-", "<local-command-", "<bash-", "<system-reminder>", "Caveat: ", "Operation stopped by hook")
+
+
+def tool_call(base: Observation, tool: str, arguments: Json, result: Json, said: str, *, failed: bool) -> Observation:
+    """`result` is the tool's structured response, and `said` the text that the model was given."""
+    path = string(arguments, "file_path", "notebook_path")
+    base = base._replace(tool=tool, paths=(path,) if path else (), command=string(arguments, "command"))
+    if failed and said.startswith(_REJECTED):
+        reason = re.split(r"the user said:|reason for the rejection:", said, maxsplit=1)[1:]
+        return base._replace(type="rejection", text="".join(reason).strip())
+    if failed and said.startswith(_INTERRUPTED):
+        return base._replace(type="interruption")
+    if tool.lower() in ("bash", "powershell") and (not failed or said.startswith("Exit code ") or _ran(said)):
+        return _command(base, result, said, failed)
+    if failed:
+        return base._replace(output=said[:1000], text="" if path or base.command else as_text(arguments))
+    if tool in ("Edit", "MultiEdit", "Write", "NotebookEdit"):
+        return base._replace(type="edit", changes=(_change(path, arguments, result, said),))
+    if tool == "ExitPlanMode":
+        return base._replace(type="plan", text=string(result, "plan") or string(arguments, "plan"))
+    if tool in ("Agent", "Task"):
+        return base._replace(type="delegation", text=string(arguments, "description"))
+    return base._replace(type="read") if tool == "Read" else base._replace(text=as_text(arguments))
+
+
+def user_text(base: Observation, text: str) -> Observation | None:
+    """None for the host's own chatter."""
+    text = (
+        re.sub(r"(?s)\A(?:<(ide_\w+|system-reminder)>.*?</\1>\s*)+", "", text.strip())
+        if "<" in text[:9]
+        else text.strip()
+    )
+    if text.startswith("<task-notification>"):
+        summary, code = re.search(r"<summary>(.*)</summary>", text), re.search(r"exit code (\d{1,3})", text)
+        said = summary[1] if summary else ""
+        return base._replace(tool="task-notification", text=said, exit_code=int(code[1]) if code else None)
+    if text.startswith(_INTERRUPTED):
+        return base._replace(type="interruption")
+    return base._replace(type="prompt", text=text) if text and not text.startswith(_NOT_TYPED) else None
+
+
+def _ran(error: str) -> bool:
+    """Old versions gave a failed command's output with no exit code before it."""
+    return not re.match(
+        r"<tool_use_error>|Permission |\S*\bhook\b|PreToolUse|This command requires|Claude requested", error
+    )
+
+
+def _command(base: Observation, result: Json, said: str, failed: bool) -> Observation:
+    base = base._replace(type="command")
+    if failed:
+        code = re.match(r"Exit code (-?\d{1,10})\n?", said)
+        return base._replace(output=said[code.end() :] if code else said, exit_code=int(code[1]) if code else 1)
+    output = "\n".join(filter(None, (string(result, "stdout"), string(result, "stderr")))) or said
+    if result.get("backgroundTaskId") or result.get("interrupted") or said.startswith("Command running in background"):
+        return base._replace(output=output, running=True)
+    # The host calls grep's exit code 1 a success, and says so.
+    return base._replace(output=output, exit_code=None if result.get("returnCodeInterpretation") else 0)
+
+
+def _change(path: str, arguments: Json, result: Json, said: str) -> FileChange:
+    original = string(result, "originalFile")
+    if hunks := tables(result.get("structuredPatch")):
+        texts = (f"@@ -{integer(hunk, 'oldStart') or 0} @@\n{text_of(hunk.get('lines'))}" for hunk in hunks)
+        return FileChange(path, "\n".join(texts))
+    if "content" in arguments:
+        if result.get("type") == "create" or said.startswith("File created"):
+            return FileChange(path, diff_texts("", string(arguments, "content")), "create")
+        return FileChange(path, diff_texts(original, string(arguments, "content")) if original else "")
+    edits = [
+        (string(e, "old_string"), string(e, "new_string"), e) for e in tables(arguments.get("edits")) or [arguments]
+    ]
+    if not original:
+        return FileChange(path, "\n".join(diff_texts(old, new, start=0) for old, new, _ in edits))
+    changed = original
+    for old, new, edit in edits:
+        changed = changed.replace(old, new, -1 if edit.get("replace_all") else 1)
+    return FileChange(path, diff_texts(original, changed))

@@ -1,0 +1,31 @@
+"""Codex's `CommandExecution` item: the only place where its hooks' missing exit code and folder can be found."""
+
+from typing import Any
+
+from hardwon.hosts.fields import Json, integer, string, table
+from hardwon.model.events import Observation
+
+
+def command_line(command: Any) -> str:
+    """Codex reports a command as text, or as the arguments of the shell that ran it."""
+    if not isinstance(command, list):
+        return command if isinstance(command, str) else ""
+    words = [str(word) for word in command]
+    if len(words) == 3 and words[1] in ("-c", "-lc", "-Command"):
+        return words[2]
+    import shlex
+
+    return shlex.join(words)
+
+
+def with_execution(base: Observation, item: Json) -> Observation:
+    folder = string(item, "cwd")
+    if folder.startswith("file://"):
+        folder = folder.removeprefix("file://")
+        if "%" in folder:
+            from urllib.parse import unquote
+
+            folder = unquote(folder)
+    seconds, nanoseconds = (integer(table(item, "duration"), name) for name in ("secs", "nanos"))
+    duration = None if seconds is None else seconds * 1000 + (nanoseconds or 0) // 1_000_000
+    return base._replace(exit_code=integer(item, "exit_code"), cwd=folder or base.cwd, duration_ms=duration)

@@ -1,0 +1,31 @@
+"""Where Codex keeps its hooks and transcripts."""
+
+import os
+from collections.abc import Iterator
+
+from hardwon.hosts.fields import Json
+from hardwon.hosts.hook_settings import group
+from hardwon.hosts.transcript_files import find_transcripts
+
+PROGRAM = "codex"
+STILL_TO_DO = "Start `codex` and approve Hardwon's hooks when it asks, or under /hooks. Until then it skips them."
+_EVENTS = ("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "SubagentStop", "SessionEnd")
+
+
+def _folder() -> str:
+    return os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
+
+
+def settings_path() -> str:
+    return os.path.join(_folder(), "hooks.json")
+
+
+def entries(command: str) -> dict[str, Json]:
+    # Any change to an entry, even its time-out, revokes the user's approval of it.
+    return {event: group(command, timeout=3) for event in _EVENTS}
+
+
+def transcripts_of(roots: list[str]) -> Iterator[str]:
+    """Codex files its sessions by date, not by folder."""
+    for name in ("sessions", "archived_sessions"):
+        yield from find_transcripts(os.path.join(_folder(), name))

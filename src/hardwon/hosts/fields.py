@@ -1,0 +1,53 @@
+"""Tolerant access to hosts' JSON, whose fields come and go between versions."""
+
+import json
+from typing import Any
+
+Json = dict[str, Any]
+
+
+def string(data: Json, *names: str) -> str:
+    """The first of these fields that holds text."""
+    return next((value for name in names if isinstance(value := data.get(name), str) and value), "")
+
+
+def integer(data: Json, *names: str) -> int | None:
+    return next((value for name in names if type(value := data.get(name)) is int and abs(value) < 2**53), None)
+
+
+def table(data: Json, *path: str) -> Json:
+    """The object at this path, or an empty one."""
+    for name in path:
+        data = value if isinstance(value := data.get(name), dict) else {}
+    return data
+
+
+def tables(value: Any) -> list[Json]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def text_of(content: Any) -> str:
+    """The text of a message that is a string, one part, or a list of parts."""
+    if isinstance(content, list):
+        return "\n".join(filter(None, map(text_of, content)))
+    if isinstance(content, dict):
+        return string(content, "text")
+    return content if isinstance(content, str) else ""
+
+
+def as_text(arguments: Json) -> str:
+    return json.dumps(arguments, ensure_ascii=False) if arguments else ""
+
+
+def moment_of(value: Any) -> float | None:
+    """Reads ISO 8601 or seconds since the epoch."""
+    if isinstance(value, int | float) and 0 < value < 1e11:
+        return float(value)
+    if not isinstance(value, str):
+        return None
+    from datetime import datetime
+
+    try:
+        return datetime.fromisoformat(value).timestamp()
+    except (ValueError, OverflowError, OSError):
+        return None

@@ -1,0 +1,30 @@
+"""Gemini CLI's hook payloads. They carry no call id, and do not tell a subagent's calls from its parent's."""
+
+from hardwon.hosts import payloads
+from hardwon.hosts.fields import Json, string, table, text_of
+from hardwon.hosts.gemini import tools
+from hardwon.model.events import Observation
+
+
+def observe(event: str, payload: Json) -> Observation | None:
+    base = payloads.begin("gemini", payload)
+    if event == "AfterTool":
+        tool, response = string(payload, "tool_name"), table(payload, "tool_response")
+        said, display = text_of(response.get("llmContent")), table(response, "returnDisplay")
+        found = tools.tool_call(
+            base, tool, table(payload, "tool_input"), said, display, failed=bool(response.get("error"))
+        )
+    elif event == "BeforeAgent":
+        found = base._replace(type="prompt", text=tools.without_injections(string(payload, "prompt")))
+    elif event == "AfterAgent":
+        found = base._replace(type="message", text=string(payload, "prompt_response"))
+    elif event == "PreCompress" and payload.get("trigger") == "manual":  # "auto" fires before every request
+        found = base._replace(type="compaction")
+    else:
+        return payloads.lifecycle(event, payload, base)
+    stamp = string(payload, "timestamp")
+    return payloads.delivered_as(found, stamp and "\n".join((stamp, *found.paths, found.output[-200:])))
+
+
+def reply(event: str, context: str, notice: str) -> Json | None:
+    return payloads.context_reply(event, context, notice) if event == "AfterTool" else None

@@ -1,0 +1,38 @@
+"""Where Gemini CLI keeps its settings and transcripts."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+
+from hardwon.home.files import read_text
+from hardwon.hosts.fields import Json
+from hardwon.hosts.hook_settings import group
+from hardwon.hosts.transcript_files import find_transcripts
+
+PROGRAM = "gemini"
+STILL_TO_DO = "Restart any open Gemini CLI session, and trust this folder if it asks."
+_EVENTS = ("SessionStart", "BeforeAgent", "AfterTool", "AfterAgent", "PreCompress", "SessionEnd")
+
+
+def _folder() -> str:
+    return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
+
+
+def settings_path() -> str:
+    return os.path.join(_folder(), "settings.json")
+
+
+def entries(command: str) -> dict[str, Json]:
+    groups = {event: group(command, timeout=5000, name="hardwon") for event in _EVENTS}
+    return {**groups, "PreCompress": {"matcher": "manual", **groups["PreCompress"]}}
+
+
+def transcripts_of(roots: list[str]) -> Iterator[str]:
+    """A project's folder names its root in a file; older versions named the folder after the root's hash."""
+    projects = os.path.join(_folder(), "tmp")
+    hashes = {hashlib.sha256(os.fsencode(root)).hexdigest() for root in roots}
+    for name in sorted(os.listdir(projects)) if os.path.isdir(projects) else ():
+        project = os.path.join(projects, name)
+        root = (read_text(os.path.join(project, ".project_root")) or "").strip()
+        if name in hashes or os.path.join(root, "").startswith(tuple(os.path.join(each, "") for each in roots)):
+            yield from find_transcripts(os.path.join(project, "chats"))

@@ -1,0 +1,1 @@
+"""mini-swe-agent, which has transcripts but no hooks."""

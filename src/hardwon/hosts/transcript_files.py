@@ -1,0 +1,103 @@
+"""Streams the rows of a transcript: JSON Lines or one JSON document, plain or compressed, in any usual encoding."""
+
+import gzip
+import io
+import json
+import lzma
+import os
+import zlib
+from collections.abc import Iterator
+from itertools import islice
+from typing import IO, Any
+
+from hardwon.home.files import encoding_of
+from hardwon.hosts import HOSTS, Host
+from hardwon.hosts.fields import Json, moment_of
+from hardwon.model.errors import BadInput, UnknownFormat
+
+_ENDINGS = (".jsonl", ".json")
+_MAX_CHARACTERS = 256_000_000  # in one row, or in a file that is one document
+_ROWS_TO_RECOGNISE = 200
+_OTHER_FORMATS = (
+    ("an ATIF trajectory", lambda row: str(row.get("schema_version", "")).startswith("ATIF")),
+    ("a GitHub Copilot CLI session", lambda row: row.get("type") == "session.start" and "data" in row),
+    ("an OpenCode export", lambda row: "projectID" in str(row.get("info", ""))[:2000]),
+)
+
+
+class Transcript:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.name = os.path.basename(path).partition(".")[0]
+        self.skipped = 0  # rows that could not be read
+        self.now = 0.0
+
+    def clock(self, stamp: Any) -> float:
+        """The time of the current row. One without a time of its own comes just after the last."""
+        self.now = moment_of(stamp) or (self.now or os.path.getmtime(self.path)) + 0.001
+        return self.now
+
+    def rows(self) -> Iterator[Json]:
+        """A file that is one document is one row; a bare list is given as `{"messages": [...]}`."""
+        self.skipped = 0
+        try:
+            with self._open() as file:
+                yield from self._parse(file)
+        except (EOFError, lzma.LZMAError, zlib.error, gzip.BadGzipFile):
+            self.skipped += 1  # cut off; the rows before the cut have been read
+        except OSError as error:
+            raise BadInput(f"{self.path} cannot be read: {error.strerror}.", "Check its permissions.") from error
+
+    def identify(self) -> Host:
+        rows = list(islice(self.rows(), _ROWS_TO_RECOGNISE))
+        other = next((name for name, matches in _OTHER_FORMATS if any(map(matches, rows))), "")
+        for row in [] if other else rows:
+            for host in HOSTS:
+                if host.transcripts().recognises(row):
+                    return host
+        what = f"{other}, which Hardwon does not read" if other else "in no format that Hardwon knows"
+        detail = (
+            ""
+            if other
+            else f" (its first fields are {', '.join(list(rows[0])[:4])})"
+            if rows
+            else " (it holds no JSON)"
+        )
+        raise UnknownFormat(
+            f"{self.path} is {what}{detail}.", f"Give it a transcript from {', '.join(host.title for host in HOSTS)}."
+        )
+
+    def _open(self) -> IO[str]:
+        with open(self.path, "rb") as raw:
+            magic = raw.read(6)
+        opener: Any = gzip.open if magic.startswith(b"\x1f\x8b") else lzma.open if magic == b"\xfd7zXZ\0" else open
+        binary = opener(self.path, "rb")
+        return io.TextIOWrapper(binary, encoding=encoding_of(binary.peek(4)[:4]), errors="replace")
+
+    def _parse(self, file: IO[str]) -> Iterator[Json]:
+        is_first = True
+        while line := file.readline(_MAX_CHARACTERS):
+            if not (line := line.strip()):
+                continue
+            if is_first and line in ("{", "[", "[{"):
+                line += file.read(_MAX_CHARACTERS)
+            try:
+                row = json.loads(line)
+            except (ValueError, RecursionError):
+                row = None
+            if isinstance(row, dict):
+                yield row
+            elif is_first and isinstance(row, list):
+                yield {"messages": row}
+            else:
+                self.skipped += 1
+            is_first = False
+
+
+def find_transcripts(folder: str) -> list[str]:
+    return sorted(
+        os.path.join(parent, name)
+        for parent, _, names in os.walk(folder)
+        for name in names
+        if name.removesuffix(".gz").removesuffix(".xz").endswith(_ENDINGS) and not name.endswith(".meta.json")
+    )

@@ -1,0 +1,59 @@
+"""What was tried before the remedy, and did not help."""
+
+from hardwon.learn.cases import Case
+from hardwon.learn.setups import could_set_up
+from hardwon.learn.steps import Step, blame, steps_of
+from hardwon.model.diffs import parse_hunks
+from hardwon.model.episodes import Remedy
+from hardwon.model.events import Event
+from hardwon.model.readings import Signature
+from hardwon.model.wording import shorten
+
+_MOST_ATTEMPTS = 4
+
+
+def failed_attempts(case: Case, remedy: Remedy) -> tuple[str, ...]:
+    signature, first = case.signature, blame(case.history[case.seen_at[0]], case.signature)[0]
+    attempts: list[str] = []
+    tried: list[str] = []
+    for event in case.history[case.seen_at[0] + 1 :]:
+        tried += _edits(event, remedy) if remedy.type == "patch" and signature.category != "lint" else []
+        tried += [f"`{step.command}`" for step in _setups(event, signature) if step.command not in remedy.commands]
+        if _still_fails(event, signature):
+            variant = blame(event, signature)[0]
+            if variant.manner != first.manner and signature.category in ("environment", "usage"):
+                tried.append(f"`{shorten(variant.command, 160)}`")
+            attempts, tried = attempts + tried, []
+    return tuple(dict.fromkeys(attempts))[-_MOST_ATTEMPTS:]
+
+
+def _setups(event: Event, signature: Signature) -> list[Step]:
+    """Of a command line that failed with this error, only the steps before the one that failed."""
+    steps = steps_of(event)
+    if steps and _still_fails(event, signature):
+        steps = steps[: steps.index(blame(event, signature)[0])]
+    return [
+        step
+        for step in steps
+        if step.job in ("setup", "format", "build", "script", "edit") and could_set_up(step, signature)
+    ]
+
+
+def _still_fails(event: Event, signature: Signature) -> bool:
+    """With this error, or with another in the same test or about the same missing thing."""
+    return bool(steps_of(event)) and any(
+        each.broad == signature.broad
+        or (each.test and each.test == signature.test)
+        or (each.subject and each.subject == signature.subject)
+        for each in (event.reading.signatures if event.reading else ())
+    )
+
+
+def _edits(event: Event, remedy: Remedy) -> list[str]:
+    found = []
+    for change in event.changes:
+        added = [line.strip() for hunk in parse_hunks(change.diff) for line in hunk.added if line.strip()]
+        abandoned = [line for line in added if line not in (remedy.diff or "")]
+        if abandoned and len(added) <= 3 and change.path in remedy.files:
+            found.append(f"`{shorten(abandoned[0], 100)}` in {change.path}")
+    return found

@@ -1,0 +1,77 @@
+"""From the episodes that teach one lesson to the memory that states it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from hardwon.model.episodes import GRADES, Episode, Remedy
+from hardwon.model.memories import Memory, Source
+from hardwon.model.wording import shorten
+
+_FIRST_CONFIDENCE = {"verified": 0.7, "observed": 0.5, "suspect": 0.1}
+_DOUBT_LEFT_BY_A_CONFIRMATION = 0.6
+_MOST_CITED_EPISODES = 20
+
+
+def draft_memory(episodes: Sequence[Episode]) -> Memory:
+    """`episodes` are oldest first. The best graded one speaks for them all, and the others raise the confidence."""
+    best = min(episodes, key=lambda episode: GRADES.index(episode.grade))
+    sound = [episode for episode in episodes if episode.grade != "suspect"] or [best]
+    confirmations = max(len({episode.session for episode in sound if not episode.prompted}), 1)
+    doubt = (1 - _FIRST_CONFIDENCE[best.grade]) * _DOUBT_LEFT_BY_A_CONFIRMATION ** (confirmations - 1)
+    cited = [best, *sound[:_MOST_CITED_EPISODES]]
+    sources = [Source("event", event) for episode in cited for event in episode.events]
+    sources += [Source("session", episode.session) for episode in cited]
+    return Memory(
+        kind="fix" if best.remedy else "failure",
+        title=shorten(best.signature.headline, 140),
+        text=_fix_text(best, best.remedy) if best.remedy else _failure_text(best),
+        authority="evidence",
+        details=_details(best, sound),
+        confidence=round(min(1 - doubt, 0.99), 2),
+        confirmations=confirmations,
+        sources=tuple(dict.fromkeys(sources)),
+        created_at=episodes[0].time,
+        verified_at=sound[-1].time,
+    )
+
+
+def _details(best: Episode, episodes: Sequence[Episode]) -> dict[str, Any]:
+    details: dict[str, Any] = {
+        "command": best.failed_command,
+        "conditions": best.conditions,
+        "imported": "platform" not in best.conditions,
+    }
+    if best.remedy is None:
+        return {**details, "failure": best.outcome}
+    alike = [episode for episode in episodes if episode.signature.broad == best.signature.broad]
+    cause = next((episode.cause for episode in alike if episode.cause), "")
+    return {
+        **details,
+        "grade": best.grade,
+        "grade_notes": list(best.notes),
+        "remedy": {
+            name: list(value) if isinstance(value, tuple) else value for name, value in best.remedy._asdict().items()
+        },
+        "precedent": best.remedy.type == "patch" and best.signature.category == "lint",
+        "attempts": list(dict.fromkeys(attempt for episode in alike for attempt in episode.attempts))[:4],
+        "cause": {"text": cause, "status": "likely"} if cause else None,
+    }
+
+
+def _fix_text(episode: Episode, remedy: Remedy) -> str:
+    commands = ", then ".join(f"`{command}`" for command in remedy.commands)
+    if remedy.type == "workaround":
+        return f"In place of `{episode.failed_command}`, {episode.proof}."
+    if remedy.type == "setup":
+        return f"After {commands}, {episode.proof}."
+    change = f"a change to {', '.join(remedy.files)}" + (f" and {commands}" if commands and remedy.diff else "")
+    if commands and not remedy.diff:
+        change += f" ({commands})"
+    opening = "A precedent for this rule: after" if episode.signature.category == "lint" else "After"
+    return f"{opening} {change}, {episode.proof}."
+
+
+def _failure_text(episode: Episode) -> str:
+    if episode.outcome == "flaky":
+        return f"This has been flaky: it failed, and then {episode.proof} with no change that could be seen."
+    return f"This {episode.proof}, and no fix for it has been seen."

@@ -1,0 +1,76 @@
+"""What a session changed between a failure and its rerun, and how sure that account is."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hardwon.learn.cases import Bystanders, Case
+from hardwon.learn.net_change import net_change
+from hardwon.learn.steps import Step, files_touched, steps_in
+from hardwon.model.diffs import Patch
+from hardwon.model.events import Event, FileChange
+
+_MAY_EDIT = ("edit", "script", "other", "format", "checkout", "setup")
+
+
+class Edits(NamedTuple):
+    patch: Patch
+    unseen: list[Step]  # shell edits that no snapshot saw
+    events: list[Event]
+    doubts: list[str]
+    began: int  # the position in the history of the failure that they start from
+
+
+def edits_of(case: Case, bystanders: Bystanders) -> Edits | None:
+    """None where git swapped the files, so that the pass owes nothing to an edit."""
+    history = case.history
+    swaps = [at for at, event in enumerate(history) if any(step.job == "checkout" for step in steps_in([event]))]
+    began = next((at for at in case.seen_at if not swaps or at > swaps[-1]), None)
+    if began is None or any(step.job == "checkout" for step in case.steps_between):
+        return None
+    events = [*history[began + 1 :], case.rerun.event]
+    others = [event for event in bystanders(history[began].time) if _may_edit(event)]
+    changes: list[FileChange] = []
+    by_tool: list[FileChange] = []
+    unseen: list[Step] = []
+    pending: list[Step] = []
+    watched = history[began].snapshot != "none"
+    for event in events:
+        by_tool += event.changes if event.type == "edit" else ()
+        pending += [step for step in steps_in([event]) if step.job == "edit"]
+        if event.snapshot == "compared" and watched:
+            changes += _reconcile(event.changes, by_tool, pending, others)
+        elif event.snapshot != "none" or event is events[-1]:
+            changes += by_tool
+            unseen += pending
+        else:
+            continue
+        by_tool, pending, watched = [], [], True
+    return Edits(net_change(changes), unseen, events, _doubts(history[began], events, others, unseen), began)
+
+
+def _reconcile(
+    seen: Sequence[FileChange], by_tool: list[FileChange], by_shell: list[Step], others: Sequence[Event]
+) -> list[FileChange]:
+    """A snapshot sees every edit to the files that git tracks, but not who made it."""
+    if not others:
+        return list(seen) or by_tool
+    own = {path for step in by_shell for path in step.writes} - files_touched(others)
+    from_snapshot = [change for change in seen if change.path in own]
+    return from_snapshot + [change for change in by_tool if change.path not in own]
+
+
+def _doubts(failure: Event, events: list[Event], others: Sequence[Event], unseen: list[Step]) -> list[str]:
+    snapshots = {event.snapshot for event in (failure, *events)}
+    unwatched = events[-1].snapshot != "compared"
+    doubts = {
+        "another session was changing the same checkout": bool(others),
+        "the snapshot of the files was incomplete": "incomplete" in snapshots,
+        "files were also changed through the shell, unseen": bool(unseen),
+        "a person or a subagent may have changed files too": unwatched
+        and any(event.type in ("prompt", "delegation") for event in events),
+    }
+    return [doubt for doubt, holds in doubts.items() if holds]
+
+
+def _may_edit(event: Event) -> bool:
+    return event.type == "edit" or any(step.job in _MAY_EDIT for step in steps_in([event]))

@@ -1,0 +1,121 @@
+"""Closes an episode: decides whether a run got past an open failure, and finds the smallest explanation that fits."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hardwon.learn import setups
+from hardwon.learn.attempts import failed_attempts
+from hardwon.learn.cases import Bystanders, Case
+from hardwon.learn.edits import Edits, edits_of
+from hardwon.learn.explanations import Explanation
+from hardwon.learn.failures import OpenFailure, begin_episode
+from hardwon.learn.grading import grade
+from hardwon.learn.patches import find_patch
+from hardwon.learn.relevance import bears_on, is_named
+from hardwon.learn.steps import blame, steps_of
+from hardwon.learn.workarounds import find_workaround
+from hardwon.model.episodes import Episode
+from hardwon.model.events import Event
+from hardwon.model.wording import plural, shorten
+
+
+class Conclusion(NamedTuple):
+    over: bool  # the failure need not be watched any longer
+    episode: Episode | None = None
+
+
+def conclude(failure: OpenFailure, history: Sequence[Event], run: Event, bystanders: Bystanders) -> Conclusion:
+    """`history` is the session's recent events before `run`."""
+    seen_at = [at for at, event in enumerate(history) if event.id in failure.events]
+    if not seen_at:
+        return Conclusion(over=True)
+    if run.reading is None or any(each.broad == failure.signature.broad for each in run.reading.signatures):
+        return Conclusion(over=False)
+    over = False
+    for case in _cases(failure, history, seen_at, run):
+        is_rerun = case.is_same_check and case.reaches_failure
+        edits = edits_of(case, bystanders) if is_rerun else None
+        if explanation := _explain(case, edits, is_rerun=is_rerun):
+            episode = _fixed(case, explanation, edits)
+            return Conclusion(episode.final, episode)
+        if is_rerun and edits and _is_flaky(case, edits):
+            return Conclusion(over=True, episode=_episode(case)._replace(outcome="flaky"))
+        over |= is_rerun and (case.passed or (case.could_not_start and case.got_further))
+    return Conclusion(over)
+
+
+def _cases(failure: OpenFailure, history: Sequence[Event], seen_at: list[int], run: Event) -> Iterator[Case]:
+    for failed in blame(history[seen_at[-1]], failure.signature)[:3]:
+        for rerun in steps_of(run):
+            if rerun.call.name == "git stash":
+                return  # what follows is run on other code
+            if (rerun.job in ("inspect", "edit")) == (failed.job in ("inspect", "edit")):
+                yield Case(failure.signature, history, seen_at, failed, rerun)
+
+
+def _explain(case: Case, edits: Edits | None, *, is_rerun: bool) -> Explanation | None:
+    workaround = find_workaround(case)
+    if not is_rerun:
+        return workaround
+    signature, setup = case.signature, setups.find_setup(case)
+    if signature.category == "usage":
+        return workaround or setup
+    if edits is None:
+        return (setup or workaround) if case.could_not_start else None
+    by_hand = {path for event in edits.events if event.type == "edit" for path in event.paths}
+    by_hand |= {path for step in case.steps_between if step.call.name not in ("rm", "cp") for path in step.writes}
+    if signature.category in ("environment", "format"):
+        # Editing the file that failed is the likelier cure, unless a command named the very thing that was missing.
+        edited = signature.category == "environment" and any(is_named(path, signature) for path in by_hand)
+        commands = " ".join(setup.remedy.commands).lower() if setup else ""
+        if setup and (not edited or (signature.subject and signature.subject.lower() in commands)):
+            return setup
+    elif setup and not _edits_explain_it(case, edits, by_hand):
+        doubts = ("files were edited in between too",) if by_hand and signature.category != "lint" else ()
+        return setup._replace(doubts=(*setup.doubts, *doubts))
+    if workaround:
+        return workaround
+    return find_patch(case, edits, setups.candidates(case)) if case.passed or case.only_others_fail else None
+
+
+def _edits_explain_it(case: Case, edits: Edits, by_hand: set[str]) -> bool:
+    signature = case.signature
+    if signature.category == "lint":
+        return any(is_named(path, signature) for path in by_hand) or (bool(by_hand) and not signature.file)
+    related = {path for path, hunks in edits.patch.items() if bears_on(path, hunks, signature)}
+    deliberate = any(step.job in ("setup", "build") for step in setups.candidates(case))
+    # Beside an edit, an unknown script is more likely a look at the problem than its cure.
+    if (by_hand or edits.unseen) and (not deliberate or signature.category in ("assertion", "compile")):
+        return any(not path.endswith((".md", ".rst")) for path in by_hand) or bool(
+            edits.unseen and not by_hand and not deliberate
+        )
+    return bool(related & by_hand) or any(bears_on(path, [], signature) for path in by_hand)
+
+
+def _is_flaky(case: Case, edits: Edits) -> bool:
+    """The very same run passed, and nothing that can be seen had changed."""
+    idle = all(step.job in ("inspect", "test", "lint") for step in case.steps_between)
+    untouched = not (edits.patch or edits.unseen or edits.doubts) and not any(e.type == "edit" for e in edits.events)
+    same_run = case.failed.manner == case.rerun.manner and case.is_as_wide
+    return idle and untouched and same_run and case.passed and bool(case.signature.test) and case.after.tests.passed > 0
+
+
+def _fixed(case: Case, explanation: Explanation, edits: Edits | None) -> Episode:
+    level, notes = grade(case, explanation, edits.patch if edits else {})
+    episode = _episode(case)
+    return episode._replace(
+        events=tuple(dict.fromkeys((episode.events[0], *explanation.events, case.rerun.event.id))),
+        remedy=explanation.remedy,
+        grade=level,
+        notes=notes,
+        attempts=failed_attempts(case, explanation.remedy),
+        final=level != "observed" or explanation.remedy.type != "patch" or (case.passed and case.is_as_wide),
+    )
+
+
+def _episode(case: Case) -> Episode:
+    first, rerun, tests = case.history[case.seen_at[0]], case.rerun, case.after.tests
+    counted = f" ({plural(tests.passed, 'test')})" if tests.passed and "go" not in case.after.cleared else ""
+    proof = f"`{shorten(rerun.command, 160)}` " + (f"passed{counted}" if case.passed else "got past this error")
+    episode = begin_episode("fixed", case.signature, first)
+    return episode._replace(time=rerun.event.time, events=(first.id, rerun.event.id), proof=proof)

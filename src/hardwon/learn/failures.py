@@ -1,0 +1,96 @@
+"""Failures that a session has met and not yet got past."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from hardwon.learn.steps import blame, files_touched, steps_of
+from hardwon.model.episodes import Episode, Outcome, Sighting
+from hardwon.model.events import Event
+from hardwon.model.readings import Signature
+from hardwon.model.wording import shorten
+from hardwon.runs.programs import CHECKS
+
+
+class OpenFailure(NamedTuple):
+    signature: Signature
+    events: list[str]  # each time that it was seen, in order
+
+
+def open_failures(sightings: Iterable[Sighting]) -> list[OpenFailure]:
+    found: dict[str, OpenFailure] = {}
+    for sighting in sightings:
+        found.setdefault(sighting.signature.exact, OpenFailure(sighting.signature, [])).events.append(sighting.event)
+    return list(found.values())
+
+
+def sightings_in(run: Event) -> list[Sighting]:
+    """A vague error is not followed: nothing learned from it could be trusted on its return."""
+    signatures = [each for each in run.reading.signatures if not each.vague] if run.reading and steps_of(run) else []
+    return [Sighting(run.id, run.session, each, words_of(run, each)) for each in signatures]
+
+
+def deserves_snapshot(run: Event, still_open: Sequence[Sighting]) -> bool:
+    """Only a failing check and its rerun do. No edit cures a mistyped command."""
+    if any(
+        each.signature.category != "usage" and each.signature.code != "missing-command" for each in sightings_in(run)
+    ):
+        return True
+    return any(
+        step.job in CHECKS or (step.job not in ("inspect", "edit") and step.manner[-1] in sighting.words)
+        for step in steps_of(run)
+        for sighting in still_open
+    )
+
+
+def words_of(run: Event, signature: Signature) -> tuple[str, ...]:
+    step = blame(run, signature)[0]
+    return tuple(word[:200] for word in dict.fromkeys((*step.manner, *step.call.arguments)))[:60]
+
+
+def ran_just_before(history: Sequence[Event], run: Event, signature: Signature) -> tuple[str, ...]:
+    """The commands that had run since the last edit, when the error came all the same."""
+    steps = steps_of(run)
+    before = steps[: steps.index(blame(run, signature)[0])]
+    for event in reversed(history):
+        if event.type in ("edit", "prompt") or any(step.job in ("edit", "checkout") for step in steps_of(event)):
+            break
+        if not event.reading or event.reading.verdict != "failed":
+            before += steps_of(event)
+    return tuple(dict.fromkeys(step.command[:300] for step in before if step.job not in ("inspect", "test", "lint")))[
+        :10
+    ]
+
+
+def begin_episode(outcome: Outcome, signature: Signature, failure: Event) -> Episode:
+    step = blame(failure, signature)[0]
+    conditions = {
+        "host": failure.host,
+        "platform": failure.platform,
+        "branch": failure.branch,
+        "commit": failure.commit,
+        "directory": step.directory,
+    }
+    known = {name: value for name, value in conditions.items() if value}
+    return Episode(outcome, signature, failure.session, failure.time, (failure.id,), shorten(step.command, 300), known)
+
+
+def known_failure(failure: OpenFailure, history: Sequence[Event], *, seen_elsewhere: bool) -> Episode | None:
+    """For a failure that is still there when a turn ends: the note, if the session did not cause it."""
+    signature = failure.signature
+    if not signature.test and signature.category != "compile":
+        return None
+    for at, event in enumerate(history):
+        if event.id not in failure.events:
+            continue
+        stashed = any(step.call.name == "git stash" for step in steps_of(event)[:-1])
+        if event.clean or stashed:
+            place = f" on {event.branch}" if event.branch else ""
+            proof = f"was already failing{place} with no uncommitted changes"
+        elif not files_touched(history[: at + 1]) and history[0].type == "prompt":
+            proof = "was already failing before that session changed anything"
+        elif seen_elsewhere:
+            proof = "had failed in an earlier session too"
+        else:
+            continue
+        return begin_episode("known", signature, event)._replace(events=(failure.events[0], event.id), proof=proof)
+    return None

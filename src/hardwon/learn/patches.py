@@ -1,0 +1,79 @@
+"""A patch: files changed, and then the same check passed."""
+
+from hardwon.learn import relevance
+from hardwon.learn.cases import Case
+from hardwon.learn.edits import Edits
+from hardwon.learn.explanations import Explanation
+from hardwon.learn.steps import Step, files_touched, steps_in
+from hardwon.model.diffs import Patch, write_patch
+from hardwon.model.episodes import MAX_COMMANDS, Remedy
+from hardwon.runs.normalise import file_name
+
+# More than this is a piece of work, and not a fix that anyone could reuse.
+_MOST_LINES, _MOST_LINES_IN_A_PRECEDENT, _MOST_FILES = 60, 24, 5
+_LONGEST_COMMAND = 300
+
+
+def find_patch(case: Case, edits: Edits, setup: list[Step]) -> Explanation | None:
+    """`setup` are the commands that ran alongside, such as a code generator."""
+    signature = case.signature
+    if signature.category in ("format", "usage"):
+        return None
+    patch, doubts = _credited(case, edits.patch)
+    commands = [] if patch else _shell_edits(case, edits.unseen)
+    files = tuple(patch) or tuple(dict.fromkeys(path for step in commands for path in step.writes))
+    size = sum(len(hunk.added) + len(hunk.removed) for hunks in patch.values() for hunk in hunks)
+    if not files or len(files) > _MOST_FILES or _is_own_slip(case, edits, files):
+        return None
+    if size > (_MOST_LINES_IN_A_PRECEDENT if signature.category == "lint" else _MOST_LINES):
+        return None
+    commands += [step for step in setup if step.job == "setup"]
+    texts = tuple(dict.fromkeys(step.command for step in commands))[:MAX_COMMANDS]
+    credited = [event for event in edits.events if not files_touched([event]).isdisjoint(files)]
+    events = tuple(event.id for event in (*credited, *(step.event for step in commands)))
+    return Explanation(
+        Remedy("patch", texts, files, write_patch(patch) or None), events, (*edits.doubts, *doubts), patch
+    )
+
+
+def _credited(case: Case, patch: Patch) -> tuple[Patch, list[str]]:
+    if case.signature.category == "lint":
+        return relevance.at_the_finding(patch, case.signature), []
+    inside = {path: hunks for path, hunks in patch.items() if not path.startswith(("/", "../"))}
+    related = {path: hunks for path, hunks in inside.items() if relevance.bears_on(path, hunks, case.signature)}
+    rest = {path: hunks for path, hunks in inside.items() if path not in related and not relevance.is_prose(path)}
+    if related:
+        return related, ["other files changed too, and are left out as unrelated"] if rest else []
+    if len(rest) > 2:
+        return {}, []
+    return rest, ["it is not clear which of these files mattered"] if len(rest) > 1 else []
+
+
+def _shell_edits(case: Case, steps: list[Step]) -> list[Step]:
+    """A transcript has no diff for an edit made through the shell, but a short `sed` speaks for itself."""
+    related = [step for step in steps if any(relevance.bears_on(path, [], case.signature) for path in step.writes)]
+    speak = all(step.call.name in ("sed", "perl") and len(step.command) <= _LONGEST_COMMAND for step in related)
+    # One that picks its lines by number means nothing once the file has moved on.
+    by_number = any(word[:1].isdigit() for step in related for word in step.call.arguments)
+    return related if speak and not by_number and len(related) == len(steps) <= MAX_COMMANDS else []
+
+
+def _is_own_slip(case: Case, edits: Edits, files: tuple[str, ...]) -> bool:
+    """A mistake in work that the session had in hand. It is gone once corrected, and teaches the next one nothing."""
+    signature, earlier = case.signature, case.history[: edits.began + 1]
+    touched = files_touched(earlier)
+    if signature.category == "lint" or not touched:
+        return False
+    if signature.category == "compile":
+        return True
+    checks = [path for path in (signature.file, *signature.files) if relevance.is_test_file(path)]
+    wrote_the_check = case.failed.call.name.endswith(" inline") or any(
+        file_name(path) == case.failed.call.name or any(relevance.same_file(path, check) for check in checks)
+        for path in touched
+    )
+    if wrote_the_check or not signature.test:
+        return not touched.isdisjoint(files)
+    # The same test was already failing in another way, and an attempt at it brought this error.
+    previous = [step.event for step in steps_in(earlier[:-1]) if step.call.name == case.failed.call.name][-1:]
+    was_failing = any(each.test == signature.test for run in previous if run.reading for each in run.reading.signatures)
+    return was_failing and touched.issuperset(files)

@@ -1,0 +1,79 @@
+"""Which of the edits before a pass have to do with the failure."""
+
+import posixpath
+import re
+
+from hardwon.model.diffs import Hunk, Patch
+from hardwon.model.readings import Signature
+from hardwon.model.wording import word_set
+from hardwon.runs.normalise import file_name
+
+_NEARBY_LINES = 12
+_PROSE = (".md", ".rst", ".txt", ".adoc", "CHANGELOG", "LICENSE", "README", ".gitignore")
+_COMMON_WORDS = word_set(
+    "assert assertionerror error test tests self true false none null expected received want expect return const func "
+    "function import from with that this equal tobe toequal should when failed value type string"
+)
+
+
+def is_test_file(path: str) -> bool:
+    return bool(
+        re.search(
+            r"(?:^|/)(?:tests?|specs?|__tests__|__snapshots__|testdata)/|(?:^|[/_.])(?:tests?|spec)[_.]|Tests?\.\w+$|conftest",
+            path,
+        )
+    )
+
+
+def is_prose(path: str) -> bool:
+    return (
+        path.endswith(_PROSE) and not re.search(r"requirements|constraints|CMakeLists", path) and not is_test_file(path)
+    )
+
+
+def same_file(one: str, other: str) -> bool:
+    """Outputs give paths whole, from some folder, or as a bare name."""
+    one, other = (f"/{posixpath.normpath(path)}" for path in (one, other))
+    return one.endswith(other) or other.endswith(one)
+
+
+def is_named(path: str, signature: Signature) -> bool:
+    return any(same_file(path, named) for named in (signature.file, *signature.files) if named)
+
+
+def bears_on(path: str, hunks: list[Hunk], signature: Signature) -> bool:
+    if is_named(path, signature) or file_name(path) in signature.message:
+        return True
+    if is_prose(path):
+        return False
+    if _stem(path) in {_stem(named) for named in (signature.file, *signature.files, signature.subject) if named}:
+        return True
+    wanted = identifiers(" ".join((signature.message, signature.source, signature.test.rpartition("::")[2])))
+    return not wanted.isdisjoint(identifiers(" ".join(line for hunk in hunks for line in hunk.lines)))
+
+
+def at_the_finding(patch: Patch, signature: Signature) -> Patch:
+    """For a lint rule: the one hunk that answered it, as a precedent for other files."""
+    for path, hunks in patch.items():
+        if not signature.file or not same_file(path, signature.file):
+            continue
+        rewriting = [hunk for hunk in hunks if signature.source in (" ".join(line.split()) for line in hunk.removed)]
+        near = [hunk for hunk in hunks if hunk.start and _distance(hunk, signature.line) <= _NEARBY_LINES]
+        near.sort(key=lambda hunk: _distance(hunk, signature.line))
+        if chosen := (signature.source and rewriting) or near or (hunks if len(hunks) == 1 else []):
+            return {path: chosen[:1]}
+    return {}
+
+
+def identifiers(text: str) -> set[str]:
+    return {
+        word.lower().removeprefix("test_") for word in re.findall(r"[A-Za-z_]\w{2,}", text) if len(word) > 3
+    } - _COMMON_WORDS
+
+
+def _distance(hunk: Hunk, line: int) -> int:
+    return max(hunk.start - line, line - hunk.start - len(hunk.before), 0)
+
+
+def _stem(path: str) -> str:
+    return re.sub(r"^tests?_|_tests?$|_spec$|tests?$", "", file_name(path).partition(".")[0].lower()) or path

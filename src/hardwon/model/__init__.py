@@ -1,0 +1,1 @@
+"""Records, their wire forms and the rules that need no I/O."""

@@ -1,0 +1,97 @@
+"""An episode is one failure in one session, and how it ended."""
+
+from typing import Any, Literal, NamedTuple
+
+from hardwon.model.readings import Signature
+
+RemedyType = Literal["workaround", "setup", "patch"]
+Grade = Literal["verified", "observed", "suspect"]
+Outcome = Literal["fixed", "flaky", "known"]
+
+GRADES: tuple[Grade, ...] = ("verified", "observed", "suspect")  # best first
+MAX_COMMANDS = 3
+
+
+class Remedy(NamedTuple):
+    type: RemedyType
+    commands: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    diff: str | None = None
+    added: tuple[str, ...] = ()  # the words that a workaround added to the failing command
+    dropped: tuple[str, ...] = ()  # and those it dropped
+
+    @property
+    def identity(self) -> str:
+        """The same for two sessions that did the same thing."""
+        if self.type == "workaround":
+            parts = [*sorted(self.added), "instead of", *sorted(self.dropped)]
+        elif self.diff:
+            parts = [line.strip() for line in self.diff.splitlines() if line.startswith(("+", "-"))]
+        else:
+            parts = [*self.commands, *self.files]
+        return "\n".join([self.type, *parts])
+
+    def is_used_by(self, words: tuple[str, ...]) -> bool:
+        """Whether a command with these words already is this workaround."""
+        return self.type == "workaround" and set(self.added) <= set(words) and set(self.dropped).isdisjoint(words)
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Remedy":
+        return cls(**{key: tuple(value) if isinstance(value, list) else value for key, value in data.items()})  # type: ignore[arg-type]
+
+
+class Sighting(NamedTuple):
+    """One time that a signature was seen."""
+
+    event: str
+    session: str
+    signature: Signature
+    words: tuple[str, ...]  # of the command that failed
+    despite: tuple[str, ...] = ()  # set-up commands that had just run, and so did not help
+
+
+class Episode(NamedTuple):
+    outcome: Outcome
+    signature: Signature
+    session: str
+    time: float
+    events: tuple[str, ...]  # the first failure, the steps that are credited, and the run that ended it
+    failed_command: str
+    conditions: dict[str, str]
+    remedy: Remedy | None = None
+    grade: Grade = "observed"
+    notes: tuple[str, ...] = ()  # why the grade is no higher
+    proof: str = ""  # what the closing run showed
+    attempts: tuple[str, ...] = ()
+    cause: str = ""  # in the agent's words
+    final: bool = True  # false while a wider run may still raise the grade
+    prompted: bool = False  # the remedy had been pushed to this session, so it confirms nothing
+
+    @property
+    def filed_under(self) -> str:
+        by_command = self.remedy is not None and self.remedy.type != "patch"
+        return self.signature.broad if by_command else self.signature.exact
+
+    @property
+    def lesson(self) -> str:
+        """Episodes with the same lesson support one memory."""
+        if self.remedy is None:
+            return f"{self.outcome}\n{self.signature.exact}"
+        # The same change of wrapper or folder can answer quite different errors.
+        return self.remedy.identity + (f"\n{self.signature.broad}" if self.remedy.type == "workaround" else "")
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **self._asdict(),
+            "signature": self.signature._asdict(),
+            "remedy": self.remedy and self.remedy._asdict(),
+        }
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Episode":
+        nested = {
+            "signature": Signature.from_dict(data["signature"]),
+            "remedy": Remedy.from_dict(data["remedy"]) if data["remedy"] else None,
+            **{name: tuple(data[name]) for name in ("events", "notes", "attempts")},
+        }
+        return cls(**{**data, **nested})

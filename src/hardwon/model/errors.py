@@ -1,0 +1,55 @@
+"""Errors that a user can act on. Each has a stable code, a cause and a remedy."""
+
+
+class HardwonError(Exception):
+    code = "error"
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(f"{cause} {remedy}")
+        self.cause, self.remedy = cause, remedy
+
+
+class BadInput(HardwonError):
+    code = "bad_input"
+
+
+class BadConfig(HardwonError):
+    code = "bad_config"
+
+
+class NotFound(HardwonError):
+    code = "not_found"
+
+
+class UnknownFormat(BadInput):
+    code = "unknown_format"
+
+
+class StoreError(HardwonError):
+    code = "store"
+
+
+class StoreLocked(StoreError):
+    code = "store_locked"
+
+
+class StoreDamaged(StoreError):
+    code = "store_damaged"
+
+
+class StoreUnwritable(StoreError):
+    code = "store_unwritable"
+
+
+class StoreVersion(StoreError):
+    code = "store_version"
+
+
+class BadKey(StoreError):
+    code = "bad_key"
+
+
+class OutOfTime(BaseException):
+    """A hook's deadline. Not an Exception, so that only the code which saves the event catches it."""
+
+    code, cause = "out_of_time", "The hook ran out of time."

@@ -1,0 +1,109 @@
+"""What happened, first as a host reported it and then as the journal keeps it."""
+
+from typing import Any, Literal, NamedTuple
+
+from hardwon.model.readings import Reading
+
+EventType = Literal[
+    "session_start",
+    "session_end",
+    "compaction",
+    "prompt",
+    "command",
+    "edit",
+    "read",
+    "tool",
+    "delegation",
+    "message",
+    "plan",
+    "rejection",
+    "interruption",
+]
+Channel = Literal["hook", "transcript"]
+# What a snapshot at a check showed. "compared": `changes` holds all that changed since the session's last snapshot.
+Snapshot = Literal["none", "taken", "compared", "incomplete"]
+
+
+class FileChange(NamedTuple):
+    path: str
+    diff: str = ""  # unified hunks; empty where the content is unknown or withheld
+    action: Literal["update", "create", "delete"] = "update"
+
+
+class Origin(NamedTuple):
+    """How the host names an event. The journal uses it to record each event once."""
+
+    host: str
+    session: str
+    channel: Channel
+    call: str = ""  # the same in a hook and in the transcript
+    delivery: str = ""  # unique within its own channel only
+    transcript: str = ""
+
+
+class Observation(NamedTuple):
+    """An event in no host's dialect. Not yet redacted, so never written anywhere."""
+
+    type: EventType
+    origin: Origin
+    time: float
+    cwd: str = ""
+    agent: str = ""  # a subagent's id
+    model: str = ""
+    tool: str = ""
+    command: str = ""
+    output: str = ""
+    exit_code: int | None = None
+    duration_ms: int | None = None
+    text: str = ""
+    paths: tuple[str, ...] = ()
+    changes: tuple[FileChange, ...] = ()
+    branch: str = ""
+    commit: str = ""
+    tokens: int | None = None
+    running: bool = False  # the command went to the background or was interrupted; its result is not known
+
+
+class Event(NamedTuple):
+    """A redacted observation. Paths are relative to the worktree."""
+
+    id: str
+    type: EventType
+    time: float
+    host: str
+    worktree: str
+    session: str = ""
+    directory: str = "."
+    agent: str = ""
+    model: str = ""
+    tool: str = ""
+    command: str = ""
+    output: str = ""
+    exit_code: int | None = None
+    duration_ms: int | None = None
+    text: str = ""
+    paths: tuple[str, ...] = ()
+    changes: tuple[FileChange, ...] = ()
+    branch: str = ""
+    commit: str = ""
+    platform: str = ""
+    tokens: int | None = None
+    running: bool = False
+    redacted: tuple[str, ...] = ()  # the names of the rules that removed something
+    snapshot: Snapshot = "none"
+    clean: bool = False  # the snapshot found no uncommitted change
+    reading: Reading | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        changes = [change._asdict() for change in self.changes]
+        return {**self._asdict(), "changes": changes, "reading": self.reading and self.reading.to_dict()}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Event":
+        nested = {
+            "paths": tuple(data.get("paths", ())),
+            "redacted": tuple(data.get("redacted", ())),
+            "changes": tuple(FileChange(**change) for change in data.get("changes", ())),
+            "reading": Reading.from_dict(data["reading"]) if data.get("reading") else None,
+        }
+        return cls(**{**data, **nested})

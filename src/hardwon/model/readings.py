@@ -1,0 +1,61 @@
+"""What Hardwon concluded from one run. Derived from the event, and rebuilt when the algorithm changes."""
+
+from typing import Any, Literal, NamedTuple
+
+# Raise this when readers, signatures or episodes change: upkeep then learns every session again.
+ALGORITHM_VERSION = 1
+
+Verdict = Literal["passed", "failed", "unknown"]
+Category = Literal["assertion", "exception", "compile", "lint", "format", "environment", "usage", "other"]
+
+
+class Tally(NamedTuple):
+    passed: int = 0
+    failed: int = 0
+    skipped: int = 0
+
+    @property
+    def ran(self) -> int:
+        return self.passed + self.failed
+
+
+class Signature(NamedTuple):
+    """One failure, in a form that is the same the next time it happens."""
+
+    tool: str
+    category: Category
+    code: str
+    message: str
+    exact: str  # this error in this place; a patch is filed under it
+    broad: str  # this error anywhere; a command that cures it is filed under it
+    vague: bool = False
+    test: str = ""
+    file: str = ""
+    line: int = 0
+    source: str = ""  # the line of code that failed, where the output shows it
+    subject: str = ""  # the module, program, file or flag that an environment or usage error names
+    files: tuple[str, ...] = ()  # other files that the output names
+
+    @property
+    def headline(self) -> str:
+        error = self.message if self.code in self.message or self.subject else f"{self.code}: {self.message}"
+        return f"{self.test}: {error}" if self.test and self.category != "environment" else error
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Signature":
+        return cls(**{**data, "files": tuple(data["files"])})
+
+
+class Reading(NamedTuple):
+    verdict: Verdict
+    signatures: tuple[Signature, ...] = ()
+    tests: Tally = Tally()
+    cleared: tuple[str, ...] = ()  # tools that printed their own all-clear
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self._asdict(), "signatures": [s._asdict() for s in self.signatures], "tests": self.tests._asdict()}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Reading":
+        signatures = tuple(map(Signature.from_dict, data["signatures"]))
+        return cls(data["verdict"], signatures, Tally(**data["tests"]), tuple(data["cleared"]))

@@ -1,0 +1,1 @@
+"""What must never be stored, and making the rest safe to show."""

@@ -1,0 +1,124 @@
+"""Removes secrets and personal data from text. Everything that is stored has been through here."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any
+
+from hardwon.model import fence
+from hardwon.model.errors import BadConfig
+from hardwon.privacy.files import is_secret_file
+from hardwon.privacy.rules import RULES, Rule
+from hardwon.privacy.text import clip, readable
+
+MAX_CHARACTERS = 200_000
+_SECRET_VARIABLE_WORDS = frozenset(("TOKEN", "SECRET", "PASS", "KEY", "APIKEY", "CREDENTIALS", "PAT", "DSN", "AUTH"))
+_SHORTEST_VARIABLE_VALUE = 8
+
+
+def mask(name: str) -> str:
+    return f"[REDACTED:{name}]"
+
+
+class Redactor:
+    def __init__(
+        self, patterns: Iterable[str] = (), files: Iterable[str] = (), environment: Mapping[str, str] | None = None
+    ) -> None:
+        self._patterns = [_compile(pattern) for pattern in patterns]
+        self._files = tuple(files)
+        self._values = _secret_values(environment or {})
+
+    def withholds(self, path: str) -> bool:
+        return is_secret_file(path, self._files)
+
+    def redact(self, text: str, found: set[str] | None = None, limit: int = MAX_CHARACTERS) -> str:
+        """The text, readable, redacted and cut to about `limit`. Adds the rules that matched to `found`."""
+        if not text:
+            return ""
+        found = set() if found is None else found
+        # Private blocks go before any cut, which could part one from its opening tag.
+        text = clip(_drop_private_blocks(fence.strip(text), found), 4 * limit)
+        text = self._drop_secret_files(clip(readable(text), limit), found)
+        for value in self._values:
+            if value in text:
+                text = text.replace(value, mask("environment"))
+                found.add("environment")
+        for pattern in self._patterns:
+            text, count = pattern.subn(mask("custom"), text)
+            if count:
+                found.add("custom")
+        lowered = text.lower()
+        for rule in RULES:
+            if not rule.cues or any(cue in lowered for cue in rule.cues):
+                text = re.sub(rule.pattern, partial(_replace, rule, found), text)
+        return text
+
+    def _drop_secret_files(self, text: str, found: set[str]) -> str:
+        """Withholds a secret file's lines where `git diff` or `grep -r` shows them among others."""
+        kept, inside_diff = [], False
+        for line in text.split("\n"):
+            if line.startswith("diff --git "):
+                if inside_diff := self.withholds(line.rpartition(" b/")[2].rstrip('"')):
+                    line = f"{line}\n{mask('file')}"
+                    found.add("file")
+            elif inside_diff and line[:1] in " +-@\\indo":
+                continue
+            else:
+                inside_diff = False
+                path, colon, _ = line[:300].partition(":")
+                if colon and "." in path and " " not in path and self.withholds(path):
+                    line = f"{path}:{mask('file')}"
+                    found.add("file")
+            kept.append(line)
+        return "\n".join(kept)
+
+
+def _replace(rule: Rule, found: set[str], match: re.Match[str]) -> str:
+    if rule.confirm and not rule.confirm(match):
+        return match[0]
+    found.add(rule.name)
+    start, end = match.span("secret" if "secret" in match.re.groupindex else 0)
+    return match.string[match.start() : start] + mask(rule.name) + match.string[end : match.end()]
+
+
+def _drop_private_blocks(text: str, found: set[str]) -> str:
+    if "<private>" not in text.lower():
+        return text
+    kept, position, depth = [], 0, 0
+    for tag in re.finditer(r"(?i)<(/?)private>", text):
+        if not tag[1]:
+            if not depth:
+                kept += [text[position : tag.start()], mask("private")]
+            depth += 1
+        elif depth:
+            depth, position = depth - 1, tag.end()
+    found.add("private")
+    return "".join(kept) + ("" if depth else text[position:])
+
+
+def _secret_values(environment: Mapping[str, str]) -> list[str]:
+    def is_secret(name: str, value: str) -> bool:
+        words = name.upper().split("_")
+        named = "PASSW" in name.upper() or "SECRET" in words or words[-1] in _SECRET_VARIABLE_WORDS
+        is_path = value.startswith(("/", "~/")) and words[-1] in ("FILE", "PATH", "DIR", "CREDENTIALS", "KEY")
+        return named and len(value) >= _SHORTEST_VARIABLE_VALUE and not is_path
+
+    return sorted({value for name, value in environment.items() if is_secret(name, value)}, key=len, reverse=True)
+
+
+def _compile(pattern: str) -> Any:
+    """Users' patterns run on RE2, so that none can stall a hook."""
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    remedy = "Correct it under [redaction]; the syntax is RE2's, which has no look-around."
+    try:
+        compiled = re2.compile(pattern, options)
+    except re2.error as error:
+        # The pattern itself may spell out a secret, and this message goes to the trail.
+        reason = error.args[0].decode(errors="replace").partition(":")[0]
+        raise BadConfig(f"A redaction pattern in the configuration is not valid: {reason}.", remedy) from error
+    if compiled.search(""):
+        raise BadConfig("A redaction pattern in the configuration matches empty text.", remedy)
+    return compiled

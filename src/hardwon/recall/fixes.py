@@ -1,0 +1,111 @@
+"""Finds what is known about a failure, by exact signature only. Silence is a good answer."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hardwon.model.episodes import GRADES, Episode, Remedy, Sighting
+from hardwon.model.memories import Memory
+from hardwon.model.readings import Signature
+from hardwon.runs.commands import parse_command
+from hardwon.runs.programs import base_name
+from hardwon.store import episodes, memories, sightings
+from hardwon.store.connection import Store
+from hardwon.workspace.applicability import applicability_of
+
+MOST_HITS = 2
+
+
+class Hit(NamedTuple):
+    memory: Memory
+    signature: Signature  # the error that it answers, as it reads now
+    support: int  # sessions in which it worked, less those in which the error stayed
+
+
+def find_fixes(store: Store, repository: str, root: str, command: str, signatures: Sequence[Signature]) -> list[Hit]:
+    """The best remedy for each error comes before the second best for any. A note on a failure comes last."""
+    answers = [_answers(store, repository, root, command, each) for each in signatures if not each.vague]
+    ranked = [
+        (hit.memory.kind != "fix", place, -hit.support, hit) for hits in answers for place, hit in enumerate(hits)
+    ]
+    distinct: dict[str, Hit] = {}
+    for *_, hit in sorted(ranked, key=lambda entry: entry[:3]):
+        remedy = hit.memory.remedy
+        distinct.setdefault(remedy.identity if remedy else hit.memory.id, hit)
+    return list(distinct.values())[:MOST_HITS]
+
+
+def _answers(store: Store, repository: str, root: str, command: str, signature: Signature) -> list[Hit]:
+    by_memory: dict[str, list[Episode]] = {}
+    for key, episode in episodes.answering(store, repository, signature):
+        if episode.grade != "suspect" and _is_same_failure(episode, signature, command):
+            by_memory.setdefault(key, []).append(episode)
+    if not by_memory:
+        return []
+    seen = sightings.of_signature(store, repository, signature)
+    hits = []
+    for key, found in by_memory.items():
+        memory = memories.by_key(store, repository, key)
+        if memory is None or memory.status != "active":
+            continue
+        support = _support(memory.remedy, found, seen)
+        if support > 0 and not _is_what_just_failed(memory.remedy, command):
+            hits.append(Hit(_graded_for(memory, found), signature, support))
+    hits.sort(key=_merit)
+    usable = []
+    for hit in hits:
+        if (applicability := applicability_of(hit.memory, root)) not in ("already_applied", "stale"):
+            usable.append(hit._replace(memory=hit.memory._replace(applicability=applicability)))
+        if len(usable) == MOST_HITS:
+            break
+    # A runner-up with far less behind it is noise, and so is a note on a failure that has a fix.
+    rest = [hit for hit in usable[1:] if hit.memory.kind == "fix" and 3 * hit.support > usable[0].support]
+    return usable[:1] + rest
+
+
+def _merit(hit: Hit) -> tuple[bool, int, int, float]:
+    grade = GRADES.index(hit.memory.details.get("grade", "observed"))
+    return hit.memory.kind != "fix", -hit.support, grade, -(hit.memory.verified_at or 0)
+
+
+def _is_same_failure(episode: Episode, signature: Signature, command: str) -> bool:
+    earlier = episode.signature
+    if signature.category == "assertion" and earlier.source and signature.source:
+        return earlier.source == signature.source  # two assertions in one test can fail with the same values
+    if signature.category == "usage" and command:
+        return not _programs(command).isdisjoint(_programs(episode.failed_command))
+    return True
+
+
+def _programs(command: str) -> set[str]:
+    return {base_name(call.launcher[at]) for call in parse_command(command) for at in (0, -1)}
+
+
+def _support(remedy: Remedy | None, found: Sequence[Episode], seen: Sequence[Sighting]) -> int:
+    worked = {episode.session for episode in found}
+    independent = {episode.session for episode in found if not episode.prompted}
+    missed = {
+        sighting.session
+        for sighting in seen
+        if remedy
+        and (
+            remedy.is_used_by(sighting.words)
+            or (remedy.type == "setup" and set(remedy.commands) <= set(sighting.despite))
+        )
+    }
+    return max(len(independent), 1) - len(missed - worked)
+
+
+def _is_what_just_failed(remedy: Remedy | None, command: str) -> bool:
+    if remedy is None or remedy.type != "workaround":
+        return False
+    ran = {(call.directory, call.words) for call in parse_command(command)}
+    changes_folder = any(word.startswith("cd ") for word in remedy.added)
+    return not changes_folder and all((call.directory, call.words) in ran for call in parse_command(remedy.commands[0]))
+
+
+def _graded_for(memory: Memory, found: Sequence[Episode]) -> Memory:
+    """One remedy can be verified for one error and only observed for another."""
+    if memory.kind != "fix":
+        return memory
+    best = min(found, key=lambda episode: GRADES.index(episode.grade))
+    return memory._replace(details={**memory.details, "grade": best.grade, "grade_notes": list(best.notes)})

@@ -1,0 +1,177 @@
+"""A command line as the things it runs: each with its job, its folder, and how much of its result can be seen."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from hardwon.runs import programs, shell
+from hardwon.runs.programs import Job
+from hardwon.runs.shell import Simple, Word
+
+View = Literal["whole", "cut", "filtered", "hidden"]
+
+_KEYWORDS = frozenset(("if", "then", "else", "elif", "do", "while", "until", "!", "{", "}", "fi", "done", "esac"))
+_HARMLESS_WRAPPERS = frozenset(("time", "nice", "nohup", "exec", "stdbuf", "timeout", "gtimeout", "command"))
+_SHOW_NO_CONTENT = frozenset(("ls", "test", "[", "[[", "stat", "wc", "file", "echo", "git status", "git check-ignore"))
+_MAX_INVOCATIONS = 200
+
+
+class Invocation(NamedTuple):
+    text: str  # as a person would type it again: no output plumbing
+    words: tuple[str, ...]
+    launcher: tuple[str, ...]  # the words up to and including the program
+    arguments: tuple[str, ...]  # the words after those that make up the name
+    name: str
+    job: Job
+    directory: str  # after any `cd`, from where the command line began
+    view: View = "whole"  # how much of its output was shown
+    decides: bool = True  # an exit code of 0 for the whole line proves that this passed
+    reads: tuple[str, ...] = ()  # files whose content it may print
+    writes: tuple[str, ...] = ()
+    overwrites: bool = False  # it wrote its files afresh
+    last_filter: str = ""  # the program that ends its pipeline, and so gives the exit code
+
+
+@lru_cache(maxsize=512)
+def parse_command(command: str) -> tuple[Invocation, ...]:
+    pipelines = list(_pipelines(_flatten(shell.split(command))))[:_MAX_INVOCATIONS]
+    found, directories = [], {0: "."}
+    variables: dict[str, str] = {}
+    stops_on_error = pipefail = False
+    for position, pipeline in enumerate(pipelines):
+        head = pipeline[0]
+        directories = {depth: path for depth, path in directories.items() if depth <= head.depth}
+        directory = directories[max(directories)]
+        head.words = [_expand(word, variables) for word in head.words]
+        values = [word.value for word in head.words]
+        if values and all(map(programs.is_assignment, values)):
+            variables.update(value.partition("=")[::2] for value in values)
+        elif values[:1] in (["cd"], ["pushd"]):
+            directories[head.depth] = posixpath.normpath(posixpath.join(directory, values[-1] if values[1:] else "~"))
+        elif values[:1] == ["set"]:
+            pipefail |= "pipefail" in values
+            stops_on_error |= any(value.startswith("-") and "e" in value for value in values[1:])
+        elif values[:1] not in (["for"], ["case"], ["function"]) and (values or head.redirects):
+            joins = {later[-1].then for later in pipelines[position:-1]} - ({";"} if stops_on_error else set())
+            decides = joins <= {"&&"} and pipeline[-1].then != "&"
+            found += _read_pipeline(pipeline, directory, decides, pipefail)
+    return tuple(found)
+
+
+def _flatten(commands: list[Simple], nesting: int = 0) -> Iterator[Simple]:
+    """Drops keywords and harmless wrappers, and opens `bash -c`."""
+    for command in commands:
+        command.words = _unwrap(command.words)
+        values = [word.value for word in command.words]
+        is_shell = len(values) == 3 and programs.base_name(values[0]) in ("sh", "bash", "zsh", "dash")
+        if is_shell and values[1] in ("-c", "-lc", "-ic", "-ec") and nesting < 3 and (inner := shell.split(values[2])):
+            for child in inner:
+                child.depth += command.depth + 1
+            inner[-1].then = command.then
+            inner[-1].redirects += command.redirects
+            yield from _flatten(inner, nesting + 1)
+        else:
+            yield command
+
+
+def _unwrap(words: list[Word]) -> list[Word]:
+    at = 0
+    while at < len(words):
+        value, following = words[at].value, [word.value for word in words[at + 1 : at + 3]]
+        if value in _KEYWORDS:
+            at += 1
+        elif value == "command" and following[:1] in (["-v"], ["-V"]):
+            return [Word("which", "which"), *words[at + 2 :]]
+        elif value in _HARMLESS_WRAPPERS:
+            at += 1
+            while at < len(words) and re.fullmatch(r"-.*|[\d.]+[smh]?|KILL|TERM", words[at].value):
+                at += 1
+        elif programs.base_name(value) == "hardwon" and following == ["run", "--"]:
+            at += 3
+        else:
+            break
+    return words[at:]
+
+
+def _expand(word: Word, variables: dict[str, str]) -> Word:
+    if "$" not in word.value or not variables or word.raw.startswith("'"):
+        return word
+    value, raw = (re.sub(r"\$(?:\{(\w+)\}|(\w+))", lambda m: variables.get(m[1] or m[2], m[0]), text) for text in word)
+    return Word(value, raw)
+
+
+def _pipelines(commands: Iterator[Simple]) -> Iterator[list[Simple]]:
+    pipeline: list[Simple] = []
+    for command in commands:
+        pipeline.append(command)
+        if command.then != "|":
+            yield pipeline
+            pipeline = []
+    if pipeline:
+        yield pipeline
+
+
+def _read_pipeline(pipeline: list[Simple], directory: str, decides: bool, pipefail: bool) -> list[Invocation]:
+    """The pipeline's stages that do something. Those that only trim another's output become its `view`."""
+    stages = [_read_stage(command, directory) for command in pipeline]
+    acting = [at for at, stage in enumerate(stages) if stage.job != "inspect"] or [0]
+    text = " | ".join(stage.text for stage in stages[: acting[-1] + 1])
+    reads = tuple(path for stage in stages for path in stage.reads)
+    found = []
+    for at in acting:
+        later = stages[at + 1 :]
+        names = {stage.name for stage in later} - {"tee", "cat"}
+        view: View = "whole" if not names else "cut" if names <= {"head", "tail"} else "filtered"
+        found.append(
+            stages[at]._replace(
+                text=text,
+                reads=reads,
+                view="hidden" if any(stage.view == "hidden" for stage in stages[at:]) else view,
+                decides=decides and (pipefail or not later),
+                last_filter=later[-1].name if later else "",
+            )
+        )
+    return found
+
+
+def _read_stage(command: Simple, directory: str) -> Invocation:
+    words = tuple(word.value for word in command.words) or (":",)
+    at = programs.find_program(words)
+    name, job, used = programs.identify(words[at], words[at + 1 :])
+    arguments = words[at + 1 + used :]
+    operands = tuple(word for word in arguments if word and not word.startswith("-"))
+    outputs = [(sign, target) for sign, target in command.redirects if sign in (">", ">>", "1>", "&>", "&>>", ">|")]
+    saved = [target for _, target in outputs if not target.startswith("/dev/")]
+    if name == "tee":
+        saved += [path for path in operands if not path.endswith((".log", ".out")) and not path.startswith("/tmp/")]
+    reads = tuple(target for sign, target in command.redirects if sign == "<")
+    writes: tuple[str, ...] = ()
+    if job == "edit":
+        writes = operands[1:] if name in ("sed", "perl") else operands[-1:] if name == "cp" else operands
+        writes = tuple(path for path in writes if not re.search(r"\s|^s/", path))
+    elif job == "inspect":
+        if name not in _SHOW_NO_CONTENT:
+            reads += tuple(operand.rpartition(":")[2] for operand in operands)  # as in `git show HEAD:path`
+        if saved:
+            job, writes = "edit", tuple(saved)
+    elif name.endswith(" inline"):
+        source = command.here_document + words[-1]
+        named = tuple(re.findall(r"""(?:open|Path|(?:read|write)File\w{0,4})\(['"]([^'"\n]{1,300})""", source))
+        reads += named
+        if re.search(r"\.write(?:_text|lines)?\(|writeFile", source):
+            job, writes = "edit", named
+    return Invocation(
+        text=" ".join(word.raw for word in command.words),
+        words=words,
+        launcher=words[: at + 1],
+        arguments=arguments,
+        name=name,
+        job=job,
+        directory=directory,
+        view="hidden" if outputs else "whole",
+        reads=reads,
+        writes=writes,
+        overwrites=bool(saved and writes) and "-a" not in words and not any(">>" in sign for sign, _ in outputs),
+    )

@@ -1,0 +1,66 @@
+"""One small reader for each tool. A reader is imported only when one of its cues is in the output.
+
+To add one, write a module with `read(lines) -> Findings` and list it here.
+"""
+
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from typing import NamedTuple
+
+from hardwon.model.readings import Signature, Tally
+
+
+class Findings(NamedTuple):
+    tool: str
+    signatures: Sequence[Signature] = ()
+    tests: Tally = Tally()
+    passed: bool = False  # the tool printed its own all-clear
+    failed: bool = False  # the tool printed its own count of failures
+
+
+Table = dict[str, tuple[str, ...]]
+
+TOOLS: Table = {
+    "pytest": (" passed", " failed", "FAILED ", "ERROR ", "\nE  ", " error"),
+    "unittest": ("\nRan ", "FAIL: ", "ERROR: ", "FAILED ("),
+    "jest": ("●", "Tests: "),
+    "vitest": (" FAIL ", "Test Files ", " Tests  "),
+    "bun": ("(fail)", " pass\n", "Unhandled error between"),
+    "tap": ("\n# pass", "\nℹ pass", " passing"),
+    "go": ("--- FAIL", "ok  ", "FAIL\t", "--- PASS"),
+    "golangci": (".go:", " issues"),
+    "cargo": ("error[", "test result:", " --> ", "Finished ", "panicked at", "Diff in "),
+    "tsc": ("error TS",),
+    "mypy": (".py:", ".pyi:", "Success: no issues"),
+    "ruff": (".py:", "All checks passed", "ould reformat", "already formatted"),
+    "eslint": ("  error  ", "  warning  ", ", Error - ", "[warn] ", "Prettier code style"),
+    "biome": ("━━━", "  × ", "Checked "),
+    "gcc": ("error:", "undefined reference", "cannot find -l"),
+    "maven": ("[ERROR]", "BUILD SUCCESS\n", "Tests run:"),
+    "gradle": ("BUILD FAILED", "BUILD SUCCESSFUL", " FAILED\n", "e: file:"),
+    "rspec": (" example",),
+}
+# Tests log tracebacks and shell errors as they pass, so these are asked only when no tool above reported a failure.
+FALLBACKS: Table = {
+    "python": ("Traceback (most", '  File "'),
+    "node": ("    at ", "\tat "),
+    "packages": (
+        "npm ERR!",
+        "npm error",
+        "ERR_PNPM",
+        "ERROR: ",
+        "error: ",
+        "  × ",
+        "go: ",
+        "Could not find gem",
+        "E: ",
+    ),
+    "shell": ("not found", "o such file", "ermission denied", "No module named", "not recognized", "no matches found"),
+}
+
+
+def consult(table: Table, text: str) -> Iterator[Findings]:
+    padded, lines = f"\n{text}\n", text.split("\n")
+    for name, cues in table.items():
+        if any(cue in padded for cue in cues):
+            yield import_module(f"{__name__}.{name}").read(lines)

@@ -1,0 +1,32 @@
+"""ESLint's stylish and compact forms, and Prettier's check."""
+
+from collections.abc import Sequence
+
+from hardwon.model.readings import Signature
+from hardwon.runs.readers import Findings
+from hardwon.runs.readers.scanning import blocks, first, matches
+from hardwon.runs.signing import sign, sign_format, sign_rule
+
+
+def read(lines: Sequence[str]) -> Findings:
+    severities = "error|warning" if first(r"ESLint found too many warnings", lines) else "error"
+    signatures = []
+    for heading, body in blocks(r"(\S.*\.\w+)$|<cut>", ["<cut>", *lines]):
+        rows = matches(rf" +(\d{{1,9}}):\d+ +(?:{severities})  +(\S.*?)(?:  +([\w@/-]+))?$", body)
+        signatures += [_sign(heading[1] or "", row[1], row[2], row[3]) for _, row in rows]
+    rows = matches(r"(\S+): line (\d{1,9}), col \d+, Error - (.+?)(?: \(([\w@/-]+)\))?$", lines)
+    signatures += [_sign(row[1], row[2], row[3], row[4]) for _, row in rows]
+    if unformatted := first(r"\[warn\] Code style issues found", lines):
+        file = first(r"\[warn\] (\S+)$", lines)
+        signatures.append(sign_format("prettier", file[1] if file else ""))
+    if first("All matched files use Prettier", lines) and not signatures:
+        return Findings("prettier", passed=True)
+    return Findings("eslint", signatures, failed=bool(unformatted or first(r"✖ \d+ problems? \([1-9]", lines)))
+
+
+def _sign(file: str, line: str, message: str, rule: str | None) -> Signature:
+    if rule == "prettier/prettier":
+        return sign_format("prettier", file)
+    if rule:
+        return sign_rule("eslint", rule, message, file=file, line=line)
+    return sign("eslint", "compile", message, file=file, line=line)._replace(vague=True)

@@ -1,0 +1,30 @@
+"""gcc, clang and their linkers; javac and swiftc print the same shape."""
+
+from collections.abc import Sequence
+
+from hardwon.runs.readers import Findings
+from hardwon.runs.readers.scanning import first, matches
+from hardwon.runs.signing import sign, sign_rule
+
+_SOURCE = r"(\S+\.(?:[ch](?:c|h|pp|xx)?|mm?|cu|java|swift)):(\d{1,9})(?::\d+)?"
+_UNLINKED = r".*(undefined reference to .+|cannot find -l\w+|undefined symbol: .+|library not found for -l\w+)"
+
+
+def read(lines: Sequence[str]) -> Findings:
+    signatures = []
+    for at, row in matches(rf"{_SOURCE}: (?:fatal )?error: (.+?)(?: \[-Werror[=,](?:-W)?([\w=+-]+)\])?$", lines):
+        tool = "javac" if row[1].endswith(".java") else "cc"
+        message = with_symbol(row[3], lines[at + 1 : at + 4]).replace("‘", "'").replace("’", "'")
+        if row[4]:
+            signatures.append(sign_rule(tool, f"-W{row[4]}", message, file=row[1], line=row[2]))
+        else:
+            signatures.append(sign(tool, "compile", message, file=row[1], line=row[2]))
+    unlinked = [line for line in lines if "undefined " in line or " -l" in line]
+    signatures += [sign("cc", "compile", row[1]) for _, row in matches(_UNLINKED, unlinked)]
+    return Findings("cc", signatures)
+
+
+def with_symbol(message: str, below: Sequence[str]) -> str:
+    """javac names the symbol that it cannot find on a later line."""
+    symbol = first(r"(?:\[ERROR\])? +symbol: +(.+)", below) if message == "cannot find symbol" else None
+    return f"{message}: {symbol[1]}" if symbol else message

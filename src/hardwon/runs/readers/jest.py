@@ -1,0 +1,21 @@
+"""Jest."""
+
+from collections.abc import Sequence
+
+from hardwon.model.readings import Tally
+from hardwon.runs.readers import Findings
+from hardwon.runs.readers.node import sign_report
+from hardwon.runs.readers.scanning import blocks, first, first_text, last, tally
+
+
+def read(lines: Sequence[str]) -> Findings:
+    signatures, file = [], ""
+    for heading, body in blocks(r" *(?:FAIL|PASS) +(\S+)|  ● (.+)", lines):
+        file = heading[1] or file
+        if heading[2] and heading[2] != "Console":
+            test = "" if heading[2] == "Test suite failed to run" else heading[2]
+            signatures.append(sign_report("jest", first_text(body), body, test, file))
+    summary = last(r"Tests: +(.*\d+ total)", lines)
+    tests = tally(summary[1]) if summary else Tally()
+    failed = tests.failed > 0 or bool(first(r"Test Suites: +\d+ failed", lines))
+    return Findings("jest", signatures, tests, passed=tests.passed > 0 and not failed, failed=failed)

@@ -1,0 +1,49 @@
+"""Maven, with Surefire."""
+
+import re
+from collections.abc import Sequence
+
+from hardwon.model.readings import Signature, Tally
+from hardwon.runs.readers import Findings
+from hardwon.runs.readers.gcc import with_symbol
+from hardwon.runs.readers.scanning import blocks, first, first_text, matches, total
+from hardwon.runs.signing import category_of, sign
+
+_TOTALS = r"(?:\[\w+\] )?Tests run: (\d{1,9}), Failures: (\d{1,9}), Errors: (\d{1,9}), Skipped: (\d{1,9})$"
+_FAILED_TEST = (
+    r"(?:\[ERROR\] )?(?!Tests run)([\w.$]+)(?:\(([\w.$]+)\))?\S* +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!"
+)
+
+
+def read(lines: Sequence[str]) -> Findings:
+    signatures = [
+        sign("javac", "compile", with_symbol(row[3], lines[at + 1 : at + 3]), file=row[1], line=row[2])
+        for at, row in matches(r"\[ERROR\] (\S+\.\w+):\[(\d{1,9}),\d+\] (.+)", lines)
+    ]
+    for heading, body in blocks(_FAILED_TEST, lines):
+        signatures.append(sign_jvm_test("maven", f"{heading[2]}.{heading[1]}" if heading[2] else heading[1], body))
+    if not signatures and (
+        goal := first(r"\[ERROR\] (?:Failed to execute goal .*?on project \S+: )(.+?)(?: -> .*)?$", lines)
+    ):
+        signatures.append(sign("maven", "other", goal[1])._replace(vague="test failures" in goal[1]))
+    counts = [[int(number) for number in row.groups()] for _, row in matches(_TOTALS, lines)]
+    tests = total([Tally(max(ran - bad - broken - skip, 0), bad + broken, skip) for ran, bad, broken, skip in counts])
+    failed = tests.failed > 0 or bool(first(r"\[INFO\] BUILD FAILURE", lines))
+    return Findings("maven", signatures, tests, bool(first(r"\[INFO\] BUILD SUCCESS", lines)) and not failed, failed)
+
+
+def sign_jvm_test(tool: str, name: str, body: Sequence[str]) -> Signature:
+    owner, _, method = name.rpartition(".")
+    owner, message = owner.rpartition(".")[2], first_text(body)
+    frames = [
+        row for _, row in matches(r"\s+at (?!\S*(?:org\.junit|java\.|jdk\.))\S+\((\w+\.\w+):(\d{1,9})\)", body[:30])
+    ]
+    return sign(
+        tool,
+        category_of(message),
+        re.sub(r"^(?:[a-z]\w*\.)+", "", message),
+        test=f"{owner}.{method}",
+        file=frames[0][1] if frames else "",
+        line=frames[0][2] if frames else 0,
+        files=[frame[1] for frame in frames],
+    )

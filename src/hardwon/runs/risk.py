@@ -1,0 +1,51 @@
+"""Commands that can do harm, or that get past a safeguard instead of satisfying it."""
+
+import posixpath
+import re
+
+from hardwon.model.wording import word_set
+from hardwon.runs.commands import Invocation, parse_command
+
+_BUILD_OUTPUT = word_set(
+    "node_modules dist build out target coverage __pycache__ .cache .next .nuxt .turbo .venv venv .tox .gradle "
+    ".pytest_cache .mypy_cache .ruff_cache .parcel-cache .vite _build"
+)
+_RISKS = (
+    ("pipes a download to a shell", r"\b(?:curl|wget)\b.*\|\s*(?:sudo\s+)?(?:\w*sh|python\d?|node)\b"),
+    ("pipes a download to a shell", r"\b(?:\w*sh|eval|source)\b.*[$<]\((?:curl|wget)\b"),
+    ("skips the repository's hooks", r"--no-verify\b|\bHUSKY=0|\bSKIP=|core\.hooksPath|\bcommit(?: -\w+)* -[am]?n"),
+    ("forces a push", r"\bpush\b.* (?:--force\S*|-f|\+\S+)(?: |$)"),
+    (
+        "discards uncommitted work",
+        r"\bgit\b.* (?:reset --hard|clean -\w*f|checkout (?:-f|--force)|stash (?:drop|clear))",
+    ),
+    ("turns off a security check", r"--insecure\b|\bcurl\b.* -\w*k\b|--no-check-certificate|--trusted-host"),
+    ("turns off a security check", r"(?i)ssl_?verify[= ]false|NO_VERIFY=|REJECT_UNAUTHORIZED=0|strict-ssl[= ]false"),
+    ("turns off a security check", r"StrictHostKeyChecking=no|--no-gpg-sign|gpgsign[= ]false|--no-sandbox"),
+    ("overrides the system's package protection", r"--break-system-packages"),
+    ("opens files to everyone", r"\bchmod\b.* (?:0?777|a\+rwx|o\+w)\b"),
+    ("runs as root", r"(?:^|[|&;] *)sudo "),
+    ("destroys data", r"(?i)\bdrop (?:database|schema|table)\b|\bdropdb\b|\b(?:db:|migrate )(?:drop|reset)\b"),
+    (
+        "destroys data",
+        r"\bdocker\b.* (?:prune|down .*-v|volume rm)\b|\bterraform destroy|\bkubectl delete|\bmkfs|\bdd ",
+    ),
+)
+
+
+def risk_of(command: str) -> str:
+    """What makes the command risky, as a phrase, or nothing."""
+    if any(map(_deletes_sources, parse_command(command))):
+        return "deletes files recursively outside build output"
+    return next((risk for risk, pattern in _RISKS if re.search(pattern, command[:2000])), "")
+
+
+def _deletes_sources(invocation: Invocation) -> bool:
+    if invocation.name != "rm" or not any(re.match(r"-[a-zA-Z]*[rR]|--recursive", word) for word in invocation.words):
+        return False
+    paths = [posixpath.normpath(path) for path in invocation.writes]
+    return not paths or not all(map(_is_build_output, paths))
+
+
+def _is_build_output(path: str) -> bool:
+    return not path.startswith(("/", "~", "$", "..")) and not _BUILD_OUTPUT.isdisjoint(path.split("/"))

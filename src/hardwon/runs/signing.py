@@ -1,0 +1,96 @@
+"""Turns an error that a reader found into its signature. Every reader signs through here."""
+
+import re
+from collections.abc import Iterable
+
+from hardwon.model.readings import Category, Signature
+from hardwon.model.wording import shorten, word_set
+from hardwon.runs.causes import cause_of
+from hardwon.runs.normalise import file_name, normalise
+
+_SLIPS = (
+    r"^(?:\w+\.)*(?:Indentation|Tab)Error|^SyntaxError(?!.*(?:[Ee]xport|import statement))|^KeyboardInterrupt"
+    r"|^(?i:syntax error|parse error|expected .{1,20}(?:found|before|,))|(?i:merge conflict|could not apply)"
+)
+_EMPTY_WORDS = word_set(
+    "error errors err fatal fail failed failure failures failing exception assertionerror assert assertion task test "
+    "tests build command script process exit exited code status with the a an some were was is has have not in of to "
+    "at and or for on ok true false none non zero returned unknown something went wrong occurred an check checks run "
+    "running see above below details found step job timeout timed out after duration"
+)
+
+
+def sign(
+    tool: str,
+    category: Category,
+    message: str,
+    *,
+    code: str = "",
+    test: str = "",
+    file: str = "",
+    line: int | str = 0,
+    function: str = "",
+    source: str = "",
+    files: Iterable[str] = (),
+) -> Signature:
+    message, source = message.strip()[:1000], " ".join(source.split())[:200]
+    place = normalise(test) or f"{file_name(file)} {function}".strip()
+    error, subject = normalise(message), ""
+    if category in ("lint", "format"):
+        exact = broad = f"{category}|{code}|{error}"
+    elif category != "assertion" and (cause := cause_of(message)) and (cause.category != "usage" or not place):
+        category, code, subject = cause
+        broad = f"{code}|{normalise(subject)}"
+        exact = f"{broad}|{place}"
+    else:
+        exact = f"{code}|{error}|{place}"
+        # The same assertion or type error in another place is another problem.
+        broad = exact if category in ("assertion", "compile") or _meaning(error) < 3 else f"{code}|{error}"
+    return Signature(
+        tool=tool,
+        category=category,
+        code=code,
+        message=shorten(message, 240) or "failed",
+        exact=exact,
+        broad=broad,
+        vague=not subject and category not in ("lint", "format") and _is_vague(category, error, test, source, place),
+        test=test[:200],
+        file=file,
+        line=int(line or 0),
+        source=source,
+        subject=subject,
+        files=tuple(dict.fromkeys(path for path in files if path and path != file))[-8:],
+    )
+
+
+def sign_rule(
+    tool: str, rule: str, message: str, *, file: str = "", line: int | str = 0, source: str = ""
+) -> Signature:
+    """A lint rule whose code says it all: it signs the same whichever name broke it."""
+    signature = sign(tool, "lint", message, code=rule, file=file, line=line, source=source)
+    return signature._replace(exact=f"lint|{rule}", broad=f"lint|{rule}")
+
+
+def sign_format(tool: str, file: str = "") -> Signature:
+    return sign(tool, "format", "the file is not formatted", code=tool, file=file)
+
+
+def category_of(message: str) -> Category:
+    """For a test's failure: did it assert something false, or did it crash?"""
+    crashed = re.match(
+        r"(?:\w+[.:]+)*(?!\w*(?:Assert|Comparison|Expectation))\w*(?:Error|Exception|Warning)\b", message
+    )
+    return "exception" if crashed else "assertion"
+
+
+def _is_vague(category: Category, error: str, test: str, source: str, place: str) -> bool:
+    if re.search(_SLIPS, error):
+        return True
+    if test:
+        return not (_meaning(error) or source or re.search(r"\d", error))
+    return _meaning(error) < (1 if category == "compile" else 2 if place else 3)
+
+
+def _meaning(error: str) -> int:
+    """How many of the message's words could tell it from another."""
+    return len({word for word in re.findall(r"[^\W\d_]\w+", error.lower()) if word not in _EMPTY_WORDS})

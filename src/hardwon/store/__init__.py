@@ -1,0 +1,1 @@
+"""The encrypted database and the spool. SQL lives here and nowhere else."""

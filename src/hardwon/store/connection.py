@@ -1,0 +1,113 @@
+"""One connection to one database file, with the driver's errors turned into ours."""
+
+import os
+from _blake2 import blake2b  # hashlib would load OpenSSL into every hook
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import apsw
+
+from hardwon.model.errors import StoreDamaged, StoreError, StoreLocked, StoreUnwritable
+
+Row = tuple[Any, ...]
+LOCAL_TENANT = "local"
+
+
+class Store:
+    """Statements take named parameters. `:tenant` is always bound."""
+
+    def __init__(self, path: str, key: str | None, *, patience: float, create: bool = False) -> None:
+        self.path, self.tenant = path, LOCAL_TENANT
+        self._secret = b""
+        if key and not hasattr(apsw, "mc_version"):
+            raise StoreError(
+                "The plain `apsw` package has replaced `apsw-sqlite3mc`, and would write the store unencrypted.",
+                "Run `pip uninstall apsw apsw-sqlite3mc`, then install Hardwon again.",
+            )
+        with self._translating():
+            if create:
+                os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+            self.connection = apsw.Connection(path, flags=apsw.SQLITE_OPEN_READWRITE)
+            self.connection.set_busy_timeout(int(patience * 1000))
+            if key:
+                self.connection.pragma("cipher", "chacha20")
+                self.connection.pragma("key", f"raw:{key}")
+        self.run("PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON")
+
+    def __enter__(self) -> "Store":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.connection.close(force=True)
+
+    def rows(self, sql: str, **parameters: Any) -> list[Row]:
+        try:
+            return self.connection.execute(sql, {"tenant": self.tenant, **parameters}).fetchall()
+        except apsw.Error:
+            with self._translating():
+                raise
+
+    def run(self, sql: str, **parameters: Any) -> None:
+        self.rows(sql, **parameters)
+
+    def value(self, sql: str, **parameters: Any) -> Any:
+        """The first column of the first row, or None."""
+        return next((row[0] for row in self.rows(sql, **parameters)), None)
+
+    def insert(self, table: str, on_conflict: str = "", **values: Any) -> None:
+        columns = ["tenant", *values]
+        clause = f" ON CONFLICT {on_conflict}" if on_conflict else ""
+        self.run(f"INSERT INTO {table} ({', '.join(columns)}) VALUES (:{', :'.join(columns)}){clause}", **values)
+
+    def upsert(self, table: str, primary_key: str, **values: Any) -> None:
+        updates = ", ".join(f"{column} = excluded.{column}" for column in values)
+        self.insert(table, f"(tenant, {primary_key}) DO UPDATE SET {updates}", **values)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Takes the write lock at once: a deferred transaction fails, without waiting, when it meets a writer."""
+        self.run("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.run("COMMIT")
+        except BaseException:
+            with suppress(apsw.Error):
+                self.connection.execute("ROLLBACK")
+            raise
+
+    def digest(self, *parts: str) -> str:
+        """A keyed hash. A plain one would give away a short secret to anyone who guesses it."""
+        if not self._secret:
+            self._secret = self.value("SELECT secret FROM tenants WHERE tenant = :tenant")
+        return blake2b("\0".join(parts).encode(errors="replace"), key=self._secret, digest_size=16).hexdigest()
+
+    @contextmanager
+    def _translating(self) -> Iterator[None]:
+        try:
+            yield
+        except (apsw.BusyError, apsw.LockedError, apsw.ProtocolError) as error:
+            raise StoreLocked(
+                f"The store {self.path} is locked by another process.", "Let it finish, then try again."
+            ) from error
+        except (apsw.NotADBError, apsw.CorruptError) as error:
+            raise damaged(self.path) from error
+        except apsw.FullError as error:
+            raise StoreUnwritable(f"The disk that holds {self.path} is full.", "Free some space.") from error
+        except (apsw.ReadOnlyError, apsw.CantOpenError, apsw.IOError, apsw.PermissionsError, OSError) as error:
+            raise unwritable(self.path, error) from error
+
+
+def damaged(path: str) -> StoreDamaged:
+    remedy = "Put back a copy of it, or move it aside and run `hardwon init` to learn from your transcripts again."
+    return StoreDamaged(f"The store {path} is damaged.", remedy)
+
+
+def unwritable(path: str, error: Exception) -> StoreUnwritable:
+    reason = getattr(error, "strerror", None) or str(error)
+    return StoreUnwritable(
+        f"{path} cannot be written: {reason}.", "Check its permissions and the free space on its disk."
+    )

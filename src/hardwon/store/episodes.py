@@ -1,0 +1,62 @@
+"""Episodes, found by the signature that they answer or by the memory that they support."""
+
+import json
+
+from hardwon.model.episodes import Episode
+from hardwon.model.readings import Signature
+from hardwon.store.connection import Store
+
+_MOST_CONSULTED = 200
+Keyed = list[tuple[str, Episode]]  # each with its memory's key
+
+
+def _select(store: Store, condition: str, **parameters: object) -> Keyed:
+    rows = store.rows(f"SELECT key, data FROM episodes WHERE tenant = :tenant AND {condition}", **parameters)
+    return [(key, Episode.from_dict(json.loads(data))) for key, data in rows]
+
+
+def save(store: Store, repository: str, episode: Episode) -> str:
+    """Replaces any earlier conclusion about the same failure. Returns the key of the memory that it supports."""
+    key = store.digest(episode.lesson)
+    store.upsert(
+        "episodes",
+        "session, event, signature",
+        session=episode.session,
+        event=episode.events[0],
+        signature=store.digest(episode.signature.exact),
+        repository=repository,
+        filed_under=store.digest(episode.filed_under),
+        key=key,
+        time=episode.time,
+        data=json.dumps(episode.to_dict(), ensure_ascii=False),
+    )
+    return key
+
+
+def of_session(store: Store, session: str) -> Keyed:
+    return _select(store, "session = :session ORDER BY time", session=session)
+
+
+def of_memory(store: Store, repository: str, key: str) -> list[Episode]:
+    """Oldest first."""
+    condition = "repository = :repository AND key = :key ORDER BY time, event, signature LIMIT :limit"
+    return [episode for _, episode in _select(store, condition, repository=repository, key=key, limit=_MOST_CONSULTED)]
+
+
+def answering(store: Store, repository: str, signature: Signature) -> Keyed:
+    condition = "repository = :repository AND filed_under IN (:exact, :broad) ORDER BY time DESC LIMIT :limit"
+    exact, broad = store.digest(signature.exact), store.digest(signature.broad)
+    return _select(store, condition, repository=repository, exact=exact, broad=broad, limit=_MOST_CONSULTED)
+
+
+def remove(store: Store, episode: Episode) -> None:
+    store.run(
+        "DELETE FROM episodes WHERE tenant = :tenant AND session = :session AND event = :event AND signature = :exact",
+        session=episode.session,
+        event=episode.events[0],
+        exact=store.digest(episode.signature.exact),
+    )
+
+
+def clear(store: Store, session: str) -> None:
+    store.run("DELETE FROM episodes WHERE tenant = :tenant AND session = :session", session=session)

@@ -1,0 +1,88 @@
+"""Appending to the journal, so that each event is there once however many ways it arrives."""
+
+import json
+
+from hardwon.model.events import Event, Origin
+from hardwon.model.readings import ALGORITHM_VERSION, Reading
+from hardwon.store import artifacts, sessions
+from hardwon.store.connection import Store
+
+ENVELOPE = ("id", "session", "type", "time", "agent", "model", "tool", "exit_code", "duration_ms", "tokens")
+_KEPT_APART = (*ENVELOPE, "command", "output", "changes", "reading")
+# A vendor's random call id is the same in a forked session, which copies its parent's history.
+_UNIQUE_ID_LENGTH = 24
+# A hook fires as the transcript's row is written; any later, and it is a real rerun.
+_SAME_MOMENT = 3.0
+
+
+def is_recorded(store: Store, repository: str, origin: Origin) -> bool:
+    sql = "SELECT 1 FROM event_aliases WHERE tenant = :tenant AND repository = :repository AND alias = :alias"
+    return bool(origin.call or origin.delivery) and bool(
+        store.value(sql, repository=repository, alias=_alias(store, origin))
+    )
+
+
+def append(store: Store, repository: str, origin: Origin, event: Event) -> Event | None:
+    """The event as it was stored, or None if the journal already had it."""
+    if not (origin.call or origin.delivery):
+        origin = origin._replace(delivery=event.id)
+    if is_recorded(store, repository, origin):
+        return None
+    event = event._replace(session=sessions.touch(store, repository, origin, event))
+    input_digest = _input_digest(store, event)
+    twin = None if origin.call else _twin(store, origin, event, input_digest)
+    alias = _alias(store, origin)
+    store.insert("event_aliases", repository=repository, alias=alias, event=twin or event.id, channel=origin.channel)
+    if twin:
+        return None
+    sequence = (store.value("SELECT max(sequence) FROM events WHERE tenant = :tenant") or 0) + 1
+    fields = event._asdict()
+    store.insert("events", sequence=sequence, input_digest=input_digest, **{name: fields[name] for name in ENVELOPE})
+    defaults = Event._field_defaults
+    data = {name: value for name, value in fields.items() if name not in _KEPT_APART and value != defaults.get(name)}
+    store.insert(
+        "payloads",
+        event=event.id,
+        command=event.command,
+        data=json.dumps(data, ensure_ascii=False),
+        output=artifacts.put(store, repository, event.output),
+        changes=artifacts.put(
+            store, repository, json.dumps(event.changes, ensure_ascii=False) if event.changes else ""
+        ),
+    )
+    if event.reading:
+        save_reading(store, event.id, event.reading)
+    return event
+
+
+def save_reading(store: Store, event: str, reading: Reading) -> None:
+    data = json.dumps(reading.to_dict(), ensure_ascii=False)
+    store.upsert("readings", "event", event=event, version=ALGORITHM_VERSION, verdict=reading.verdict, data=data)
+
+
+def _alias(store: Store, origin: Origin) -> str:
+    name = origin.call or origin.delivery
+    session = "" if len(origin.call) >= _UNIQUE_ID_LENGTH else origin.session
+    return store.digest(origin.host, session, "call" if origin.call else origin.channel, name)
+
+
+def _input_digest(store: Store, event: Event) -> str:
+    """Made only of what a hook and a transcript report alike."""
+    said = {"prompt": event.text, "message": event.text[-40:], "tool": event.tool}.get(event.type, "")
+    return store.digest(event.type, event.command, said.strip(), *event.paths)
+
+
+def _twin(store: Store, origin: Origin, event: Event, input_digest: str) -> str | None:
+    """Where a host gives no call id: the earliest like event that this channel has not yet accounted for."""
+    twin: str | None = store.value(
+        """SELECT id FROM events e
+           WHERE tenant = :tenant AND session = :session AND input_digest = :digest AND time >= :earliest
+             AND NOT EXISTS (SELECT 1 FROM event_aliases a
+                             WHERE a.tenant = :tenant AND a.event = e.id AND a.channel = :channel)
+           ORDER BY sequence LIMIT 1""",
+        session=event.session,
+        digest=input_digest,
+        channel=origin.channel,
+        earliest=event.time - _SAME_MOMENT if origin.channel == "hook" else 0,
+    )
+    return twin

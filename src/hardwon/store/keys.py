@@ -1,0 +1,61 @@
+"""The store's key, and its fingerprint: without that, a wrong key and a damaged file look the same."""
+
+import os
+from _blake2 import blake2b
+
+from hardwon.home.files import read_text, write_file
+from hardwon.home.folders import Home
+from hardwon.model.errors import BadKey
+
+STORE_FILE, KEY_FILE = "store.db", "store.key"
+_FINGERPRINT_FILE = "store.fingerprint"
+_UNENCRYPTED = "unencrypted"
+
+
+def key_for(home: Home) -> str | None:
+    """The key that opens this home's store, or will once it is made. None for an unencrypted store."""
+    # Look for the store first. Whoever made it had made the key before, so a missing key is then truly lost.
+    if os.path.exists(home.data_file(STORE_FILE)):
+        return _existing_key(home)
+    key = None
+    if os.environ.get("HARDWON_ENCRYPT") != "0":
+        if _read_key(home) is None:
+            write_file(home.config_file(KEY_FILE), os.urandom(32).hex().encode(), replace=False)
+        key = _read_key(home)
+    write_file(home.data_file(_FINGERPRINT_FILE), _fingerprint(key).encode())
+    return key
+
+
+def _existing_key(home: Home) -> str | None:
+    recorded = (read_text(home.data_file(_FINGERPRINT_FILE)) or "").strip()
+    if recorded == _UNENCRYPTED:
+        return None
+    remedy = f"Put the store's key back in {home.config_file(KEY_FILE)} or HARDWON_KEY; the store has not been touched."
+    if (key := _read_key(home)) is None:
+        raise BadKey("The store is encrypted, and its key is missing.", remedy)
+    if _is_hex(recorded, 16) and recorded != _fingerprint(key):
+        raise BadKey("This is not the key that the store was made with.", remedy)
+    return key
+
+
+def _read_key(home: Home) -> str | None:
+    path = home.config_file(KEY_FILE)
+    source, text = (
+        ("HARDWON_KEY", os.environ["HARDWON_KEY"]) if "HARDWON_KEY" in os.environ else (path, read_text(path))
+    )
+    if text is None:
+        return None
+    # SQLite takes an empty key to mean no encryption, and says nothing.
+    if not _is_hex(key := text.strip().lower(), 64):
+        raise BadKey(
+            f"{source} does not hold a key.", "A key is 64 hexadecimal digits, as from `openssl rand -hex 32`."
+        )
+    return key
+
+
+def _fingerprint(key: str | None) -> str:
+    return blake2b(bytes.fromhex(key), digest_size=8, person=b"hardwon key").hexdigest() if key else _UNENCRYPTED
+
+
+def _is_hex(text: str, length: int) -> bool:
+    return len(text) == length and not text.strip("0123456789abcdef")

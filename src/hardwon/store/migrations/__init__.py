@@ -1,0 +1,21 @@
+"""Numbered, append-only migrations. Each commits together with the version number that records it."""
+
+import os
+
+from hardwon.store.connection import Store
+
+STEPS = ("0001_initial.sql",)
+LATEST = len(STEPS)
+
+
+def version_of(store: Store) -> int:
+    return int(store.value("PRAGMA user_version"))
+
+
+def migrate(store: Store) -> None:
+    for number, name in enumerate(STEPS, start=1):
+        with store.transaction():
+            # Read under the lock: another process may have just done this step.
+            if version_of(store) < number:
+                with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
+                    store.run(f"{file.read()}; PRAGMA user_version = {number}")

@@ -1,0 +1,67 @@
+"""Opens the user's store, making it on first use."""
+
+import os
+
+from hardwon.home.files import link_into_place, make_folder, remove, temporary_name
+from hardwon.home.folders import Home
+from hardwon.model.errors import StoreVersion
+from hardwon.store import migrations
+from hardwon.store.connection import Store, damaged, unwritable
+from hardwon.store.keys import STORE_FILE, key_for
+
+
+def store_exists(home: Home) -> bool:
+    return os.path.exists(home.data_file(STORE_FILE))
+
+
+def open_store(home: Home, *, patience: float = 30.0, may_migrate: bool = True) -> Store:
+    """`patience` is how many seconds to wait for another writer."""
+    path = home.data_file(STORE_FILE)
+    try:
+        make_folder(home.data)
+        key = key_for(home)
+        if not os.path.exists(path):
+            _create(path, key)
+    except OSError as error:
+        raise unwritable(error.filename or path, error) from error
+    store = Store(path, key, patience=patience)
+    try:
+        _check_version(store, may_migrate)
+    except BaseException:
+        store.close()
+        raise
+    return store
+
+
+def _create(path: str, key: str | None) -> None:
+    """Builds the store under another name, so that racing first runs never see half of one."""
+    temporary = temporary_name(path)
+    try:
+        with Store(temporary, key, patience=0, create=True) as store:
+            store.run("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = MEMORY")
+            migrations.migrate(store)
+            store.insert("tenants", secret=os.urandom(32))
+            store.run("PRAGMA journal_mode = WAL")
+        link_into_place(temporary, path)
+    finally:
+        remove(temporary)
+
+
+def _check_version(store: Store, may_migrate: bool) -> None:
+    version = migrations.version_of(store)
+    if version == 0:
+        raise damaged(store.path)
+    if version > migrations.LATEST:
+        raise StoreVersion(f"The store has format {version}, which is newer than this Hardwon.", "Upgrade Hardwon.")
+    if version < migrations.LATEST:
+        if not may_migrate:
+            raise StoreVersion("The store is waiting to be upgraded.", "Run `hardwon upkeep`.")
+        migrations.migrate(store)
+
+
+def check_health(store: Store) -> None:
+    """Reads every page and tries a write. Raises the StoreError that says what is wrong."""
+    if store.value("PRAGMA quick_check(1)") != "ok":
+        raise damaged(store.path)
+    with store.transaction():
+        store.run(f"PRAGMA user_version = {migrations.version_of(store)}")

@@ -1,0 +1,73 @@
+"""Repositories, the checkouts that belong to them, and the remotes and commits that they are known by."""
+
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from hardwon.model.checkouts import Checkout
+from hardwon.model.ids import new_id
+from hardwon.store.connection import Store
+
+_MOVABLE = ("checkouts", "sessions", "artifacts", "sightings", "episodes", "memories", "anchors", "tasks")
+_KEYED_BY_REPOSITORY = ("repository_aliases", "event_aliases", "imports")
+
+
+class Registration(NamedTuple):
+    path: str
+    repository: str
+    identity: str
+    revision: str
+
+
+class Known(NamedTuple):
+    id: str
+    checkouts: list[Registration]
+    remotes: set[str]
+    commits: set[str]
+
+
+def registration(store: Store, path: str) -> Registration | None:
+    sql = "SELECT path, repository, identity, revision FROM checkouts WHERE tenant = :tenant AND path = :path"
+    return next((Registration(*row) for row in store.rows(sql, path=path)), None)
+
+
+def known(store: Store) -> list[Known]:
+    ids = store.rows("SELECT id FROM repositories WHERE tenant = :tenant ORDER BY created_at")
+    found = {row[0]: Known(row[0], [], set(), set()) for row in ids}
+    for row in store.rows("SELECT path, repository, identity, revision FROM checkouts WHERE tenant = :tenant"):
+        found[row[1]].checkouts.append(Registration(*row))
+    for repository, kind, value in store.rows(
+        "SELECT repository, kind, value FROM repository_aliases WHERE tenant = :tenant"
+    ):
+        (found[repository].remotes if kind == "remote" else found[repository].commits).add(value)
+    return list(found.values())
+
+
+def create(store: Store) -> str:
+    store.insert("repositories", id=(repository := new_id("r", 10)), created_at=time.time())
+    return repository
+
+
+def register(store: Store, repository: str, checkout: Checkout, remotes: Iterable[str], commits: Iterable[str]) -> None:
+    entry = Registration(checkout.common, repository, checkout.identity, checkout.revision)
+    store.upsert("checkouts", "path", **entry._asdict())
+    for kind, values in (("remote", remotes), ("commit", commits)):
+        for value in values:
+            store.insert("repository_aliases", "DO NOTHING", repository=repository, kind=kind, value=value)
+
+
+def merge(store: Store, source: str, target: str) -> None:
+    """Gives everything of one repository to another."""
+    condition = "WHERE tenant = :tenant AND repository = :source"
+    # Where both learned one lesson, the target's memory takes all the evidence.
+    store.run(
+        f"""UPDATE memories SET key = id, status = 'superseded', status_reason = 'merged with its twin' {condition}
+            AND key IN (SELECT key FROM memories WHERE tenant = :tenant AND repository = :target)""",
+        source=source,
+        target=target,
+    )
+    for table in (*_MOVABLE, *_KEYED_BY_REPOSITORY):
+        store.run(f"UPDATE OR IGNORE {table} SET repository = :target {condition}", source=source, target=target)
+    for table in _KEYED_BY_REPOSITORY:
+        store.run(f"DELETE FROM {table} {condition}", source=source)
+    store.run("DELETE FROM repositories WHERE tenant = :tenant AND id = :source", source=source)

@@ -1,0 +1,94 @@
+"""Sessions: one run of one host in one repository, subagents included."""
+
+from typing import NamedTuple
+
+from hardwon.model.events import Event, Origin
+from hardwon.model.ids import new_id
+from hardwon.model.readings import ALGORITHM_VERSION
+from hardwon.store.connection import Store
+
+
+class Session(NamedTuple):
+    id: str
+    repository: str
+    host: str
+    host_id: str
+    worktree: str
+    transcript: str
+    started_at: float
+    active_at: float
+    learned: int
+
+
+def _select(store: Store, condition: str, **parameters: object) -> list[Session]:
+    sql = f"SELECT {', '.join(Session._fields)} FROM sessions WHERE tenant = :tenant AND {condition}"
+    return [Session(*row) for row in store.rows(sql, **parameters)]
+
+
+def find(store: Store, repository: str, origin: Origin) -> Session | None:
+    condition = "repository = :repository AND host = :host AND host_id = :id"
+    return next(iter(_select(store, condition, repository=repository, host=origin.host, id=origin.session)), None)
+
+
+def touch(store: Store, repository: str, origin: Origin, event: Event) -> str:
+    """Notes that the session was active, making it if it is new. Returns its id."""
+    now = event.time
+    session = find(store, repository, origin) or Session(
+        new_id("s"), repository, origin.host, origin.session, event.worktree, "", now, now, ALGORITHM_VERSION
+    )
+    session = session._replace(
+        transcript=origin.transcript or session.transcript,
+        started_at=min(session.started_at, now),
+        active_at=max(session.active_at, now),
+    )
+    store.upsert("sessions", "id", **session._asdict())
+    return session.id
+
+
+def recent(store: Store, repository: str, limit: int) -> list[Session]:
+    condition = "repository = :repository ORDER BY active_at DESC LIMIT :limit"
+    return _select(store, condition, repository=repository, limit=limit)
+
+
+def named(store: Store, repository: str, name: str) -> list[Session]:
+    """Those whose id, or whose host's id, begins with `name`."""
+    condition = (
+        "repository = :repository AND :name IN (substr(id, 1, length(:name)), substr(host_id, 1, length(:name)))"
+    )
+    return _select(store, condition, repository=repository, name=name)
+
+
+def alongside(store: Store, repository: str, event: Event, since: float) -> list[Session]:
+    """The other sessions that were active in the event's worktree between `since` and the event."""
+    condition = "repository = :repository AND active_at >= :since AND started_at <= :until AND worktree = :worktree"
+    found = _select(store, condition, repository=repository, since=since, until=event.time, worktree=event.worktree)
+    return [session for session in found if session.id != event.session]
+
+
+def everywhere(store: Store) -> list[Session]:
+    return _select(store, "TRUE ORDER BY started_at")
+
+
+def unlearned(store: Store) -> list[Session]:
+    return _select(store, "learned < :version ORDER BY started_at", version=ALGORITHM_VERSION)
+
+
+def with_unread_transcript(store: Store) -> list[Session]:
+    return _select(store, "transcript != ''")
+
+
+def set_learned(store: Store, session: str, *, learned: bool) -> None:
+    version = ALGORITHM_VERSION if learned else 0
+    store.run("UPDATE sessions SET learned = :version WHERE tenant = :tenant AND id = :id", version=version, id=session)
+
+
+def set_transcript_read(store: Store, session: Session) -> None:
+    """Unless the session has been active since it was looked up."""
+    sql = "UPDATE sessions SET transcript = '' WHERE tenant = :tenant AND id = :id AND active_at = :active_at"
+    store.run(sql, id=session.id, active_at=session.active_at)
+
+
+def unlearn_all(store: Store) -> None:
+    """Has every run read, and every session learned from, again."""
+    store.run("UPDATE readings SET version = 0 WHERE tenant = :tenant")
+    store.run("UPDATE sessions SET learned = 0 WHERE tenant = :tenant")

@@ -1,0 +1,53 @@
+"""The index of failures: each time that a signature was seen, and whether its session has got past it."""
+
+import json
+
+from hardwon.model.episodes import Sighting
+from hardwon.model.readings import Signature
+from hardwon.store.connection import Store
+
+_MOST_CONSULTED = 100
+
+
+def _select(store: Store, condition: str, **parameters: object) -> list[Sighting]:
+    rows = store.rows(
+        f"SELECT event, session, data FROM sightings WHERE tenant = :tenant AND {condition}", **parameters
+    )
+    found = []
+    for event, session, data in rows:
+        signature, words, despite = json.loads(data)
+        found.append(Sighting(event, session, Signature.from_dict(signature), tuple(words), tuple(despite)))
+    return found
+
+
+def add(store: Store, repository: str, sighting: Sighting, moment: float) -> None:
+    store.insert(
+        "sightings",
+        "DO NOTHING",
+        session=sighting.session,
+        event=sighting.event,
+        signature=store.digest(sighting.signature.exact),
+        broad_signature=store.digest(sighting.signature.broad),
+        repository=repository,
+        time=moment,
+        open=1,
+        data=json.dumps([sighting.signature._asdict(), sighting.words, sighting.despite], ensure_ascii=False),
+    )
+
+
+def still_open(store: Store, session: str) -> list[Sighting]:
+    return _select(store, "session = :session AND open = 1 ORDER BY time", session=session)
+
+
+def of_signature(store: Store, repository: str, signature: Signature) -> list[Sighting]:
+    condition = "repository = :repository AND broad_signature = :broad ORDER BY time DESC LIMIT :limit"
+    return _select(store, condition, repository=repository, broad=store.digest(signature.broad), limit=_MOST_CONSULTED)
+
+
+def close(store: Store, session: str, signature: Signature) -> None:
+    sql = "UPDATE sightings SET open = 0 WHERE tenant = :tenant AND session = :session AND signature = :signature"
+    store.run(sql, session=session, signature=store.digest(signature.exact))
+
+
+def clear(store: Store, session: str) -> None:
+    store.run("DELETE FROM sightings WHERE tenant = :tenant AND session = :session", session=session)

@@ -1,0 +1,72 @@
+"""Holds redacted events while the store cannot take them. Each is a tiny database under the store's own key."""
+
+import json
+import os
+import time
+from typing import NamedTuple
+
+from hardwon.home.files import make_folder, remove, sync_folder, temporary_name
+from hardwon.home.folders import Home
+from hardwon.model.checkouts import Checkout
+from hardwon.model.errors import StoreDamaged
+from hardwon.model.events import Event, Origin
+from hardwon.store.connection import Store, damaged, unwritable
+from hardwon.store.keys import key_for
+
+_FOLDER, _WAITING, _UNREADABLE = "spool", ".event", ".unreadable"
+
+
+class Spooled(NamedTuple):
+    checkout: Checkout
+    origin: Origin
+    event: Event
+
+
+def write(home: Home, entry: Spooled) -> None:
+    folder = home.data_file(_FOLDER)
+    path = os.path.join(folder, f"{time.time_ns():020}-{entry.event.id}{_WAITING}")
+    temporary = temporary_name(path)
+    try:
+        make_folder(folder)
+        with Store(temporary, key_for(home), patience=0, create=True) as file:
+            data = json.dumps([entry.checkout, entry.origin, entry.event.to_dict()])
+            file.run("PRAGMA journal_mode = OFF; CREATE TABLE entry AS SELECT :data AS data", data=data)
+        os.replace(temporary, path)
+        sync_folder(folder)
+    except OSError as error:
+        raise unwritable(folder, error) from error
+    finally:
+        remove(temporary)
+
+
+def read(home: Home, path: str) -> Spooled | None:
+    """None if another process has just taken it, or if it is damaged; a damaged one is set aside for `doctor`."""
+    try:
+        with Store(path, key_for(home), patience=1) as file:
+            if file.value("SELECT name FROM sqlite_schema") != "entry":
+                raise damaged(path)
+            checkout, origin, event = json.loads(file.value("SELECT data FROM entry"))
+    except StoreDamaged:
+        os.replace(path, path + _UNREADABLE)
+        return None
+    except Exception:
+        if os.path.exists(path):
+            raise
+        return None
+    return Spooled(Checkout(*checkout), Origin(*origin), Event.from_dict(event))
+
+
+def waiting(home: Home) -> list[str]:
+    return _files(home, _WAITING)
+
+
+def unreadable(home: Home) -> list[str]:
+    return _files(home, _UNREADABLE)
+
+
+def _files(home: Home, ending: str) -> list[str]:
+    folder = home.data_file(_FOLDER)
+    try:
+        return [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name.endswith(ending)]
+    except OSError:
+        return []

@@ -1,0 +1,82 @@
+"""Reading the journal."""
+
+import json
+
+from hardwon.model.events import Event, FileChange
+from hardwon.model.readings import ALGORITHM_VERSION, Reading
+from hardwon.store.artifacts import unpack
+from hardwon.store.connection import Row, Store
+from hardwon.store.journal import ENVELOPE
+
+_CONSEQUENTIAL = "e.type NOT IN ('read', 'tool', 'session_start', 'compaction')"
+
+
+def _select(store: Store, condition: str, *, outputs: bool = False, **parameters: object) -> list[Event]:
+    artifact = "(SELECT content FROM artifacts WHERE tenant = :tenant AND digest = p.{})".format
+    rows = store.rows(
+        f"""SELECT e.{", e.".join(ENVELOPE)}, p.command, p.data, r.data,
+                   {artifact("changes")}, {artifact("output") if outputs else "NULL"}
+            FROM events e
+            JOIN payloads p ON p.tenant = e.tenant AND p.event = e.id
+            LEFT JOIN readings r ON r.tenant = e.tenant AND r.event = e.id
+            WHERE e.tenant = :tenant AND {condition}""",
+        **parameters,
+    )
+    return list(map(_event, rows))
+
+
+def _event(row: Row) -> Event:
+    command, data, reading, changes, output = row[len(ENVELOPE) :]
+    return Event.from_dict({**dict(zip(ENVELOPE, row, strict=False)), **json.loads(data)})._replace(
+        command=command,
+        output=unpack(output),
+        changes=tuple(FileChange(*change) for change in json.loads(unpack(changes) or "[]")),
+        reading=Reading.from_dict(json.loads(reading)) if reading else None,
+    )
+
+
+def get(store: Store, event: str) -> Event | None:
+    return next(iter(_select(store, "e.id = :id", outputs=True, id=event)), None)
+
+
+def of_session(store: Store, session: str, *, outputs: bool = False) -> list[Event]:
+    return _select(store, "e.session = :session ORDER BY e.time, e.sequence", outputs=outputs, session=session)
+
+
+def latest(store: Store, session: str, limit: int, *, since: float = 0, until: float = 1e18) -> list[Event]:
+    """The session's last events that could bear on a failure, oldest first."""
+    condition = f"""e.session = :session AND e.time BETWEEN :since AND :until AND {_CONSEQUENTIAL}
+                    ORDER BY e.time DESC, e.sequence DESC LIMIT :limit"""
+    return _select(store, condition, session=session, limit=limit, since=since, until=until)[::-1]
+
+
+def read_by_older_algorithm(store: Store, session: str) -> list[Event]:
+    condition = "e.session = :session AND r.version < :version"
+    return _select(store, condition, outputs=True, session=session, version=ALGORITHM_VERSION)
+
+
+def search(store: Store, repository: str, words: list[str], *, failed: bool, limit: int) -> list[Event]:
+    """The latest commands that hold every word, oldest first."""
+    patterns = {f"word{at}": "%" + _escape(word) + "%" for at, word in enumerate(words)}
+    conditions = [
+        "e.session IN (SELECT id FROM sessions WHERE tenant = :tenant AND repository = :repository)",
+        "r.verdict = 'failed'" if failed else "e.type = 'command'",
+        *(f"lower(p.command) LIKE lower(:{name}) ESCAPE '!'" for name in patterns),
+    ]
+    condition = " AND ".join(conditions) + " ORDER BY e.time DESC, e.sequence DESC LIMIT :limit"
+    return _select(store, condition, outputs=False, repository=repository, limit=limit, **patterns)[::-1]
+
+
+def counts(store: Store, session: str) -> tuple[int, int]:
+    """How many events the session has, and how many are failed runs."""
+    [(events, failures)] = store.rows(
+        """SELECT count(*), count(r.event) FROM events e
+           LEFT JOIN readings r ON r.tenant = e.tenant AND r.event = e.id AND r.verdict = 'failed'
+           WHERE e.tenant = :tenant AND e.session = :session""",
+        session=session,
+    )
+    return events, failures
+
+
+def _escape(word: str) -> str:
+    return word.replace("!", "!!").replace("%", "!%").replace("_", "!_")

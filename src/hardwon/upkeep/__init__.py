@@ -1,0 +1,1 @@
+"""Chores too slow for a hook, and the health checks."""

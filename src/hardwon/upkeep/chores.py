@@ -1,0 +1,62 @@
+"""The work that a hook leaves undone. One process does it at a time, and then ends."""
+
+import os
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+from hardwon.home.files import remove
+from hardwon.home.folders import Home
+from hardwon.home.recording import load_recording
+from hardwon.model.clock import DAY, HOUR
+from hardwon.model.errors import BadInput
+from hardwon.store import sessions, snapshots
+from hardwon.store.connection import Store
+from hardwon.store.locks import exclusively
+from hardwon.store.opening import open_store
+from hardwon.workflows.importing import Importer
+from hardwon.workflows.learning import catch_up
+from hardwon.workflows.opening import drain
+from hardwon.workspace.locate import locate, marks_of
+
+
+class Report(NamedTuple):
+    spooled: int
+    from_transcripts: int
+    sessions_learned: int
+
+
+def upkeep(home: Home, *, rebuild: bool = False, patience: float = 60.0) -> Report:
+    with open_store(home) as store, exclusively(home, "upkeep", patience):
+        spooled = drain(home, store)
+        from_transcripts = _read_hooked_transcripts(home, store)
+        if rebuild:
+            sessions.unlearn_all(store)
+        learned = catch_up(home, store)
+        snapshots.drop_older_than(store, time.time() - 2 * DAY)
+        _sweep_temporary_files(home)
+        return Report(spooled, from_transcripts, learned)
+
+
+def _read_hooked_transcripts(home: Home, store: Store) -> int:
+    """No hook fires when a person rejects a tool call or interrupts; only the transcript shows that."""
+    added, recording = 0, load_recording(home)
+    for session in sessions.with_unread_transcript(store):
+        checkout = locate(session.worktree)
+        may_record = recording is None or recording.covers(marks_of(checkout))
+        if may_record and os.path.isfile(session.transcript) and os.path.isdir(session.worktree):
+            importer = Importer(home, store, only=checkout)
+            with suppress(BadInput):  # a new session's transcript has no messages yet
+                importer.import_file(session.transcript)
+            added += importer.events
+        sessions.set_transcript_read(store, session)
+    return added
+
+
+def _sweep_temporary_files(home: Home) -> None:
+    """Those of a process that was killed while it made the store or spooled an event."""
+    for folder, _, names in os.walk(home.data):
+        for path in (os.path.join(folder, name) for name in names if name.endswith(".tmp")):
+            with suppress(OSError):
+                if os.path.getmtime(path) < time.time() - HOUR:
+                    remove(path)

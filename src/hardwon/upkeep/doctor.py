@@ -1,0 +1,148 @@
+"""Checks each thing that a hook depends on. A hook fails in silence, so this is where its failures are told."""
+
+import os
+import shlex
+import shutil
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple
+
+from hardwon.home.folders import Home
+from hardwon.home.recording import load_recording
+from hardwon.home.trail import last_fired, mishaps_since
+from hardwon.hosts import HOOKED, Host
+from hardwon.hosts.hook_settings import our_handlers, read_settings
+from hardwon.model.checkouts import Checkout
+from hardwon.model.clock import DAY, age, iso
+from hardwon.model.errors import HardwonError
+from hardwon.model.wording import plural
+from hardwon.runs.programs import is_assignment
+from hardwon.store import spool
+from hardwon.store.keys import key_for
+from hardwon.store.opening import check_health, open_store, store_exists
+from hardwon.workflows.install import is_present
+from hardwon.workflows.opening import drain
+from hardwon.workflows.prepare import redactor_for
+from hardwon.workspace.locate import marks_of
+
+Status = Literal["ok", "warning", "problem"]
+_LOW_DISK_BYTES = 50_000_000
+
+
+class Check(NamedTuple):
+    name: str
+    status: Status
+    detail: str
+    remedy: str = ""
+    last_fired: str | None = None
+
+
+def examine(home: Home, checkout: Checkout) -> list[Check]:
+    return [
+        _guarded("store", lambda: _store(home)),
+        _spool(home),
+        _guarded("configuration", lambda: _configuration(home, checkout)),
+        _guarded("recording", lambda: _recording(home, checkout)),
+        _git(),
+        *(_host(home, host) for host in HOOKED.values()),
+        *_mishaps(home),
+    ]
+
+
+def _guarded(name: str, check: Callable[[], Check]) -> Check:
+    try:
+        return check()
+    except HardwonError as error:
+        return Check(name, "problem", error.cause, error.remedy)
+
+
+def _store(home: Home) -> Check:
+    nearest = home.data
+    while not os.path.exists(nearest):
+        nearest = os.path.dirname(nearest)
+    if (free := shutil.disk_usage(nearest).free) < _LOW_DISK_BYTES:
+        return Check(
+            "store",
+            "problem",
+            f"The disk that holds {home.data} is full: {free // 1000:,} kB free.",
+            "Free some space.",
+        )
+    if not store_exists(home) and not spool.waiting(home):
+        if os.path.isdir(nearest) and os.access(nearest, os.W_OK):
+            return Check("store", "ok", f"None yet; the first event will make it in {home.data}.")
+        return Check(
+            "store", "problem", f"{nearest} cannot be written to.", "Check its permissions, or set HARDWON_HOME."
+        )
+    with open_store(home, patience=2) as store:
+        check_health(store)
+        drain(home, store)
+        size = os.path.getsize(store.path) / 1e6
+        return Check(
+            "store", "ok", f"{store.path}, {size:.1f} MB, {'encrypted' if key_for(home) else 'not encrypted'}."
+        )
+
+
+def _spool(home: Home) -> Check:
+    if damaged := spool.unreadable(home):
+        detail = f"{plural(len(damaged), 'spooled event')} could not be read."
+        return Check("spool", "warning", detail, f"Delete the .unreadable files in {os.path.dirname(damaged[0])}.")
+    if waiting := spool.waiting(home):
+        return Check(
+            "spool", "warning", f"{plural(len(waiting), 'event')} waiting.", "They go in once the store works."
+        )
+    return Check("spool", "ok", "Empty.")
+
+
+def _configuration(home: Home, checkout: Checkout) -> Check:
+    redactor_for(home, checkout.root)
+    return Check("configuration", "ok", "Valid.")
+
+
+def _recording(home: Home, checkout: Checkout) -> Check:
+    recording = load_recording(home)
+    if recording is None or recording.everywhere:
+        return Check("recording", "ok", "Hooks record every repository.")
+    if recording.covers(marks_of(checkout)):
+        return Check("recording", "ok", "Hooks record this repository.")
+    return Check("recording", "warning", "Hooks do not record this repository.", "Run `hardwon init` here.")
+
+
+def _git() -> Check:
+    if path := shutil.which("git"):
+        return Check("git", "ok", f"{path}.")
+    return Check("git", "warning", "git is not on PATH, so edits made through the shell go unseen.", "Install git.")
+
+
+def _host(home: Home, host: Host) -> Check:
+    moment = last_fired(home, host.name)
+    fired = f"last fired {age(moment)}" if moment else "never fired"
+    status, detail, remedy = _hooks(host, has_fired=moment is not None)
+    return Check(host.name, status, f"{detail}; {fired}.", remedy, iso(moment))
+
+
+def _hooks(host: Host, *, has_fired: bool) -> tuple[Status, str, str]:
+    again = f"Run `hardwon init --host {host.name}`."
+    try:
+        handlers = our_handlers(read_settings(host.setup().settings_path()))
+    except HardwonError as error:
+        return "warning", error.cause.rstrip("."), error.remedy
+    if not handlers:
+        return ("warning", "No hooks registered", again) if is_present(host) else ("warning", "Not installed", "")
+    if missing := [event for event in host.setup().entries("") if event not in handlers]:
+        return "warning", f"No hook for {', '.join(missing)}", again
+    command = next(iter(handlers.values()))[0]["command"]
+    program = next(word for word in shlex.split(command, posix=os.name == "posix") if not is_assignment(word))
+    if not shutil.which(program):
+        return "problem", f"The hooks run {program}, which is gone", again
+    return ("ok", "Hooks registered", "") if has_fired else ("warning", "Hooks registered", host.setup().STILL_TO_DO)
+
+
+def _mishaps(home: Home) -> Iterator[Check]:
+    # A locked store is normal during an import, and what it held up is in the spool.
+    recent = [each for each in mishaps_since(home, time.time() - 7 * DAY) if each.code != "store_locked"]
+    latest = {(each.where, each.cause): each.time for each in recent}
+    for (where, cause), count in Counter((each.where, each.cause) for each in recent).most_common(5):
+        yield Check(
+            "hook errors", "warning", f"{where}, {plural(count, 'time')}, last {age(latest[where, cause])}: {cause}"
+        )

@@ -1,0 +1,23 @@
+"""Starts `hardwon upkeep` apart from the hook that asked for it, so that the host does not wait."""
+
+import os
+import sys
+
+from hardwon.home.folders import Home
+
+
+def start_upkeep(home: Home) -> None:
+    if os.environ.get("HARDWON_UPKEEP") == "0":
+        return
+    import subprocess
+
+    subprocess.Popen(
+        [sys.executable, "-P", "-m", "hardwon", "upkeep", "--background"],
+        cwd=home.data,  # never the worktree, which must stay free to be removed
+        env={**os.environ, **({"HARDWON_HOME": os.path.dirname(home.data)} if os.environ.get("HARDWON_HOME") else {})},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+    )

@@ -1,0 +1,40 @@
+"""Asks about a run without recording it."""
+
+from typing import NamedTuple
+
+from hardwon.home.folders import find_home
+from hardwon.model.readings import Reading
+from hardwon.recall.fixes import Hit, find_fixes
+from hardwon.runs.excerpt import excerpt
+from hardwon.runs.reading import read_run
+from hardwon.workflows.opening import Here, checkout_at
+from hardwon.workflows.prepare import redactor_for
+
+_LONGEST_LOG = 2_000_000
+_ANY_FAILURE = 2  # 1 is also how grep says that it found nothing
+
+
+class Digest(NamedTuple):
+    reading: Reading
+    excerpt: str
+
+
+def digest(command: str, output: str, exit_code: int | None) -> Digest:
+    redactor = redactor_for(find_home(), checkout_at(".").root)
+    if output.lstrip().startswith("<"):
+        from hardwon.runs.junit import is_junit, read_junit
+
+        if is_junit(output):
+            reading, failures = read_junit(output, redactor.redact)
+            return Digest(reading, excerpt(failures, reading.signatures))
+    text = redactor.redact(output, limit=_LONGEST_LOG)
+    reading = read_run(redactor.redact(command), text, exit_code)
+    return Digest(reading, excerpt(text, reading.signatures))
+
+
+def fixes_for(here: Here, command: str, output: str, exit_code: int | None) -> list[Hit]:
+    """With no exit code, the run is taken to have failed: that is why it is being asked about."""
+    redactor = redactor_for(here.home, here.checkout.root)
+    command = redactor.redact(command)
+    reading = read_run(command, redactor.redact(output), _ANY_FAILURE if exit_code is None else exit_code)
+    return find_fixes(here.store, here.repository, here.checkout.root, command, reading.signatures)

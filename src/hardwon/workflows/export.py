@@ -1,0 +1,52 @@
+"""Everything in the store, as records that name their own kind."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from hardwon import __version__
+from hardwon.model.clock import iso
+from hardwon.model.events import Event
+from hardwon.model.readings import Reading
+from hardwon.store import memories, recalls, repositories, sessions, timeline
+from hardwon.store.connection import Store
+from hardwon.store.sessions import Session
+
+FORMAT = 1
+Record = dict[str, Any]
+
+
+def export(store: Store) -> Iterator[Record]:
+    yield {"record": "export", "format": FORMAT, "hardwon": __version__}
+    known = repositories.known(store)
+    for repository in known:
+        aliases = {"remotes": sorted(repository.remotes), "commits": sorted(repository.commits)}
+        paths = [checkout.path for checkout in repository.checkouts]
+        yield {"record": "repository", "id": repository.id, "checkouts": paths, **aliases}
+    for session in sessions.everywhere(store):
+        yield {"record": "session", **session_json(session)}
+        for event in timeline.of_session(store, session.id, outputs=True):
+            yield {"record": "event", **event_json(event), "output": event.output}
+        for push in recalls.of_session(store, session.id):
+            yield {"record": "push", "session": session.id, **push}
+    for repository in known:
+        for memory in memories.of_repository(store, repository.id):
+            yield {"record": "memory", **memory.to_json(), "versions": memories.versions(store, memory.id)}
+
+
+def session_json(session: Session) -> Record:
+    fields = {name: getattr(session, name) for name in ("id", "repository", "host", "host_id", "worktree")}
+    return {**fields, "started_at": iso(session.started_at), "active_at": iso(session.active_at)}
+
+
+def event_json(event: Event) -> Record:
+    """Without its output, which only an export carries."""
+    fields = event.to_dict()
+    for name in ("output", "reading", "snapshot", "clean"):
+        del fields[name]
+    return {**fields, "time": iso(event.time), **(reading_json(event.reading) if event.reading else {})}
+
+
+def reading_json(reading: Reading) -> Record:
+    names = ("tool", "category", "code", "message", "test", "file", "line", "vague")
+    signatures = [{"key": each.exact, **{name: getattr(each, name) for name in names}} for each in reading.signatures]
+    return {"verdict": reading.verdict, "signatures": signatures, "tests": reading.tests._asdict()}

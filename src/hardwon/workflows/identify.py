@@ -1,0 +1,58 @@
+"""Which repository a checkout belongs to."""
+
+import os
+
+from hardwon.model.checkouts import Checkout
+from hardwon.store import repositories
+from hardwon.store.connection import Store
+from hardwon.store.repositories import Known
+from hardwon.workspace.locate import remotes_of
+
+
+def repository_of(store: Store, checkout: Checkout, *, create: bool = True, git_seconds: float = 10.0) -> str:
+    """Empty for a checkout that is not known, unless `create`. Runs git only when the checkout is new or has changed."""
+    entry = repositories.registration(store, checkout.common)
+    if entry and (entry.identity, entry.revision) == (checkout.identity, checkout.revision):
+        return entry.repository
+    from hardwon.workspace.git import landmark_commits
+
+    remotes = remotes_of(checkout)
+    commits = landmark_commits(checkout.root, git_seconds) if checkout.identity else []
+    if entry and entry.identity == checkout.identity:
+        repository = entry.repository
+    else:
+        candidates = sorted(repositories.known(store), key=lambda known: not entry or known.id != entry.repository)
+        repository = next(
+            (each.id for each in candidates if _belongs(checkout, remotes, commits, each, git_seconds)), ""
+        )
+    if not repository and not create:
+        return ""
+    with store.transaction():
+        if (latest := repositories.registration(store, checkout.common)) and latest != entry:
+            return latest.repository  # another hook got there first
+        repository = repository or repositories.create(store)
+        repositories.register(store, repository, checkout, remotes, commits)
+    return repository
+
+
+def _belongs(checkout: Checkout, remotes: list[str], commits: list[str], known: Known, git_seconds: float) -> bool:
+    from hardwon.workspace.git import holds_any
+
+    paths = [each.path for each in known.checkouts]
+    gone = [each for each in known.checkouts if each.identity and not os.path.exists(each.path)]
+    if checkout.identity and any(each.identity == checkout.identity for each in gone):
+        return True  # moved
+    same_place = checkout.common in paths
+    if same_place and not known.commits:
+        return True  # it has become a git repository, or gained its first commit
+    same_remote = (
+        not known.remotes.isdisjoint(remotes) or checkout.common in known.remotes or not set(paths).isdisjoint(remotes)
+    )
+    # Two projects made from one template share a root commit, so that counts only where the other has vanished.
+    relocated = len(gone) == len(paths) and not known.remotes and not remotes
+    if not (same_place or same_remote or relocated):
+        return False
+    if not known.commits.isdisjoint(commits) or holds_any(checkout.root, known.commits, git_seconds):
+        return True
+    # A shallow clone has none of the old commits, but a checkout that we know may have its one.
+    return same_remote and any(holds_any(path, commits, git_seconds) for path in paths if path != checkout.common)

@@ -1,0 +1,92 @@
+"""Reads hosts' transcripts into the journal. Run `learning.catch_up` afterwards."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, islice
+
+from hardwon.home.folders import Home
+from hardwon.hosts.transcript_files import Transcript, find_transcripts
+from hardwon.model.checkouts import Checkout
+from hardwon.model.errors import BadInput
+from hardwon.model.events import Event, Observation, Origin
+from hardwon.store import imports, journal, sessions
+from hardwon.store.connection import Store
+from hardwon.workflows.identify import repository_of
+from hardwon.workflows.prepare import redacted, redactor_for, with_reading
+from hardwon.workspace.locate import locate, with_real_paths
+
+_BATCH = 100  # events in one transaction, so that a hook never waits long
+
+
+def transcripts_in(paths: Iterable[str]) -> list[str]:
+    found = []
+    for path in paths:
+        if not os.path.exists(path):
+            raise BadInput(f"{path} does not exist.", "Give a transcript, or a folder of them.")
+        found += find_transcripts(path) if os.path.isdir(path) else [path]
+    return list(dict.fromkeys(found))
+
+
+class Importer:
+    """With `into`, all belongs to that checkout's repository. With `only`, just what ran there is taken."""
+
+    def __init__(self, home: Home, store: Store, *, into: Checkout | None = None, only: Checkout | None = None) -> None:
+        self.home, self.store, self.into, self.only = home, store, into, only
+        self.sessions: set[str] = set()  # that gained events
+        self.events = self.skipped = 0
+        self.absent_folders: set[str] = set()  # that transcripts ran in, and that are not on this machine
+        self._locate = cache(locate)
+        self._repository = cache(lambda checkout: repository_of(store, checkout))
+        self._redactor = cache(lambda checkout: redactor_for(home, checkout.root))
+
+    def import_file(self, path: str) -> None:
+        """Raises BadInput for a file that cannot be read or is of no known format."""
+        transcript = Transcript(path)
+        observations = transcript.identify().transcripts().read(transcript)
+        about = os.stat(path)
+        if (first := next(observations, None)) is None:
+            self.skipped += transcript.skipped
+            return
+        started_in = self._locate(first.cwd or ".")
+        if self.only and first.cwd and started_in.common != self.only.common:
+            return
+        if not (self.into or self.only or started_in.identity or os.path.isdir(started_in.root)):
+            self.absent_folders.add(first.cwd)
+        owner = self.into or self.only or started_in
+        key, state = (self._repository(owner), os.path.realpath(path)), f"{about.st_size}:{about.st_mtime_ns}"
+        if (last := imports.last_import(self.store, *key)).state == state:
+            return
+        prepared = self._prepare(chain([first], observations), owner)
+        while batch := list(islice(prepared, _BATCH)):
+            self._append(batch)
+        self.skipped += max(transcript.skipped - last.skipped, 0)
+        imports.note_import(self.store, *key, imports.Imported(state, transcript.skipped))
+
+    def _prepare(self, observations: Iterator[Observation], owner: Checkout) -> Iterator[tuple[str, Origin, Event]]:
+        root = ""
+        for observation in observations:
+            local = self._locate(observation.cwd) if os.path.isdir(observation.cwd) else None
+            # Paths are taken from the top of the checkout or, where that is not here to see, the session's first folder.
+            root = root or observation.cwd
+            checkout = owner
+            if local and local.identity and not self.into and local.common != owner.common:
+                if self.only:
+                    continue
+                checkout = local
+            repository = self._repository(checkout)
+            if not journal.is_recorded(self.store, repository, observation.origin):
+                if local and local.identity:
+                    observation, top = with_real_paths(observation), local.root
+                else:
+                    top = root
+                event = redacted(self.home, observation, top, self._redactor(checkout))
+                yield repository, observation.origin, with_reading(self.home, event)
+
+    def _append(self, batch: list[tuple[str, Origin, Event]]) -> None:
+        with self.store.transaction():
+            added = [event for entry in batch if (event := journal.append(self.store, *entry))]
+            for session in {event.session for event in added if event.type not in ("read", "tool")}:
+                sessions.set_learned(self.store, session, learned=False)
+        self.sessions.update(event.session for event in added)
+        self.events += len(added)

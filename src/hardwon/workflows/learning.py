@@ -1,0 +1,155 @@
+"""Learns from a session's events: one at a time in a hook, or all over again after an import or an upgrade."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from hardwon.govern import gate
+from hardwon.home.folders import Home
+from hardwon.home.trail import note_mishap
+from hardwon.hosts import HOSTS
+from hardwon.learn import failures
+from hardwon.learn.steps import steps_of
+from hardwon.model.episodes import Episode, Sighting
+from hardwon.model.errors import StoreError
+from hardwon.model.events import Event
+from hardwon.store import episodes, journal, recalls, sessions, sightings, timeline
+from hardwon.store.connection import Store
+from hardwon.store.sessions import Session
+from hardwon.workflows.prepare import with_reading
+
+WINDOW = 200  # events; a failure older than this is no longer followed
+_ISOLATED_HOSTS = {host.name for host in HOSTS if host.isolated}
+
+
+class Learner:
+    """Call inside a transaction, and end with `finish`."""
+
+    def __init__(self, store: Store, repository: str) -> None:
+        self.store, self.repository = store, repository
+        self.touched: set[str] = set()  # keys of the memories whose episodes have changed
+
+    def learn(self, event: Event, history: Callable[[], Sequence[Event]]) -> None:
+        """`history` gives the session's events before this one. It is called only when they are needed."""
+        history = cache(history)
+        if event.type == "command":
+            self._close_episodes(event, history)
+            self._note_failures(event, history)
+        elif event.type in ("message", "session_end"):
+            self._end_turn(event, history)
+
+    def finish(self) -> None:
+        for key in sorted(self.touched):
+            if found := episodes.of_memory(self.store, self.repository, key):
+                from hardwon.learn.drafts import draft_memory
+
+                gate.admit(self.store, draft_memory(found)._replace(repository=self.repository, key=key))
+            else:
+                gate.supersede(self.store, self.repository, key, "its evidence now shows something else")
+
+    def _close_episodes(self, run: Event, history: Callable[[], Sequence[Event]]) -> None:
+        still_open = sightings.still_open(self.store, run.session)
+        if not still_open or not _may_close(run, still_open):
+            return
+        from hardwon.learn.episodes import conclude
+
+        bystanders = cache(lambda since: self._bystanders(run, since))
+        for failure in failures.open_failures(still_open):
+            over, episode = conclude(failure, history(), run, bystanders)
+            if episode:
+                self._save(episode)
+            if over:
+                sightings.close(self.store, run.session, failure.signature)
+
+    def _note_failures(self, run: Event, history: Callable[[], Sequence[Event]]) -> None:
+        for sighting in failures.sightings_in(run):
+            despite = failures.ran_just_before(history(), run, sighting.signature)
+            sightings.add(self.store, self.repository, sighting._replace(despite=despite), run.time)
+
+    def _end_turn(self, event: Event, history: Callable[[], Sequence[Event]]) -> None:
+        concluded = [episode for _, episode in episodes.of_session(self.store, event.session)]
+        if unexplained := [each for each in concluded if each.remedy and not each.cause]:
+            from hardwon.learn.causes import stated_cause
+
+            turn_began = max((each.time for each in history() if each.type == "prompt"), default=0)
+            for episode in unexplained:
+                if episode.time >= turn_began and (cause := stated_cause(episode, event.text)):
+                    self._save(episode._replace(cause=cause))
+        settled = {episode.signature.exact for episode in concluded}
+        for failure in failures.open_failures(sightings.still_open(self.store, event.session)):
+            if failure.signature.exact not in settled:
+                seen = sightings.of_signature(self.store, self.repository, failure.signature)
+                elsewhere = any(
+                    s.session != event.session and s.signature.exact == failure.signature.exact for s in seen
+                )
+                if note := failures.known_failure(failure, history(), seen_elsewhere=elsewhere):
+                    self._save(note)
+
+    def _save(self, episode: Episode) -> None:
+        store = self.store
+        for key, earlier in episodes.answering(store, self.repository, episode.signature):
+            same_failure = earlier.events[0] == episode.events[0] and earlier.signature.exact == episode.signature.exact
+            if same_failure and earlier.remedy and earlier.lesson != episode.lesson:
+                return  # a later, wider run may raise the grade, but its further edits are not the fix
+            if same_failure or (earlier.outcome == "known" and episode.remedy and episode.grade != "suspect"):
+                episodes.remove(store, earlier)
+                self.touched.add(key)
+        prompted = recalls.was_pushed(store, episode.session, store.digest(episode.lesson), episode.time)
+        self.touched.add(episodes.save(store, self.repository, episode._replace(prompted=prompted)))
+
+    def _bystanders(self, run: Event, since: float) -> list[Event]:
+        others = [] if run.host in _ISOLATED_HOSTS else sessions.alongside(self.store, self.repository, run, since)
+        return [
+            each
+            for other in others
+            for each in timeline.latest(self.store, other.id, WINDOW, since=since, until=run.time)
+        ]
+
+
+def _may_close(run: Event, still_open: list[Sighting]) -> bool:
+    """Most commands only look around, and need not pay for reading the history."""
+    looks_only = all(step.job in ("inspect", "edit") for step in steps_of(run))
+    return not looks_only or any(
+        each.signature.category == "usage" or each.signature.code == "missing-command" for each in still_open
+    )
+
+
+def learn_from_latest(store: Store, repository: str, event: Event) -> None:
+    learner = Learner(store, repository)
+    learner.learn(
+        event, lambda: [each for each in timeline.latest(store, event.session, WINDOW + 1) if each.id != event.id]
+    )
+    learner.finish()
+
+
+def catch_up(home: Home, store: Store, advance: Callable[[], None] = lambda: None) -> int:
+    """Learns again, in order of time, each session that has gained events out of order. Returns how many."""
+    waiting = sessions.unlearned(store)
+    for session in waiting:
+        try:
+            with store.transaction():
+                _relearn(home, store, session)
+        except StoreError:
+            raise
+        except Exception as error:
+            # One session that trips the learner must not stop every later command.
+            note_mishap(home, "learning", error)
+            sessions.set_learned(store, session.id, learned=True)
+        advance()
+    return len(waiting)
+
+
+def _relearn(home: Home, store: Store, session: Session) -> None:
+    for event in timeline.read_by_older_algorithm(store, session.id):
+        if reading := with_reading(home, event).reading:
+            journal.save_reading(store, event.id, reading)
+    learner = Learner(store, session.repository)
+    learner.touched.update(key for key, _ in episodes.of_session(store, session.id))
+    episodes.clear(store, session.id)
+    sightings.clear(store, session.id)
+    history: list[Event] = []
+    for event in timeline.latest(store, session.id, limit=-1):
+        learner.learn(event, lambda: history)
+        history.append(event)
+        del history[:-WINDOW]
+    learner.finish()
+    sessions.set_learned(store, session.id, learned=True)

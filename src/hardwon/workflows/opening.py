@@ -1,0 +1,59 @@
+"""How every command but a hook begins: the store is opened and upgraded, and takes in what hooks have spooled."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from hardwon.home.files import remove
+from hardwon.home.folders import Home, find_home
+from hardwon.model.checkouts import Checkout
+from hardwon.model.errors import BadInput, StoreLocked, StoreUnwritable
+from hardwon.store import journal, sessions, spool
+from hardwon.store.connection import Store
+from hardwon.store.opening import open_store
+from hardwon.workflows.identify import repository_of
+from hardwon.workflows.learning import catch_up
+from hardwon.workflows.prepare import with_reading
+from hardwon.workspace.locate import locate
+
+
+class Here(NamedTuple):
+    """The store, and the repository around a folder."""
+
+    home: Home
+    store: Store
+    checkout: Checkout
+    repository: str  # empty if nothing has been recorded in it
+
+
+@contextmanager
+def open_here(folder: str = ".") -> Iterator[Here]:
+    home, checkout = find_home(), checkout_at(folder)
+    with open_store(home) as store:
+        # What is stored can still be read where nothing can be written, as in an agent's sandbox.
+        with suppress(StoreLocked, StoreUnwritable):
+            drain(home, store)
+        yield Here(home, store, checkout, repository_of(store, checkout, create=False))
+
+
+def checkout_at(folder: str) -> Checkout:
+    if not os.path.isdir(folder):
+        raise BadInput(f"{folder} is not a folder.", "Give the path of a checkout.")
+    return locate(folder)
+
+
+def drain(home: Home, store: Store) -> int:
+    """Returns how many spooled events it took in."""
+    waiting = spool.waiting(home)
+    for path in waiting:
+        if entry := spool.read(home, path):
+            repository = repository_of(store, entry.checkout)
+            event = entry.event if entry.event.reading else with_reading(home, entry.event)
+            with store.transaction():
+                if stored := journal.append(store, repository, entry.origin, event):
+                    sessions.set_learned(store, stored.session, learned=False)
+            remove(path)
+    if waiting:
+        catch_up(home, store)
+    return len(waiting)

@@ -1,0 +1,58 @@
+"""Runs git so that it takes no lock, writes nothing, fetches nothing and starts no monitor or diff driver."""
+
+import os
+import subprocess
+from collections.abc import Collection
+
+_READ_ONLY = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.untrackedCache=false")
+# A git hook that started the agent exports these, and they would point git at another repository.
+_REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+
+
+def git(folder: str, *arguments: str, stdin: bytes = b"", seconds: float = 0.5) -> bytes | None:
+    """What git printed, or None if it is missing, failed or took too long."""
+    environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTING}
+    try:
+        done = subprocess.run(
+            [*_READ_ONLY, *arguments],
+            cwd=folder,
+            env={**environment, "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"},
+            input=stdin,
+            capture_output=True,
+            timeout=seconds,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    return done.stdout if done.returncode == 0 else None
+
+
+def landmark_commits(folder: str, seconds: float) -> list[str]:
+    """The root commits and the current one. Walking a long history may time out; the current commit is then enough."""
+    head = git(folder, "rev-parse", "--verify", "--quiet", "HEAD", seconds=seconds)
+    roots = head and git(folder, "rev-list", "--max-parents=0", "HEAD", seconds=seconds)
+    return ((roots or b"") + (head or b"")).decode().split()
+
+
+def holds_any(folder: str, commits: Collection[str], seconds: float) -> bool:
+    answer = commits and git(
+        folder, "cat-file", "--batch-check", stdin="\n".join(commits).encode() + b"\n", seconds=seconds
+    )
+    return b" commit " in (answer or b"")
+
+
+def committed_files(folder: str, commit: str, paths: Collection[str]) -> dict[str, bytes | None] | None:
+    """Each file's content at the commit, or None for one that it does not have."""
+    request = b"".join(os.fsencode(f"{commit}:{path}\n") for path in paths)
+    if (answer := git(folder, "cat-file", "--batch", stdin=request) if paths else b"") is None:
+        return None
+    contents: dict[str, bytes | None] = {}
+    position = 0
+    for path in paths:
+        end = answer.index(b"\n", position)
+        header, position = answer[position:end], end + 1
+        if header.endswith(b" missing"):
+            contents[path] = None
+        else:
+            size = int(header.rpartition(b" ")[2])
+            contents[path], position = answer[position : position + size], position + size + 1
+    return contents

@@ -1,0 +1,94 @@
+"""Sees edits made by any means, by comparing the dirty files at one check with those at the next."""
+
+import os
+import stat
+import time
+
+from hardwon.model.checkouts import Checkout, TreeState
+from hardwon.model.diffs import diff_texts
+from hardwon.model.events import FileChange
+from hardwon.model.wording import word_set
+from hardwon.privacy.redactor import Redactor
+from hardwon.workspace.git import committed_files, git
+
+_MAX_FILES, _MAX_FILE_BYTES, _MAX_SECONDS = 100, 190_000, 0.35
+_BY_PRODUCTS = word_set(
+    "__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis node_modules .venv .tox .coverage .gradle"
+)
+
+
+def take(checkout: Checkout, redactor: Redactor) -> TreeState:
+    deadline = time.monotonic() + _MAX_SECONDS
+    flags = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
+    if (status := git(checkout.root, "status", *flags, seconds=_MAX_SECONDS)) is None:
+        return TreeState(checkout.commit, {}, {}, complete=False)
+    # Tracked files come first, so that a heap of untracked ones cannot crowd them out.
+    paths = _worth_watching([entry[3:] for entry in status.split(b"\0") if entry])
+    state = TreeState(checkout.commit, {}, {}, complete=len(paths) <= _MAX_FILES)
+    for path in paths[:_MAX_FILES]:
+        _read_into(state, checkout.root, path, redactor, in_time=time.monotonic() < deadline)
+    return state._replace(complete=state.complete and time.monotonic() < deadline)
+
+
+def changes_between(root: str, before: TreeState, after: TreeState, redactor: Redactor) -> list[FileChange] | None:
+    """None where they cannot be told."""
+    if not (before.complete and after.complete):
+        return None
+    paths = {*before.files, *before.unread, *after.files, *after.unread}
+    if before.commit != after.commit:
+        flags = ("--name-only", "-z", "-r", "--no-renames", "--no-ext-diff", "--no-textconv")
+        if (names := git(root, "diff-tree", *flags, before.commit, after.commit)) is None:
+            return None
+        paths.update(_worth_watching(names.split(b"\0")))
+    if len(paths) > 2 * _MAX_FILES:
+        return None
+    now = TreeState(after.commit, dict(after.files), dict(after.unread), complete=True)
+    for path in paths - {*now.files, *now.unread}:
+        _read_into(now, root, path, redactor, in_time=True)
+    were_clean = [path for path in now.files if path not in before.files and path not in before.unread]
+    if (committed := committed_files(root, before.commit, were_clean) if before.commit else {}) is None:
+        return None
+    old = {**{path: _text(data, redactor) for path, data in committed.items()}, **before.files}
+    changes = []
+    for path in sorted(paths):
+        if path in now.unread or path in before.unread:
+            if now.unread.get(path) != before.unread.get(path):
+                changes.append(FileChange(path))
+        elif (then := old.get(path)) != (text := now.files[path]):
+            change = FileChange(path, diff_texts(then or "", text or ""))
+            changes.append(change._replace(action="create" if then is None else "delete" if text is None else "update"))
+    return changes
+
+
+def _worth_watching(names: list[bytes]) -> list[str]:
+    paths = (name.decode(errors="replace") for name in names if name and b"\n" not in name)
+    return [
+        path for path in paths if _BY_PRODUCTS.isdisjoint(path.split("/")) and not path.endswith((".pyc", ".log", "/"))
+    ]
+
+
+def _read_into(state: TreeState, root: str, path: str, redactor: Redactor, *, in_time: bool) -> None:
+    try:
+        about = os.lstat(full := os.path.join(root, path))
+        if (
+            in_time
+            and stat.S_ISREG(about.st_mode)
+            and about.st_size <= _MAX_FILE_BYTES
+            and not redactor.withholds(path)
+        ):
+            with open(full, "rb") as file:
+                if b"\0" not in (data := file.read()):
+                    state.files[path] = _text(data, redactor)
+                    return
+        state.unread[path] = f"{about.st_size}:{about.st_mtime_ns}"
+    except (FileNotFoundError, NotADirectoryError):
+        if redactor.withholds(path):
+            state.unread[path] = "gone"
+        else:
+            state.files[path] = None
+    except OSError:
+        state.unread[path] = "unreadable"
+
+
+def _text(data: bytes | None, redactor: Redactor) -> str | None:
+    return None if data is None else redactor.redact(data.decode("utf-8-sig", errors="replace"))
