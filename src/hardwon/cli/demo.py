@@ -46,7 +46,5 @@ def demo() -> None:
             "The demo's fixes did not come back.", "Check that git works, and report this with its output."
         )
     say()
-    say(
-        "The agents were scripted; the commands, the hooks and what was learned were real. Your own store was not touched."
-    )
+    say("The agents were scripted; the commands, the hooks and the learning were real. Your own store is untouched.")
     say("To start on your own repository: ", ("hardwon init", "bold"))

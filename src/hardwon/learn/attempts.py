@@ -33,9 +33,7 @@ def _setups(event: Event, signature: Signature) -> list[Step]:
     if steps and _still_fails(event, signature):
         steps = steps[: steps.index(blame(event, signature)[0])]
     return [
-        step
-        for step in steps
-        if step.job in ("setup", "format", "build", "script", "edit") and could_set_up(step, signature)
+        step for step in steps if step.job in ("setup", "format", "build", "edit") and could_set_up(step, signature)
     ]
 
 

@@ -11,6 +11,7 @@ from hardwon.runs.targets import covers, reaches
 
 # What other sessions did in the same worktree since a given time.
 Bystanders = Callable[[float], Sequence[Event]]
+_TEST_RUNNERS = ("pytest", "unittest", "jest", "vitest", "bun", "node", "mocha", "rspec")
 _SHOWS_THE_JOB_RAN = ("assertion", "lint", "format", "compile")
 
 
@@ -59,6 +60,11 @@ class Case:
         return self.signature.category in ("environment", "usage") and not self.before.tests.passed
 
     @property
+    def is_launch_error(self) -> bool:
+        """It came from the shell or the tool's front door, and not from the project's code."""
+        return self.could_not_start and not self.signature.file and self.signature.tool not in _TEST_RUNNERS
+
+    @property
     def passed(self) -> bool:
         if self.signature.test and self.after.tests.skipped and not self.after.tests.passed:
             return False
@@ -81,9 +87,16 @@ class Case:
             # A formatter has done its part when only lint rules are left.
             left = {signature.category for signature in self.after.signatures}
             return self.signature.category == "format" and left == {"lint"} and self.rerun.call.view == "whole"
+        if not self.is_launch_error and self.rerun.call.view != "whole" and not self._fails_on_its_merits:
+            return False  # the error may only have been cut from view
         if self.signature.test and any(each.test == self.signature.test for each in self.after.signatures):
             return self.signature.category == "environment" and self._shows_progress
         return self._shows_progress and (self.signature.category != "exception" or not self.before.tests.passed)
+
+    @property
+    def _fails_on_its_merits(self) -> bool:
+        categories = {each.category for each in self.after.signatures}
+        return self.could_not_start and bool(categories) and "environment" not in categories
 
     @property
     def _shows_progress(self) -> bool:

@@ -8,7 +8,8 @@ from hardwon.model.wording import shorten
 
 _EXPLAINS = (
     r"(?i)\b(?:because|caused|cause|due to|the (?:bug|problem|issue|error|failure) (?:was|is)|instead of|rather than"
-    r"|was(?:n't| not)?|were(?:n't| not)?|did(?:n't| not)|skipped|missed|missing|ignored|dropped|assumed|needs?|needed)\b"
+    r"|was(?:n't| not)?|were(?:n't| not)?|did(?:n't| not)"
+    r"|skipped|missed|missing|ignored|dropped|assumed|needs?|needed)\b"
 )
 
 

@@ -59,7 +59,7 @@ def _details(best: Episode, episodes: Sequence[Episode]) -> dict[str, Any]:
 
 
 def _fix_text(episode: Episode, remedy: Remedy) -> str:
-    commands = ", then ".join(f"`{command}`" for command in remedy.commands)
+    commands = ", then ".join(f"`{command}`" for command in remedy.commands if f"`{command}`" not in episode.proof)
     if remedy.type == "workaround":
         return f"In place of `{episode.failed_command}`, {episode.proof}."
     if remedy.type == "setup":

@@ -18,6 +18,9 @@ from hardwon.model.episodes import Episode
 from hardwon.model.events import Event
 from hardwon.model.wording import plural, shorten
 
+_MOST_DOUBTS = 2
+_PROMPT_RERUN_SECONDS = 180
+
 
 class Conclusion(NamedTuple):
     over: bool  # the failure need not be watched any longer
@@ -37,7 +40,8 @@ def conclude(failure: OpenFailure, history: Sequence[Event], run: Event, bystand
         edits = edits_of(case, bystanders) if is_rerun else None
         if explanation := _explain(case, edits, is_rerun=is_rerun):
             episode = _fixed(case, explanation, edits)
-            return Conclusion(episode.final, episode)
+            is_guesswork = episode.grade == "observed" and len(episode.notes) > _MOST_DOUBTS
+            return Conclusion(case.passed) if is_guesswork else Conclusion(episode.final, episode)
         if is_rerun and edits and _is_flaky(case, edits):
             return Conclusion(over=True, episode=_episode(case)._replace(outcome="flaky"))
         over |= is_rerun and (case.passed or (case.could_not_start and case.got_further))
@@ -56,7 +60,7 @@ def _cases(failure: OpenFailure, history: Sequence[Event], seen_at: list[int], r
 def _explain(case: Case, edits: Edits | None, *, is_rerun: bool) -> Explanation | None:
     workaround = find_workaround(case)
     if not is_rerun:
-        return workaround
+        return workaround or (setups.find_install(case) if case.is_same_check else None)
     signature, setup = case.signature, setups.find_setup(case)
     if signature.category == "usage":
         return workaround or setup
@@ -97,7 +101,11 @@ def _is_flaky(case: Case, edits: Edits) -> bool:
     idle = all(step.job in ("inspect", "test", "lint") for step in case.steps_between)
     untouched = not (edits.patch or edits.unseen or edits.doubts) and not any(e.type == "edit" for e in edits.events)
     same_run = case.failed.manner == case.rerun.manner and case.is_as_wide
-    return idle and untouched and same_run and case.passed and bool(case.signature.test) and case.after.tests.passed > 0
+    # With no snapshot, a person's edit would go unseen; it is unlikely only in a prompt rerun.
+    rerun = case.rerun.event
+    watched = rerun.snapshot == "compared" or rerun.time - case.failed.event.time < _PROMPT_RERUN_SECONDS
+    ran = case.passed and bool(case.signature.test) and case.after.tests.passed > 0
+    return idle and untouched and same_run and watched and ran
 
 
 def _fixed(case: Case, explanation: Explanation, edits: Edits | None) -> Episode:

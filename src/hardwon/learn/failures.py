@@ -88,7 +88,7 @@ def known_failure(failure: OpenFailure, history: Sequence[Event], *, seen_elsewh
             proof = f"was already failing{place} with no uncommitted changes"
         elif not files_touched(history[: at + 1]) and history[0].type == "prompt":
             proof = "was already failing before that session changed anything"
-        elif seen_elsewhere:
+        elif seen_elsewhere and event.reading and event.reading.tests.passed:
             proof = "had failed in an earlier session too"
         else:
             continue

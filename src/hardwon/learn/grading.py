@@ -21,11 +21,15 @@ _SUPPRESSING = (
 )
 _ASSERTING = r"\bassert|\bexpect\b|\bshould\b|\brequire\.|\bt\.(?:Error|Fatal)|\braises\b|\b(?:want|expected)\w*\b"
 _DEFINING_A_TEST = r"\b(?:def test|func Test|fn test|(?:it|test)[ (]+['\"`])|#\[test\]|@Test"
-_CHECK_SETTINGS = r"(?:^|/)(?:\.golangci\.\w+|\.?eslint[\w.]*|biome\.jsonc?|\.?ruff\.toml|\.flake8|\.?pylintrc|mypy\.ini|\.rubocop\.yml)$"
+_CHECK_SETTINGS = (
+    r"(?:^|/)(?:\.golangci\.\w+|\.?eslint[\w.]*|biome\.jsonc?|\.?ruff\.toml|\.flake8|\.?pylintrc|mypy\.ini"
+    r"|\.rubocop\.yml)$"
+)
 _LENIENT_FLAGS = (
-    r"(?:^| )(?:-W ?ignore|-p no:warnings|--disable-warnings|--exit-zero|--passWithNoTests|-DskipTests|-Dmaven\.test\.skip"
-    r"|-x test|--skipLibCheck|--ignore-missing-imports|--no-config|--update-?[sS]napshots?|--snapshot-update|-update"
-    r"|--issues-exit-code|PYTHONWARNINGS=ignore|--max-warnings)"
+    r"(?:^| )(?:-W ?ignore|PYTHONWARNINGS=ignore|-p no:warnings|--disable-warnings|--max-warnings|--exit-zero"
+    r"|--issues-exit-code|--passWithNoTests|-DskipTests|-Dmaven\.test\.skip|--skip-?(?:checks?|tests?|lint|valid)"
+    r"|--skipLibCheck|--no-check\b|--ignore-missing-imports|--no-config|--update-?[sS]napshots?|--snapshot-update"
+    r"|-update\b|--deselect|--ignore[ =])|\b(?:jest|vitest|test)\b.* -u\b"
 )
 
 
@@ -66,7 +70,7 @@ def _cheat(case: Case, explanation: Explanation, all_edits: Patch) -> str:
         return "the checker's own settings were changed"
     if remedy.type == "patch" and not explanation.patch:
         text = " ".join(remedy.commands)
-        rewrites_a_check = any(map(relevance.is_test_file, remedy.files)) and re.search(_ASSERTING, text)
+        rewrites_a_check = signature.category == "assertion" and any(map(relevance.is_test_file, remedy.files))
         return "the check was edited" if rewrites_a_check or re.search(f"{_SKIPPING}|{_SUPPRESSING}", text) else ""
     patch = explanation.patch or {}
     # A skip can sit in any file that configures tests, whether or not it looks related.
@@ -75,7 +79,7 @@ def _cheat(case: Case, explanation: Explanation, all_edits: Patch) -> str:
         added, removed = ("\n".join(line for hunk in hunks for line in hunk.marked(mark)) for mark in "+-")
         if signature.test and _gained(_SKIPPING, added, removed):
             return "a test was skipped"
-        if path in patch and _gained(_SUPPRESSING, added, removed):
+        if path in patch and (_gained(_SUPPRESSING, added, removed) or _exempts(signature.code, added, removed)):
             return "the error was suppressed"
         if path in patch and signature.category != "lint" and _weakens(path, added, removed, case):
             return "a test was deleted, or what it asserts was changed"
@@ -84,6 +88,11 @@ def _cheat(case: Case, explanation: Explanation, all_edits: Patch) -> str:
 
 def _gained(pattern: str, added: str, removed: str) -> bool:
     return len(re.findall(pattern, added, re.MULTILINE)) > len(re.findall(pattern, removed, re.MULTILINE))
+
+
+def _exempts(rule: str, added: str, removed: str) -> bool:
+    """Adds the rule to an ignore comment that was already there."""
+    return bool(rule) and _gained(f"(?:{_SUPPRESSING}).*{re.escape(rule)}", added, removed)
 
 
 def _weakens(path: str, added: str, removed: str, case: Case) -> bool:

@@ -71,7 +71,10 @@ def _is_own_slip(case: Case, edits: Edits, files: tuple[str, ...]) -> bool:
         file_name(path) == case.failed.call.name or any(relevance.same_file(path, check) for check in checks)
         for path in touched
     )
-    if wrote_the_check or not signature.test:
+    is_unseen = not any(edits.patch.get(path) for path in files)
+    if wrote_the_check and is_unseen:
+        return signature.category != "environment" or not touched.isdisjoint(files)
+    if wrote_the_check or is_unseen or not signature.test:
         return not touched.isdisjoint(files)
     # The same test was already failing in another way, and an attempt at it brought this error.
     previous = [step.event for step in steps_in(earlier[:-1]) if step.call.name == case.failed.call.name][-1:]

@@ -59,6 +59,10 @@ def at_the_finding(patch: Patch, signature: Signature) -> Patch:
             continue
         rewriting = [hunk for hunk in hunks if signature.source in (" ".join(line.split()) for line in hunk.removed)]
         near = [hunk for hunk in hunks if hunk.start and _distance(hunk, signature.line) <= _NEARBY_LINES]
+        if signature.source:  # earlier edits may have moved the line, but not changed what it said
+            near = [hunk for hunk in hunks if signature.source in (" ".join(line.split()) for line in hunk.before)] or [
+                hunk for hunk in near if not hunk.removed
+            ]
         near.sort(key=lambda hunk: _distance(hunk, signature.line))
         if chosen := (signature.source and rewriting) or near or (hunks if len(hunks) == 1 else []):
             return {path: chosen[:1]}

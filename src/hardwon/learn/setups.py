@@ -32,11 +32,20 @@ def find_setup(case: Case) -> Explanation | None:
     if not commands or len(commands) > MAX_COMMANDS:
         return None
     # A new environment is often entered by its path, as in `.venv/bin/pytest`.
-    if case.rerun.call.launcher[0] != case.failed.call.launcher[0] and "/" in case.rerun.call.launcher[0]:
+    launchers = {step.call.launcher[0] for step in (case.failed, case.rerun)}
+    relaunched = len(launchers) > 1 and any("/" in launcher for launcher in launchers)
+    if relaunched:
         commands = [*commands, case.rerun.command][:MAX_COMMANDS]
     passed_over = {step.command for step in steps} - set(commands)
-    doubts = ("other commands ran in between too",) if passed_over and not named else ()
+    doubts = ("other commands ran in between too",) if (passed_over or relaunched) and not named else ()
     return Explanation(Remedy("setup", tuple(commands)), tuple(step.event.id for step in chosen), doubts)
+
+
+def find_install(case: Case) -> Explanation | None:
+    """Installing the very thing that was missing speaks for itself, even if the next run was aimed elsewhere."""
+    setup = find_setup(case) if case.signature.code in ("missing-module", "missing-command") else None
+    installs = setup and any(re.search(r" (?:install|add) ", command) for command in setup.remedy.commands)
+    return setup if setup and installs and case.signature.subject in " ".join(setup.remedy.commands).split() else None
 
 
 def candidates(case: Case) -> list[Step]:
@@ -61,6 +70,8 @@ def could_set_up(step: Step, signature: Signature) -> bool:
         is_stale_output = step.call.name == "rm" and re.search(_CACHES, " ".join(step.writes))
         is_template = step.call.name == "cp" and re.search(r"\.(?:example|sample|template|dist)\b", step.command)
         return bool(is_stale_output or is_template) or (bool(signature.subject) and _names_the_error(step, signature))
+    if step.call.name == "export" and signature.code.startswith("missing-"):
+        return "PATH" in step.command or _names_the_error(step, signature)
     if step.job == "build":
         return signature.category in ("environment", "exception", "compile") and _builds_something(step)
     return step.job in ("setup", "script", "other")

@@ -24,7 +24,7 @@ def find_workaround(case: Case) -> Explanation | None:
     is_usable = len(rerun.command) <= _LONGEST_COMMAND and "\n" not in rerun.command and "inline" not in rerun.call.name
     if not ((added or dropped) and is_usable and case.got_further and _does_the_same_job(case)):
         return None
-    if _something_else_explains_it(case) or _keeps_the_bad_argument(case, dropped):
+    if _something_else_explains_it(case) or _keeps_the_bad_argument(case, dropped) or _lacks_something_else(case):
         return None
     doubts = () if failed.call.name == rerun.call.name else ("another command ran, not the one that failed",)
     return Explanation(Remedy("workaround", (rerun.command,), added=added, dropped=dropped), doubts=doubts)
@@ -42,12 +42,18 @@ def _does_the_same_job(case: Case) -> bool:
         return False
     if len([step for step in case.steps_between if step.job not in ("inspect", "edit")]) > _MOST_STEPS_LATER:
         return False
+    if not (case.is_launch_error or case.passed or rerun.call.view == "whole"):
+        return False
+    if failed.job == "test" and not case.after.tests.ran and (rerun.job != "test" or rerun.call.name == "unittest"):
+        return False  # given another framework's tests, it found none to run
     if failed.job in (*CHECKS, "format") and rerun.job == failed.job:
         # Another tool is a way round a missing tool, and not round something that the code itself lacks.
-        tool_is_missing = not case.signature.file or case.signature.subject in failed.call.words
+        tool_is_missing = case.is_launch_error or case.signature.subject in failed.call.words
         return bool(shared) or (tool_is_missing and not (_target_words(failed) and _target_words(rerun)))
     if failed.job == "test":
         return rerun.job == "script" and any(file_name(target) == rerun.call.name for target in failed.aim.targets)
+    if failed.job in ("inspect", "edit") and case.signature.code != "missing-command":
+        return False  # another look at the same file need not show what the refused option would have
     same_verb = " " in failed.call.name and failed.call.name.split()[-1] == rerun.call.name.split()[-1]
     same_operands = failed.aim.targets == rerun.aim.targets
     return case.could_not_start and failed.job == rerun.job and same_operands and (same_verb or bool(shared))
@@ -83,6 +89,12 @@ def _keeps_the_bad_argument(case: Case, dropped: tuple[str, ...]) -> bool:
     return (
         case.signature.code == "bad-argument" and not dropped and case.failed.call.launcher == case.rerun.call.launcher
     )
+
+
+def _lacks_something_else(case: Case) -> bool:
+    """Another module is missing now, where one was before: the new command is no better."""
+    is_in_the_code = case.signature.category == "environment" and not case.is_launch_error
+    return is_in_the_code and any(each.code == case.signature.code for each in case.after.signatures)
 
 
 def _edited(case: Case) -> set[str]:

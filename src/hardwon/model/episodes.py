@@ -10,6 +10,7 @@ Outcome = Literal["fixed", "flaky", "known"]
 
 GRADES: tuple[Grade, ...] = ("verified", "observed", "suspect")  # best first
 MAX_COMMANDS = 3
+_IDLE_FLAGS = ("-p", "-q", "--quiet", "-y", "--yes")
 
 
 class Remedy(NamedTuple):
@@ -28,7 +29,8 @@ class Remedy(NamedTuple):
         elif self.diff:
             parts = [line.strip() for line in self.diff.splitlines() if line.startswith(("+", "-"))]
         else:
-            parts = [*self.commands, *self.files]
+            words = (word for command in self.commands for word in command.split())
+            parts = [*dict.fromkeys(word for word in words if word not in _IDLE_FLAGS), *self.files]
         return "\n".join([self.type, *parts])
 
     def is_used_by(self, words: tuple[str, ...]) -> bool:

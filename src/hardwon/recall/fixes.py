@@ -48,7 +48,7 @@ def _answers(store: Store, repository: str, root: str, command: str, signature: 
         if memory is None or memory.status != "active":
             continue
         support = _support(memory.remedy, found, seen)
-        if support > 0 and not _is_what_just_failed(memory.remedy, command):
+        if support > 0 and _suits(memory.remedy, command):
             hits.append(Hit(_graded_for(memory, found), signature, support))
     hits.sort(key=_merit)
     usable = []
@@ -57,8 +57,9 @@ def _answers(store: Store, repository: str, root: str, command: str, signature: 
             usable.append(hit._replace(memory=hit.memory._replace(applicability=applicability)))
         if len(usable) == MOST_HITS:
             break
-    # A runner-up with far less behind it is noise, and so is a note on a failure that has a fix.
-    rest = [hit for hit in usable[1:] if hit.memory.kind == "fix" and 3 * hit.support > usable[0].support]
+    # A runner-up with far less behind it is noise. So is a second precedent, or a note on a failure that has a fix.
+    rest = [hit for hit in usable[1:] if hit.memory.kind == "fix" and not hit.memory.details["precedent"]]
+    rest = [hit for hit in rest if 3 * hit.support > usable[0].support]
     return usable[:1] + rest
 
 
@@ -95,12 +96,16 @@ def _support(remedy: Remedy | None, found: Sequence[Episode], seen: Sequence[Sig
     return max(len(independent), 1) - len(missed - worked)
 
 
-def _is_what_just_failed(remedy: Remedy | None, command: str) -> bool:
-    if remedy is None or remedy.type != "workaround":
+def _suits(remedy: Remedy | None, command: str) -> bool:
+    """A workaround is no help to a command that already is it, or that has another job and nothing that it replaces."""
+    if remedy is None or remedy.type != "workaround" or not command or any(w.startswith("cd ") for w in remedy.added):
+        return True
+    calls = parse_command(command)
+    words = tuple(word for call in calls for word in call.words)
+    if remedy.is_used_by(words):
         return False
-    ran = {(call.directory, call.words) for call in parse_command(command)}
-    changes_folder = any(word.startswith("cd ") for word in remedy.added)
-    return not changes_folder and all((call.directory, call.words) in ran for call in parse_command(remedy.commands[0]))
+    jobs = {call.job for call in parse_command(remedy.commands[0])}
+    return set(remedy.dropped) <= set(words) or not remedy.added or any(call.job in jobs for call in calls)
 
 
 def _graded_for(memory: Memory, found: Sequence[Episode]) -> Memory:

@@ -75,7 +75,8 @@ _CAUSES: tuple[tuple[Category, str, str, str], ...] = (
         "bad-argument",
         "",
         r"(?i)(?:unknown|unrecogni[sz]ed|unexpected|invalid|illegal|no such|bad) (?:shorthand |sub)?"
-        rf"(?:command|option|flag|argument|switch|choice)s?(?::| --(?= ))? {_Q}?{_NAME}|flag provided but not defined: (\S+)",
+        rf"(?:command|option|flag|argument|switch|choice)s?(?::| --(?= ))? {_Q}?{_NAME}"
+        r"|flag provided but not defined: (\S+)",
     ),
 )
 _NAMED_BY_PATH = ("missing-command", "missing-file", "no-permission")

@@ -13,9 +13,9 @@ _WEIGHTS = (
     (3.0, r"\w(?:Error|Exception)\b|Traceback|^\s*\d+\) \S|\bFAIL(?:ED)?\b"),
     (
         2.0,
-        r"(?i)\b(?:expected|assert\w*|undefined|cannot|could not|unable to|not found|no such|failed|denied|timed out)\b",
+        r"(?i)\b(?:expected|assert\w*|undefined|cannot|could not|unable to|not found|no such|failed|denied)\b",
     ),
-    (1.0, r"\.\w{1,5}[:(]\d+|(?i:\b(?:errors?|failures?|failing|invalid|missing|actual|received|got)\b)"),
+    (1.0, r"\.\w{1,5}[:(]\d+|(?i:\b(?:errors?|failures?|failing|invalid|timed out|missing|actual|received|got)\b)"),
     (-3.0, r"(?i)\bwarn(?:ing)?\b|deprecat|\b0 (?:errors|failed|failures)|^\s*(?:ok\b|✓|✔|PASS)|\.\.\. ok$|npm ERR!"),
 )
 

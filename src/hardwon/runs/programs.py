@@ -40,7 +40,8 @@ _PROGRAMS = _table(
     inspect="ls cat bat head tail less more grep egrep fgrep rg ag find fd tree wc nl sed awk cut sort uniq tr jq yq "
     "diff cmp echo printf pwd which whereis type whoami id uname hostname date env printenv stat file du df ps pgrep "
     "lsof test [ [[ true false : sleep exit basename dirname realpath readlink xxd od hexdump strings column comm "
-    "md5sum sha256sum shasum base64 man set read wait seq tac tee cd pushd popd locale hardwon",
+    "md5sum sha256sum shasum base64 man set read wait seq tac tee cd pushd popd locale hardwon "
+    "break continue return local declare trap",
     edit="rm mv cp rmdir patch ed truncate apply_patch",
 )
 _GIT = _table(

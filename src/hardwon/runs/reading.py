@@ -31,7 +31,7 @@ def read_run(command: str, output: str, exit_code: int | None) -> Reading:
 
 
 def _only_answered(last: Invocation) -> bool:
-    return (last.last_filter or last.name) in _ANSWERS_WITH_ONE
+    return (last.last_filter or (last.job == "inspect" and last.name)) in _ANSWERS_WITH_ONE
 
 
 def _read_housekeeping(invocations: Sequence[Invocation], output: str, exit_code: int | None) -> Reading:

@@ -10,7 +10,7 @@ from hardwon.runs.commands import Invocation
 
 _SELECTING = word_set(
     "-k -m -run -t -g -e --grep --filter --testNamePattern --test-name-pattern --testPathPattern --tests --example "
-    "--tag -Dtest --select --package --test --lib --workspace"
+    "--tag -Dtest --select --package --test --lib"
 )
 _EXCLUDING = word_set(
     "--deselect --ignore --ignore-glob --exclude --exclude-tag --skip -skip --testPathIgnorePatterns --ignore-pattern "
@@ -42,14 +42,15 @@ def aim_of(invocation: Invocation, directory: str) -> Aim:
             if not _has_only_flags(invocation) and not word.isdigit():
                 targets.add(_path(word, directory))
             continue
+        written = [word]
         if not equals and flag != "--lib" and flag in _SELECTING | _EXCLUDING | _TAKING_A_VALUE:
-            value = next(words, "")
+            written.append(value := next(words, ""))
         if flag in _SELECTING or flag in _RERUNNING or (flag == "-p" and invocation.name.startswith("cargo")):
             selectors.add(value or flag)
         elif flag in _EXCLUDING:
             exclusions.add(value)
         elif word != "--" and not re.fullmatch(_COSMETIC, word):
-            options.append(f"{flag} {value}".strip())
+            options += written
     return Aim(frozenset(targets or {directory}), frozenset(selectors), frozenset(exclusions), tuple(options))
 
 

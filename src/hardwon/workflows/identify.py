@@ -10,7 +10,7 @@ from hardwon.workspace.locate import remotes_of
 
 
 def repository_of(store: Store, checkout: Checkout, *, create: bool = True, git_seconds: float = 10.0) -> str:
-    """Empty for a checkout that is not known, unless `create`. Runs git only when the checkout is new or has changed."""
+    """Empty for an unknown checkout, unless `create`. Runs git only when the checkout is new or has changed."""
     entry = repositories.registration(store, checkout.common)
     if entry and (entry.identity, entry.revision) == (checkout.identity, checkout.revision):
         return entry.repository

@@ -67,7 +67,7 @@ class Importer:
         root = ""
         for observation in observations:
             local = self._locate(observation.cwd) if os.path.isdir(observation.cwd) else None
-            # Paths are taken from the top of the checkout or, where that is not here to see, the session's first folder.
+            # Paths start at the top of the checkout or, where that is not here, at the session's first folder.
             root = root or observation.cwd
             checkout = owner
             if local and local.identity and not self.into and local.common != owner.common:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import groupby
 
 from hardwon.govern import gate
 from hardwon.home.folders import Home
 from hardwon.home.trail import note_mishap
 from hardwon.hosts import HOSTS
 from hardwon.learn import failures
+from hardwon.learn.failures import OpenFailure
 from hardwon.learn.steps import steps_of
 from hardwon.model.episodes import Episode, Sighting
 from hardwon.model.errors import StoreError
@@ -18,6 +20,7 @@ from hardwon.store.sessions import Session
 from hardwon.workflows.prepare import with_reading
 
 WINDOW = 200  # events; a failure older than this is no longer followed
+_MOST_NOTES_FOR_A_RUN = 3
 _ISOLATED_HOSTS = {host.name for host in HOSTS if host.isolated}
 
 
@@ -75,8 +78,17 @@ class Learner:
                 if episode.time >= turn_began and (cause := stated_cause(episode, event.text)):
                     self._save(episode._replace(cause=cause))
         settled = {episode.signature.exact for episode in concluded}
-        for failure in failures.open_failures(sightings.still_open(self.store, event.session)):
-            if failure.signature.exact not in settled:
+        still_open = failures.open_failures(sightings.still_open(self.store, event.session))
+        for _, of_one_run in groupby(still_open, key=lambda failure: failure.events[0]):
+            self._note_known(event, list(of_one_run)[:_MOST_NOTES_FOR_A_RUN], settled, history)
+
+    def _note_known(
+        self, event: Event, found: list[OpenFailure], settled: set[str], history: Callable[[], Sequence[Event]]
+    ) -> None:
+        for failure in found:
+            answers = episodes.answering(self.store, self.repository, failure.signature)
+            has_fix = any(each.remedy and each.grade != "suspect" for _, each in answers)
+            if failure.signature.exact not in settled and not has_fix:
                 seen = sightings.of_signature(self.store, self.repository, failure.signature)
                 elsewhere = any(
                     s.session != event.session and s.signature.exact == failure.signature.exact for s in seen

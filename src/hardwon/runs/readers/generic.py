@@ -16,9 +16,11 @@ _BANNER = (
     r"|task: Failed to run task|npm (?:ERR!|error) (?:Lifecycle script|command failed|Test failed)|FAIL(?:\t.*)?$"
 )
 _LABELLED = (
-    r"\s{0,2}(?:[\w./-]+:? ){0,2}?(?:\[?(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic)\]?(?:\[\w+\])?:|\[ERROR\]|(?<= )ERROR) +(\S.*)"
+    r"\s{0,2}(?:[\w./-]+:? ){0,2}?"
+    r"(?:\[?(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic)\]?(?:\[\w+\])?:|\[ERROR\]|(?<= )ERROR) +(\S.*)"
     r"|((?:[\w.:]*[a-z](?:Error|Exception)): .+)"
 )
+_SHORT_OUTPUT_LINES = 25
 _DIAGNOSTIC = r"(\S+\.\w{1,5})[:(](\d{1,9})(?:[:,]\d+)?\)?:? (?:(?:fatal )?error\b\W*|[CEFW]: )(.+)"
 
 
@@ -29,6 +31,8 @@ def says_it_failed(lines: Sequence[str]) -> bool:
 def find_complaint(lines: Sequence[str], *, failed: bool) -> Signature | None:
     """Where the run is known to have failed, even an unlabelled line will do."""
     lines = [line for line in lines if line.strip() and not re.match(_BANNER, line)]
+    if not failed and len(lines) > _SHORT_OUTPUT_LINES:
+        return None  # a long output that mentions an error is more often a log than a refusal
     if row := first(_DIAGNOSTIC, lines):
         return sign("generic", "compile", row[3], file=row[1], line=row[2])
     labelled = [sign("generic", "other", row[1] or row[2]) for _, row in list(matches(_LABELLED, lines))[:20]]

@@ -22,8 +22,10 @@ def read(lines: Sequence[str]) -> Findings:
             source = lines[at + 1] if "^" in "".join(lines[at + 2 : at + 3]) else ""
             # One linter has many rules, so the message is part of the signature; the enclosing test's name is not.
             rule = re.sub(r" in (?:Test|Benchmark)\w+$", "", message)
-            signatures.append(sign("golangci-lint", "lint", rule, code=linter, file=file, line=line, source=source))
-        elif not message.startswith((": #", "could not import")):
+            signature = sign("golangci-lint", "lint", rule, code=linter, file=file, line=line, source=source)
+            key = re.sub(r"\b\d+\b", "N", signature.exact)
+            signatures.append(signature._replace(exact=key, broad=key))
+        elif not message.startswith((": #", "could not import", "too many errors")):
             signatures.append(sign("go", "compile", message, file=file, line=line))
     failed = bool(first(r"[1-9]\d* issues:$", lines))
     return Findings(

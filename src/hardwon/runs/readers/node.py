@@ -14,7 +14,10 @@ _THROWN = r'(?:Uncaught |Exception in thread "[^"]*" )?((?:[\w.]*(?:Error|Except
 
 
 def read(lines: Sequence[str]) -> Findings:
-    for at, thrown in matches(_THROWN, lines):
+    # A program that logs an error and carries on prints the same stack, but none of these.
+    if not first(r"(?:Node\.js|Bun) v\d|Require stack:|Exception in thread |Uncaught ", lines):
+        return Findings("node")
+    for at, thrown in list(matches(_THROWN, lines))[::-1]:
         if first(r"\s+at ", lines[at + 1 : at + 12]):
             return Findings("node", [sign_report("node", thrown[1], lines[at + 1 : at + 40])])
     return Findings("node")

@@ -6,10 +6,14 @@ from collections.abc import Sequence
 from hardwon.model.readings import Signature, Tally
 from hardwon.runs.normalise import file_name, is_dependency
 from hardwon.runs.readers import Findings
+from hardwon.runs.readers.python import sign_traceback
 from hardwon.runs.readers.scanning import blocks, last, matches, tally
 from hardwon.runs.signing import sign
 
-_SUMMARY = r"(?:=+ )?(?:tests finished: )?(\d+ (?:passed|failed|errors?|skipped|xfailed|deselected)\b.*) in [\d.]+ ?s"
+# Runners modelled on pytest, such as SymPy's, announce the same counts.
+_SUMMARY = (
+    r"[= ]*(?:tests finished: |(?=.* in [\d.]+ ?s))(\d+ (?:passed|failed|errors?|skipped|xfailed|deselected)\b.*)"
+)
 _LISTED = r"(?:FAILED|ERROR) (\S+\.\w+)(?:::(\S+?(?:\[.*?\])?))?(?: - (.*))?$"
 _SECTION = r"_+ (?:ERROR (?:at \w+ of|collecting) )?([^_ ].*?|_\w.*?) _+$|=+ .* =+$|ImportError while loading conftest"
 
@@ -40,8 +44,8 @@ def read(lines: Sequence[str]) -> Findings:
 def _sign_section(name: str, body: Sequence[str], test_file: str) -> Signature | None:
     end = next((at for at, _ in matches(r"-+ Captured ", body)), len(body))
     errors = [(at, match[1]) for at, match in matches(r"E {3,}(\S.*)", body[:end])]
-    if not errors:
-        return None
+    if not errors:  # --tb=native
+        return sign_traceback("pytest", body[:end], _test_id(name, test_file)) if name else None
     # Of chained exceptions the last one counts.
     start = max((at for at, _ in errors if not at or not body[at - 1].startswith("E")), default=0)
     texts = [text for at, text in errors if at >= start]
@@ -65,14 +69,18 @@ def _sign(
     # pytest prints the class before a rewritten assertion in some styles only.
     message = re.sub(r"^AssertionError: (?=assert )", "", message)
     is_assertion = not message or message.startswith(("assert", "AssertionError", "Failed"))
-    is_whole_file = not name or name.endswith(".py")
     return sign(
         "pytest",
         "assertion" if is_assertion else "exception",
         message,
-        test=file_name(name) if is_whole_file else f"{file_name(test_file)}::{name}",
+        test=_test_id(name, test_file),
         file=file,
         line=line,
         source=source,
         files=[*files, test_file],
     )
+
+
+def _test_id(name: str, test_file: str) -> str:
+    """Without its folders, which depend on where pytest was started."""
+    return f"{file_name(test_file)}::{name}" if test_file and name and not name.endswith(".py") else file_name(name)

@@ -1,0 +1,82 @@
+"""Starts each real host in a scratch home, with a dummy key, against the scripted model."""
+
+import json
+
+PROMPT = "Make the tests pass."
+
+
+class ClaudeCode:
+    name = "claude-code"
+    argv = ("claude", "-p", PROMPT)
+
+    def configure(self, repo, url):
+        permissions = {"defaultMode": "acceptEdits", "allow": ["Bash", "Edit", "Read"]}
+        repo.user.write(".claude/settings.json", json.dumps({"permissions": permissions}))
+        repo.user.write(".claude.json", json.dumps({"hasCompletedOnboarding": True}))
+        quiet = ("DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC")
+        repo.user.env.update(dict.fromkeys(quiet, "1"), ANTHROPIC_BASE_URL=url, ANTHROPIC_API_KEY="dummy-key")
+
+    def shell(self, command):
+        return [("Bash", {"command": command})]
+
+    def edit(self, file, old, new):
+        path = {"file_path": str(file)}
+        return [("Read", path), ("Edit", {**path, "old_string": old, "new_string": new})]
+
+
+class Codex:
+    name = "codex"
+    # The vendor's flag for automation stands in for the person who approves each hook.
+    argv = ("codex", "exec", "--dangerously-bypass-hook-trust", PROMPT)
+
+    def configure(self, repo, url):
+        settings = f"""
+            model_provider = "scripted"
+            approval_policy = "never"
+            sandbox_mode = "danger-full-access"
+            check_for_update_on_startup = false
+            analytics.enabled = false
+            features.daemon_updates = false
+            [model_providers.scripted]
+            name = "scripted"
+            base_url = "{url}/v1"
+            env_key = "SCRIPTED_KEY"
+            wire_api = "responses"
+        """
+        repo.user.write(".codex/config.toml", settings)
+        repo.user.env["SCRIPTED_KEY"] = "dummy-key"
+
+    def shell(self, command):
+        return self.call("exec_command", {"cmd": command, "login": False})
+
+    def edit(self, file, old, new):
+        patch = f"*** Begin Patch\n*** Update File: {file.name}\n@@\n-{old}\n+{new}\n*** End Patch\n"
+        return self.call("apply_patch", patch)
+
+    def call(self, tool, argument):
+        return [("exec", f"text(await tools.{tool}({json.dumps(argument)}));")]
+
+
+class Gemini:
+    name = "gemini"
+    argv = ("gemini", "--approval-mode", "yolo", "-p", PROMPT)
+
+    def configure(self, repo, url):
+        settings = {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "model": {"name": "gemini-2.5-pro"},
+            "general": {"enableAutoUpdate": False},
+            "privacy": {"usageStatisticsEnabled": False},
+        }
+        repo.user.write(".gemini/settings.json", json.dumps(settings))
+        repo.user.write(".gemini/trustedFolders.json", json.dumps({str(repo.path): "TRUST_FOLDER"}))
+        repo.user.env.update(GOOGLE_GEMINI_BASE_URL=url, GEMINI_API_KEY="dummy-key")
+
+    def shell(self, command):
+        return [("run_shell_command", {"command": command})]
+
+    def edit(self, file, old, new):
+        return [("replace", {"file_path": str(file), "instruction": "Fix it", "old_string": old, "new_string": new})]
+
+
+DRIVERS = (ClaudeCode(), Codex(), Gemini())

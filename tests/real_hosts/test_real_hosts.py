@@ -1,0 +1,69 @@
+"""The real Claude Code, Codex and Gemini CLI. Opt in with `scripts/test-hosts`, which cuts the network off first."""
+
+import os
+import shutil
+import socket
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from real_hosts.drivers import DRIVERS
+from real_hosts.scripted_model import ScriptedModel
+from support import BUGGY, PYTEST
+
+HOSTS_BIN = os.environ.get("HARDWON_TEST_HOSTS")
+pytestmark = pytest.mark.skipif(not HOSTS_BIN, reason="opt-in: run scripts/test-hosts")
+
+
+@pytest.fixture
+def model(repo):
+    addresses = Path("/proc/net/route").read_text().splitlines()[1:]
+    assert not addresses, f"real hosts run on loopback alone, and this has routes: {socket.if_nameindex()}"
+    server = ScriptedModel()
+    repo.user.env["PATH"] += f":{HOSTS_BIN}:{Path(shutil.which('node')).parent}"
+    del repo.user.env["HARDWON_UPKEEP"], repo.user.env["HARDWON_HOME"]
+    for driver in DRIVERS:
+        driver.configure(repo, server.url)
+    repo.hardwon("init", "--yes")
+    yield server
+    server.shutdown()
+
+
+def converse(repo, model, driver, turns):
+    model.turns, model.requests = list(turns), []
+    done = repo.spawn(*driver.argv)
+    assert (done.returncode, model.turns) == (0, []), done.stdout + done.stderr
+    return model.requests
+
+
+@pytest.mark.parametrize("teacher", DRIVERS, ids=lambda driver: driver.name)
+def test_a_fix_learned_in_one_host_reaches_the_model_in_each_other(repo, model, teacher):
+    edit = teacher.edit(repo.path / "stock.py", "    return on_hand + reserved", "    return on_hand - reserved")
+    lesson = [*teacher.shell(PYTEST), *edit, *teacher.shell(PYTEST), "available() was adding the reserved units."]
+    assert not any("hardwon memory" in request for request in converse(repo, model, teacher, lesson))
+    repo.write("stock.py", BUGGY)
+
+    for learner in set(DRIVERS) - {teacher}:
+        before, after = converse(repo, model, learner, learner.shell(PYTEST))[:2]
+        assert "on_hand - reserved" not in before
+        assert "on_hand - reserved" in after
+        assert "verified fix" in after
+
+    # The hosts' own transcripts of these sessions add nothing to what their hooks recorded.
+    repo.hardwon("init", "--yes")
+    counts = Counter(event["type"] for event in repo.events())
+    assert (counts["command"], counts["edit"], counts["prompt"], counts["message"]) == (4, 1, 3, 3)
+    assert len(repo.json("list", "--all")["memories"]) == 1
+    checks = {check["name"]: check for check in repo.json("doctor")["checks"]}
+    assert [check for check in checks.values() if check["status"] != "ok"] == []
+
+
+@pytest.mark.parametrize("driver", DRIVERS, ids=lambda driver: driver.name)
+def test_the_agent_keeps_working_when_hardwon_is_removed_and_its_hooks_are_not(repo, model, driver):
+    for name in (".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json"):
+        settings = repo.user.home / name
+        settings.write_text(settings.read_text().replace("/hardwon hook", "/gone/hardwon hook"))
+    converse(repo, model, driver, driver.shell("echo ran > proof"))
+    assert (repo.path / "proof").read_text() == "ran\n"
+    assert repo.events() == []
