@@ -85,14 +85,16 @@ def _drop_private_blocks(text: str, found: set[str]) -> str:
     if "<private>" not in text.lower():
         return text
     kept, position, depth = [], 0, 0
-    for tag in re.finditer(r"(?i)<(/?)private>", text):
+    # `List<Private>` is a type, and taken for a tag it would swallow the rest of a build log.
+    for tag in re.finditer(r"(?!(?<=\w)<Private>)<(/?)(?i:private)>", text):
         if not tag[1]:
             if not depth:
                 kept += [text[position : tag.start()], mask("private")]
             depth += 1
         elif depth:
             depth, position = depth - 1, tag.end()
-    found.add("private")
+    if kept:
+        found.add("private")
     return "".join(kept) + ("" if depth else text[position:])
 
 

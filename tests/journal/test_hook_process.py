@@ -1,0 +1,83 @@
+"""What a hook loads, and what it leaves behind."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from support import Agent
+
+# Each of these costs a hook a good part of a bare interpreter's start, or several times that.
+HEAVY = {
+    *("typer", "click", "rich", "pydantic", "numpy", "junitparser", "re2", "stdnum", "tomllib", "tree_sitter"),
+    *("dataclasses", "inspect", "logging", "hashlib", "datetime", "subprocess", "tempfile", "uuid", "asyncio"),
+}
+
+
+def imported_by(repo, *arguments, stdin=""):
+    log = repo.spawn(sys.executable, "-X", "importtime", *arguments, stdin=stdin).stderr
+    return {line.rpartition("|")[2].strip() for line in log.splitlines()}
+
+
+def test_capturing_a_command_imports_little(repo):
+    agent = Agent(repo)
+    agent.report("ls")
+    payload = json.dumps(agent.result("git log -5", "a line\n" * 50))
+    loaded = imported_by(repo, "-m", "hardwon", "hook", "claude-code", stdin=payload) - imported_by(repo, "-c", "")
+    assert "hardwon.store.journal" in loaded
+    assert loaded & HEAVY == set()
+    assert [name for name in loaded if name.startswith(("hardwon.cli", "hardwon.learn", "hardwon.recall"))] == []
+
+
+def test_importing_the_package_does_nothing(repo):
+    assert {name for name in imported_by(repo, "-c", "import hardwon") if "hardwon" in name} == {"hardwon"}
+    assert not repo.user.store.exists()
+
+
+def test_a_repeated_delivery_is_one_event_and_a_rerun_is_two(repo):
+    agent = Agent(repo)
+    payload = agent.result("make")
+    for _ in range(2):
+        repo.hook("claude-code", payload)
+    assert len(repo.events()) == 1
+    agent.report("make")
+    assert len(repo.events()) == 2
+
+
+def test_awkward_output_is_recorded_readably(repo):
+    output = "a\0b \x1b[31mred\x1b[0m\n10%\r50%\r100%\nlone \ud800 \x1b]0;title\x07end"
+    payload = json.dumps(Agent(repo).result("make", output)).encode().replace(b"end", b"\xff end")
+    repo.hardwon("hook", "claude-code", stdin=payload)
+    assert repo.events()[0]["output"] == "ab red\n100%\nlone ? \ufffd end"
+
+
+@pytest.mark.skipif(not Path("/proc/self").exists(), reason="finds processes through /proc")
+def test_a_session_leaves_the_repository_as_it_was_and_no_process(repo):
+    def git_files():
+        return {file: file.stat().st_mtime_ns for file in (repo.path / ".git").rglob("*")}
+
+    def our_processes():
+        found = []
+        for file in Path("/proc").glob("[0-9]*/environ"):
+            try:
+                found += [file] * (f"={repo.user.store}\0".encode() in file.read_bytes())
+            except OSError:
+                continue
+        return found
+
+    del repo.user.env["HARDWON_UPKEEP"]
+    before, agent = git_files(), Agent(repo)
+    agent.send("SessionStart", source="startup")
+    agent.fix_stock()
+    agent.send("Stop", last_assistant_message="Done.")
+    agent.send("SessionEnd", reason="other")
+    for _ in range(1200):
+        if not our_processes():
+            break
+        time.sleep(0.1)
+    assert our_processes() == []
+    assert (repo.user.data / "upkeep.lock").exists()
+    assert git_files() == before
+    assert repo.sh("git status --porcelain --ignored").stdout == ""
