@@ -26,7 +26,7 @@ _CAUSES: tuple[tuple[Category, str, str, str], ...] = (
         rf"{_Q}{_NAME}{_Q}: executable file not found|Command {_Q}{_NAME}{_Q} not",
     ),
     ("environment", "missing-command", "not recognized", rf"{_Q}{_NAME}{_Q} is not recognized as"),
-    ("environment", "missing-command", "spawn", rf"spawn(?:Sync)? (\S+) ENOENT|Failed to spawn: {_Q}{_NAME}{_Q}"),
+    ("environment", "missing-command", "spawn", rf"spawn(?:Sync)? (\S+) ENOENT|Failed to spawn: {_Q}?{_NAME}"),
     ("environment", "missing-command", "no such file", rf"^(?:\S*env|make\S*): {_Q}?{_NAME}{_Q}?: No such file"),
     ("environment", "missing-module", "no module named", rf"No module named {_Q}?{_NAME}"),
     (
@@ -62,6 +62,8 @@ _CAUSES: tuple[tuple[Category, str, str, str], ...] = (
     ),
     ("usage", "missing-task", "script", rf"(?:Missing script:|Script not found) {_Q}?{_NAME}"),
     ("usage", "missing-task", "no rule to make", rf"No rule to make target {_Q}{_NAME}{_Q}\."),
+    ("usage", "missing-task", "could not find task", rf"Could not find task {_Q}{_NAME}"),
+    ("usage", "missing-task", "lifecycle phase", rf"Unknown lifecycle phase {_Q}{_NAME}"),
     ("usage", "missing-task", "task", rf"no task (\S+) found|Task {_Q}{_NAME}{_Q} (?:not found|does not exist)"),
     ("environment", "missing-file", "no such file", rf"[Nn]o such file or directory(?:: |, \w+ ){_Q}?{_NAME}"),
     (

@@ -32,12 +32,13 @@ class Invocation(NamedTuple):
     writes: tuple[str, ...] = ()
     overwrites: bool = False  # it wrote its files afresh
     last_filter: str = ""  # the program that ends its pipeline, and so gives the exit code
+    line_limit: int = 0  # how many lines a closing `head` or `tail` lets through, where that is known
 
 
 @lru_cache(maxsize=512)
 def parse_command(command: str) -> tuple[Invocation, ...]:
     pipelines = list(_pipelines(_flatten(shell.split(command))))[:_MAX_INVOCATIONS]
-    found, directories = [], {0: "."}
+    found, directories, previous = [], {0: "."}, "."
     variables: dict[str, str] = {}
     stops_on_error = pipefail = False
     for position, pipeline in enumerate(pipelines):
@@ -46,9 +47,14 @@ def parse_command(command: str) -> tuple[Invocation, ...]:
         directory = directories[max(directories)]
         head.words = [_expand(word, variables) for word in head.words]
         values = [word.value for word in head.words]
+        if values[:1] == ["export"]:
+            variables.update(value.partition("=")[::2] for value in values if programs.is_assignment(value))
         if values and all(map(programs.is_assignment, values)):
             variables.update(value.partition("=")[::2] for value in values)
+        elif values in (["cd", "-"], ["popd"]):
+            directories[head.depth], previous = previous, directory
         elif values[:1] in (["cd"], ["pushd"]):
+            previous = directory
             directories[head.depth] = posixpath.normpath(posixpath.join(directory, values[-1] if values[1:] else "~"))
         elif values[:1] == ["set"]:
             pipefail |= "pipefail" in values
@@ -77,22 +83,25 @@ def _flatten(commands: list[Simple], nesting: int = 0) -> Iterator[Simple]:
 
 
 def _unwrap(words: list[Word]) -> list[Word]:
-    at = 0
+    at, assignments = 0, []
     while at < len(words):
         value, following = words[at].value, [word.value for word in words[at + 1 : at + 3]]
         if value in _KEYWORDS:
+            at += 1
+        elif programs.is_assignment(value):
+            assignments.append(words[at])
             at += 1
         elif value == "command" and following[:1] in (["-v"], ["-V"]):
             return [Word("which", "which"), *words[at + 2 :]]
         elif value in _HARMLESS_WRAPPERS:
             at += 1
-            while at < len(words) and re.fullmatch(r"-.*|[\d.]+[smh]?|KILL|TERM", words[at].value):
+            while at < len(words) and re.fullmatch(r"-.*|[\d.]+[smh]?|(?:SIG)?(?:KILL|TERM|INT|QUIT)", words[at].value):
                 at += 1
         elif programs.base_name(value) == "hardwon" and following == ["run", "--"]:
             at += 3
         else:
             break
-    return words[at:]
+    return [*assignments, *words[at:]]
 
 
 def _expand(word: Word, variables: dict[str, str]) -> Word:
@@ -131,9 +140,15 @@ def _read_pipeline(pipeline: list[Simple], directory: str, decides: bool, pipefa
                 view="hidden" if any(stage.view == "hidden" for stage in stages[at:]) else view,
                 decides=decides and (pipefail or not later),
                 last_filter=later[-1].name if later else "",
+                line_limit=_line_limit(later[-1]) if later else 0,
             )
         )
     return found
+
+
+def _line_limit(stage: Invocation) -> int:
+    limit = re.fullmatch(r"(?:-n ?|--lines[= ]|-)(\d{1,9})|", " ".join(stage.arguments))
+    return int(limit[1] or 10) if limit and stage.name in ("head", "tail") else 0
 
 
 def _read_stage(command: Simple, directory: str) -> Invocation:

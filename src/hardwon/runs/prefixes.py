@@ -16,5 +16,10 @@ _LABEL = re.compile(
 def strip_prefixes(output: str) -> str:
     if "Z " in output:
         output = re.sub(_STAMP, "", output)
-    lines = (line[:_MAX_LINE].rstrip() for line in output.split("\n"))
-    return "\n".join(line[label.end() :] if (label := _LABEL.match(line)) else line for line in lines)
+    lines = [line[:_MAX_LINE].rstrip() for line in output.split("\n")]
+    labels = [label[0] if (label := _LABEL.match(line)) else "" for line in lines]
+    # One that never has text after it is the tool's own line, such as mypy's wrapped `[return-value]`.
+    in_use = {label.rstrip() for label in labels if label.endswith(" ")}
+    return "\n".join(
+        line[len(label) :] if label.rstrip() in in_use else line for line, label in zip(lines, labels, strict=True)
+    )

@@ -96,7 +96,10 @@ def is_assignment(word: str) -> bool:
 
 def skip_flags(words: Sequence[str], at: int) -> int:
     while at < len(words) and words[at].startswith(("-", "+")) and words[at] != "-m":
-        at += 2 if words[at] in _VALUE_FLAGS else 1
+        # `make -j 4` takes a value and `make -j test` does not; nor does pnpm's -w, though npm's does.
+        bare = words[at] in ("-j", "-w") and _TASK_WORDS.get("".join(words[at + 1 : at + 2])) in CHECKS
+        bare |= words[at] == "-w" and "".join(words[at + 1 : at + 2]) in ("run", "add", "install", "exec")
+        at += 2 if words[at] in _VALUE_FLAGS and not bare else 1
     return at
 
 
@@ -111,6 +114,8 @@ def find_program(words: Sequence[str]) -> int:
             step = skip_flags(words, at + 1)
         elif f"{name}:{following}" in _LAUNCHER_PAIRS:
             step = words.index("--", at) + 1 if name == "mise" and "--" in words[at:] else skip_flags(words, at + 2)
+        elif name == "pnpm" and "exec" in words[(verb := skip_flags(words, at + 1)) : verb + 1]:
+            step = skip_flags(words, verb + 1)
         elif words[at] == "-m" and at:
             step = at + 1
         elif name == "python" and "-m" in words[at + 1 : at + 5] and "-c" not in words[at + 1 : at + 5]:
@@ -133,6 +138,8 @@ def identify(program: str, arguments: Sequence[str]) -> tuple[str, Job, int]:
     """A name for what is done, the same however it was launched; its job; and how many arguments the name used."""
     name, job, used = _identify(base_name(program), program, arguments)
     flags = {argument.partition("=")[0] for argument in arguments}
+    if name in ("black", "isort"):
+        flags.discard("-l")  # their line length
     if flags & {"--help", "--version", "--collect-only"}:
         job = "inspect"
     elif job == "format" and flags & _CHECK_ONLY and not flags & {"-w", "--write"}:
@@ -151,6 +158,8 @@ def _identify(name: str, program: str, arguments: Sequence[str]) -> tuple[str, J
         return f"git {first}", "setup" if configuring else "inspect" if listing else _GIT.get(first, "inspect"), at + 1
     if name in ("sed", "perl") and any(re.match(r"-[a-zA-Z0]*i|--in-place", word) for word in arguments):
         return name, "edit", 0
+    if name in ("node", "tsx") and "--test" in arguments[: at + 1]:
+        return "node test", "test", arguments.index("--test") + 1
     if name in _INTERPRETERS and (name not in _TASK_RUNNERS or "." in first):
         if not first or {"-c", "-e", "-"} & set(arguments[: at + 1]):
             return f"{name} inline", "script", len(arguments)
@@ -181,6 +190,8 @@ def _identify_task(runner: str, arguments: Sequence[str], at: int) -> tuple[str,
     explicit = list(arguments[at : at + 1]) in (["run"], ["run-script"], ["task"])
     at = skip_flags(arguments, at + explicit)
     task = arguments[at] if at < len(arguments) else ""
+    if task == "t" and runner in ("npm", "pnpm") and not explicit:
+        task = "test"
     if not task:
         return runner, "build" if "make" in runner else "setup" if runner == "yarn" else "inspect", at
     if not explicit and (task == "ci" and runner in ("npm", "bun")):
@@ -193,6 +204,8 @@ def _identify_task(runner: str, arguments: Sequence[str], at: int) -> tuple[str,
 def _identify_subcommand(name: str, arguments: Sequence[str], at: int) -> tuple[str, Job, int]:
     verbs = [word for word in arguments[at : at + 3] if not word.startswith("-")]
     if name in ("mvn", "mvnw", "gradle", "gradlew"):
+        if re.search(r"-DskipTests(?!=false)|-Dmaven\.test\.skip(?!=false)|-x test\b", " ".join(arguments)):
+            return name.removesuffix("w"), "setup" if "install" in verbs else "build", len(arguments)
         tests = any(re.search(r"(?i)test|verify|check|^(?:install|package|build)$", verb) for verb in verbs)
         return name.removesuffix("w"), "test" if tests else _job_of_task(" ".join(verbs), "build"), len(arguments)
     verb = verbs[0] if verbs else ""

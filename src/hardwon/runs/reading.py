@@ -89,6 +89,9 @@ def _quiet_verdict(
     """Nothing failed that can be seen, but the exit code proves nothing."""
     if any(each.view == "filtered" for each in acting) and cleared == ("go",):
         return "unknown"  # one package's `ok` says nothing of those that were filtered out
+    is_cut_short = len(acting) == 1 and 0 < acting[0].line_limit <= len(lines) - (not lines[-1])
+    if is_cut_short and (acting[0].last_filter == "head" or not cleared):
+        return "unknown"  # the failures may be in the part that was dropped
     if cleared or (exit_code == 0 and not acting):
         return "passed"
     # Compilers and linters pass in silence, apart from a runner's echo of their command.

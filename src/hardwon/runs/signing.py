@@ -10,10 +10,14 @@ from hardwon.runs.normalise import file_name, normalise
 
 _SLIPS = (
     r"^(?:\w+\.)*(?:Indentation|Tab)Error|^SyntaxError(?!.*(?:[Ee]xport|import statement))|^KeyboardInterrupt"
-    r"|^(?i:syntax error|parse error|expected .{1,20}(?:found|before|,))|(?i:merge conflict|could not apply)"
+    r"|^(?i:syntax error|parse error|expected .{1,20}(?:found|before|,)|expected expression)"
+    r"|(?i:merge conflict|could not apply)"
 )
+# Linters report any file that they cannot parse under one rule, which has no one cure.
+_UNPARSABLE = word_set("invalid-syntax syntax-error E999 E0001")
 _EMPTY_WORDS = word_set(
-    "error errors err fatal fail failed failure failures failing exception assertionerror assert assertion task test "
+    "assertionerror assertionfailederror assert assertion "
+    "error errors err fatal fail failed failure failures failing exception task test "
     "tests build command script process exit exited code status with the a an some were was is has have not in of to "
     "at and or for on ok true false none non zero returned unknown something went wrong occurred an check checks run "
     "running see above below details found step job timeout timed out after duration"
@@ -68,7 +72,7 @@ def sign_rule(
 ) -> Signature:
     """A lint rule whose code says it all: it signs the same whichever name broke it."""
     signature = sign(tool, "lint", message, code=rule, file=file, line=line, source=source)
-    return signature._replace(exact=f"lint|{rule}", broad=f"lint|{rule}")
+    return signature._replace(exact=f"lint|{rule}", broad=f"lint|{rule}", vague=rule in _UNPARSABLE)
 
 
 def sign_format(tool: str, file: str = "") -> Signature:

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from hardwon.model.readings import Signature
+from hardwon.model.readings import Category, Signature
 from hardwon.runs.readers import Findings
 from hardwon.runs.readers.scanning import blocks, first, first_text, matches, tally, total
 from hardwon.runs.signing import sign, sign_format, sign_rule
 
-_PANIC = r"thread '[^']*'(?: \(\d+\))? panicked at (?:'(.*)', )?(\S+?):(\d{1,9}):\d+"
+_PANIC = r"(?:test \S+ \.\.\. )?thread '([^']*)'(?: \(\d+\))? panicked at (?:'(.*)', )?(\S+?):(\d{1,9}):\d+"
+_SHORT_FORM = r"(\S+\.rs):(\d{1,9}):\d+: error(?:\[(E\d+)\])?: (.+?)(?:: .*)?$"
 
 
 def read(lines: Sequence[str]) -> Findings:
-    signatures = [*_diagnostics(lines), *_failed_tests(lines)]
+    signatures = [*_diagnostics(lines), *_failed_tests(lines), *_uncaptured_panics(lines)]
     signatures += [sign_format("rustfmt", row[1]) for _, row in matches(r"Diff in (\S+\.rs)", lines)]
     tests = total([tally(row[1]) for _, row in matches(r"test result: \w+\. (.*)", lines)])
     failed = tests.failed > 0 or bool(first(r"error: (?:could not compile|test failed)", lines))
@@ -21,6 +22,8 @@ def read(lines: Sequence[str]) -> Findings:
 
 
 def _diagnostics(lines: Sequence[str]) -> Iterator[Signature]:
+    for _, row in matches(_SHORT_FORM, lines):
+        yield sign("cargo", "compile", row[4], code=row[3] or "", file=row[1], line=row[2])
     for heading, body in blocks(r"(error|warning)(?:\[(E\d+)\])?: (.+)", lines):
         if heading[1] == "error" and (place := first(r" *--> (\S+\.rs):(\d{1,9})", body[:2])):
             shown = first(rf" *{place[2]} \|(.*)", body)
@@ -36,8 +39,28 @@ def _diagnostics(lines: Sequence[str]) -> Iterator[Signature]:
 
 def _failed_tests(lines: Sequence[str]) -> Iterator[Signature]:
     for heading, body in blocks(r"---- (\S+) stdout ----|failures:$", lines):
-        for at, panic in list(matches(_PANIC, body))[:1] if heading[1] else []:
-            compared = [row[1] for _, row in matches(r" +((?:left|right): .*)", body[at : at + 5])]
-            message = " ".join([panic[1] or first_text(body[at + 1 :]), *compared])
-            category = "assertion" if message.startswith("assertion") else "exception"
-            yield sign("cargo", category, message, test=heading[1], file=panic[2], line=panic[3])  # type: ignore[arg-type]
+        if not heading[1]:
+            continue
+        if panics := list(matches(_PANIC, body)):
+            at, panic = panics[0]
+            yield _sign_panic(panic, body[at + 1 : at + 5], heading[1])
+        elif said := first(r"Error: .+|note: test did not panic", body):
+            yield sign("cargo", "exception", said[0], test=heading[1])
+
+
+def _uncaptured_panics(lines: Sequence[str]) -> Iterator[Signature]:
+    """A program's own, or a test's under --nocapture. A test may panic on purpose, so it must be listed as failed."""
+    if first(r"---- \S+ stdout ----", lines):
+        return
+    failed = {line.strip() for _, body in blocks(r"failures:$", lines) for line in body}
+    testing = first(r"running \d+ tests?$|test result: ", lines)
+    for at, panic in matches(_PANIC, lines):
+        if panic[1] in failed if testing else panic[1] == "main":
+            yield _sign_panic(panic, lines[at + 1 : at + 5], panic[1] if testing else "")
+
+
+def _sign_panic(panic: re.Match[str], below: Sequence[str], test: str) -> Signature:
+    compared = [row[1] for _, row in matches(r" +((?:left|right): .*)", below)]
+    message = " ".join([panic[2] or first_text(below), *compared])
+    category: Category = "assertion" if message.startswith("assertion") else "exception"
+    return sign("cargo", category, message, test=test, file=panic[3], line=panic[4])

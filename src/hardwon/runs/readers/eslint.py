@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hardwon.model.readings import Signature
 from hardwon.runs.readers import Findings
-from hardwon.runs.readers.scanning import blocks, first, matches
+from hardwon.runs.readers.scanning import blocks, first, first_text, matches
 from hardwon.runs.signing import sign, sign_format, sign_rule
 
 
@@ -16,6 +16,8 @@ def read(lines: Sequence[str]) -> Findings:
         signatures += [_sign(heading[1] or "", row[1], row[2], row[3]) for _, row in rows]
     rows = matches(r"(\S+): line (\d{1,9}), col \d+, Error - (.+?)(?: \(([\w@/-]+)\))?$", lines)
     signatures += [_sign(row[1], row[2], row[3], row[4]) for _, row in rows]
+    for _, body in blocks(r"ESLint: \d", lines if first("Oops! Something went wrong", lines) else []):
+        signatures.append(sign("eslint", "environment", first_text(body)))
     if unformatted := first(r"\[warn\] Code style issues found", lines):
         file = first(r"\[warn\] (\S+)$", lines)
         signatures.append(sign_format("prettier", file[1] if file else ""))

@@ -15,6 +15,7 @@ def read(lines: Sequence[str]) -> Findings:
     for at, row in matches(rf"{_SOURCE}: (?:fatal )?error: (.+?)(?: \[-Werror[=,](?:-W)?([\w=+-]+)\])?$", lines):
         tool = "javac" if row[1].endswith(".java") else "cc"
         message = with_symbol(row[3], lines[at + 1 : at + 4]).replace("‘", "'").replace("’", "'")
+        message = message.partition("; did you mean")[0]  # the guess depends on what else is in scope
         if row[4]:
             signatures.append(sign_rule(tool, f"-W{row[4]}", message, file=row[1], line=row[2]))
         else:

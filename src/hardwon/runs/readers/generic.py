@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from hardwon.model.readings import Signature
 from hardwon.runs.causes import cause_of
-from hardwon.runs.readers.scanning import first, matches
+from hardwon.runs.readers.scanning import first, matches, reason_below
 from hardwon.runs.signing import sign
 
 # A runner saying that something under it failed, but not what.
@@ -14,12 +15,18 @@ _BANNER = (
     r"|.{0,20}ELIFECYCLE|error Command failed with exit code|.{0,40}command .*exited \(\d+\)| *ERROR +run failed"
     r"|husky - .* failed|error: (?:Recipe .* failed|failed to push some refs|could not compile|test failed)"
     r"|task: Failed to run task|npm (?:ERR!|error) (?:Lifecycle script|command failed|Test failed)|FAIL(?:\t.*)?$"
+    r"|.{0,20}ERR_PNPM_RECURSIVE_(?:RUN|EXEC)_FIRST_FAIL(?! +Command \S+ not found)|_+ ERROR "
+    r"|\S+: error: (?:linker command failed|ld returned)"
+    r"|\[ERROR\] +(?:-> |\[Help|To see the full|Re-run Maven|For more info|Please refer|After corr|symbol:|location:)"
 )
 _LABELLED = (
     r"\s{0,2}(?:[\w./-]+:? ){0,2}?"
     r"(?:\[?(?:[Ee]rror|ERROR|[Ff]atal|FATAL|panic)\]?(?:\[\w+\])?:|\[ERROR\]|(?<= )ERROR) +(\S.*)"
     r"|((?:[\w.:]*[a-z](?:Error|Exception)): .+)"
+    r"|python[\d.]* -m \S+: error: (.+)|g?make(?:\[\d+\])?: \*\*\* (.+) Stop\.|  [x×] ([A-Z].+)"
 )
+# A usage line is the same whichever argument was wrong, and a matcher's name whichever test used it.
+_SAME_EVERY_TIME = r"(?i)usage: |expect\(received\)"
 _SHORT_OUTPUT_LINES = 25
 _DIAGNOSTIC = r"(\S+\.\w{1,5})[:(](\d{1,9})(?:[:,]\d+)?\)?:? (?:(?:fatal )?error\b\W*|[CEFW]: )(.+)"
 
@@ -35,7 +42,9 @@ def find_complaint(lines: Sequence[str], *, failed: bool) -> Signature | None:
         return None  # a long output that mentions an error is more often a log than a refusal
     if row := first(_DIAGNOSTIC, lines):
         return sign("generic", "compile", row[3], file=row[1], line=row[2])
-    labelled = [sign("generic", "other", row[1] or row[2]) for _, row in list(matches(_LABELLED, lines))[:20]]
+    said = [f"{row[row.lastindex or 0]} {reason_below(lines, at)}" for at, row in islice(matches(_LABELLED, lines), 20)]
+    labelled = [sign("generic", "other", text) for text in said]
+    labelled = [each._replace(vague=True) if re.match(_SAME_EVERY_TIME, each.message) else each for each in labelled]
     if labelled:
         return next((signature for signature in labelled if not signature.vague), labelled[0])
     if not failed and not first(r"(?i)usage: ", lines[:10]):

@@ -9,6 +9,8 @@ from hardwon.runs.readers.scanning import first, matches
 from hardwon.runs.signing import sign
 
 _LOGGED = r"\s+([\w.-]+\.go):(\d{1,9}): ?(.*)"
+_PANIC = r"(panic: .*?)(?: \[recovered.*)?$"
+_OWN_FRAME = r"\t(?!\S*/(?:src/(?:runtime|testing|reflect)|pkg/mod)/)(\S+\.go):(\d{1,9})"
 _BOUNDARY = r"\s*(?:--- |=== |FAIL|ok  |PASS$)"
 
 
@@ -24,9 +26,11 @@ def read(lines: Sequence[str]) -> Findings:
         if name not in parents
     ]
     passed_packages = [row for _, row in matches(r"ok  +\t?\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)", lines)]
+    if not failures and (packages or not passed_packages) and first(r"goroutine \d+ \[running\]", lines):
+        signatures += [_sign_panic(panic[1], lines[at:]) for at, panic in list(matches(_PANIC, lines))[:1]]
     kinds = [result[1] for _, result in results]
     # Without -v only packages are counted.
-    tests = Tally(kinds.count("PASS") or len(passed_packages), len(signatures), kinds.count("SKIP"))
+    tests = Tally(kinds.count("PASS") or len(passed_packages), len(signatures) if failures else 0, kinds.count("SKIP"))
     failed = bool(failures or packages or (passed_packages and first("FAIL$", lines)))
     return Findings("go", signatures, tests, passed=bool(passed_packages) and not failed, failed=failed)
 
@@ -45,10 +49,15 @@ def _verbose_logs(lines: Sequence[str]) -> dict[str, list[str]]:
     return logs
 
 
+def _sign_panic(message: str, stack: Sequence[str], test: str = "", package: str = "") -> Signature:
+    file, line = frame.groups() if (frame := first(_OWN_FRAME, stack)) else ("", "")
+    return sign("go", "exception", message, test=test, file=file, line=line, files=[package])
+
+
 def _sign(test: str, below: Sequence[str], verbose: Sequence[str], package: str) -> Signature:
     body = below[: next((at for at, _ in matches(_BOUNDARY, below)), len(below))]
-    if panic := first(r"panic: (.*?)(?: \[recovered.*)?$", body):
-        return sign("go", "exception", f"panic: {panic[1]}", test=test, files=[package])
+    if panic := first(_PANIC, body):
+        return _sign_panic(panic[1], body, test, package)
     logged = [row for _, row in matches(_LOGGED, body)] or [row for _, row in matches(_LOGGED, verbose)]
     if not logged:
         return sign("go", "assertion", "", test=test, files=[package])

@@ -10,6 +10,8 @@ from hardwon.runs.readers.scanning import blocks, first, first_text, matches, to
 from hardwon.runs.signing import category_of, sign
 
 _TOTALS = r"(?:\[\w+\] )?Tests run: (\d{1,9}), Failures: (\d{1,9}), Errors: (\d{1,9}), Skipped: (\d{1,9})$"
+_FAILED_BUILD = r"\[ERROR\] (?:Failed to execute goal .*?on project \S+: |(?=.* -> \[Help))(.+?)(?: -> .*)?$"
+_OWN_FRAME = r"\s+at (?!\S*(?:org\.junit|java\.|jdk\.))\S+\((\w+\.\w+):(\d{1,9})\)"
 _FAILED_TEST = (
     r"(?:\[ERROR\] )?(?!Tests run)([\w.$]+)(?:\(([\w.$]+)\))?\S* +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!"
 )
@@ -22,9 +24,7 @@ def read(lines: Sequence[str]) -> Findings:
     ]
     for heading, body in blocks(_FAILED_TEST, lines):
         signatures.append(sign_jvm_test("maven", f"{heading[2]}.{heading[1]}" if heading[2] else heading[1], body))
-    if not signatures and (
-        goal := first(r"\[ERROR\] (?:Failed to execute goal .*?on project \S+: )(.+?)(?: -> .*)?$", lines)
-    ):
+    if not signatures and (goal := first(_FAILED_BUILD, lines)):
         signatures.append(sign("maven", "other", goal[1])._replace(vague="test failures" in goal[1]))
     counts = [[int(number) for number in row.groups()] for _, row in matches(_TOTALS, lines)]
     tests = total([Tally(max(ran - bad - broken - skip, 0), bad + broken, skip) for ran, bad, broken, skip in counts])
@@ -35,9 +35,9 @@ def read(lines: Sequence[str]) -> Findings:
 def sign_jvm_test(tool: str, name: str, body: Sequence[str]) -> Signature:
     owner, _, method = name.rpartition(".")
     owner, message = owner.rpartition(".")[2], first_text(body)
-    frames = [
-        row for _, row in matches(r"\s+at (?!\S*(?:org\.junit|java\.|jdk\.))\S+\((\w+\.\w+):(\d{1,9})\)", body[:30])
-    ]
+    frames = [row for _, row in matches(_OWN_FRAME, body[:30])]
+    if place := re.search(r" at (\w+\.\w+):(\d{1,9})$", message):  # Gradle's short form has no message
+        message, frames = message[: place.start()], [place]
     return sign(
         tool,
         category_of(message),

@@ -10,12 +10,16 @@ from hardwon.runs.readers.scanning import first, matches
 from hardwon.runs.signing import category_of, sign
 
 _FRAME = r"\s*(?:at|❯) (?:.*?[ (])?(?:file://)?([^\s()]+\.\w+):(\d{1,9})(?::\d+)?\)?$"
-_THROWN = r'(?:Uncaught |Exception in thread "[^"]*" )?((?:[\w.]*(?:Error|Exception)|error)(?: \[\w+\])?: .+)'
+_RUNTIME_FRAME = r"\s*at (?:java|jdk|sun|kotlin|scala)\."
+_THROWN = (
+    r'(?:Uncaught | Exception during run: |Exception in thread "[^"]*" )?'
+    r"((?:[\w.]*(?:Error|Exception)|error)(?: \[\w+\])?: .+)"
+)
 
 
 def read(lines: Sequence[str]) -> Findings:
     # A program that logs an error and carries on prints the same stack, but none of these.
-    if not first(r"(?:Node\.js|Bun) v\d|Require stack:|Exception in thread |Uncaught ", lines):
+    if not first(r"(?:Node\.js|Bun) v\d|Require stack:|Exception in thread |Uncaught | Exception during run", lines):
         return Findings("node")
     for at, thrown in list(matches(_THROWN, lines))[::-1]:
         if first(r"\s+at ", lines[at + 1 : at + 12]):
@@ -24,7 +28,9 @@ def read(lines: Sequence[str]) -> Findings:
 
 
 def sign_report(tool: str, message: str, body: Sequence[str], test: str = "", test_file: str = "") -> Signature:
-    frames = [frame for _, frame in matches(_FRAME, body) if not is_dependency(frame[1])]
+    frames = [
+        row for _, row in matches(_FRAME, body) if not (is_dependency(row[1]) or re.match(_RUNTIME_FRAME, row[0]))
+    ]
     compared = [match[1] for _, match in matches(r"\s*((?:Expected|Received)[\w ]*: .*)", body)][:2]
     message = re.sub(r"^error: | // \w.*$", "", message)
     is_assertion = test and (

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 
 from hardwon.runs.readers import Findings
-from hardwon.runs.readers.scanning import first, matches
+from hardwon.runs.readers.scanning import first, matches, reason_below
 from hardwon.runs.signing import sign
 
 _ERRORS = (
-    ("pnpm", r"\W*(ERR_PNPM_(?!RECURSIVE)\w+.+)"),
+    ("pnpm", r"(?:\W*|Error: )(ERR_PNPM_(?!RECURSIVE)\w+.*)"),
     ("yarn", r"error (Your lockfile needs.+|Couldn't find .+|.+: The engine .+)"),
     ("pip", r"ERROR: (No matching distribution .+|Cannot install .+|Could not (?:open|build|install) .+)"),
     ("pip", r"error: (externally-managed-environment)"),
-    ("uv", r"  × (No solution found .+|Failed to .+)|error: (The lockfile at .+)"),
+    ("uv", r"(?:  ×|error:) (No solution found .+|Failed to (?:build|download|spawn).+)|error: (The lockfile at .+)"),
     ("go", r"go: (?!downloading|finding|added|upgraded|found|warning)(.+)"),
     ("bundler", r"(Could not find gem '.+?')"),
     ("apt", r"E: (Unable to .+|Could not .+|Package .+)"),
@@ -31,7 +31,7 @@ def read(lines: Sequence[str]) -> Findings:
         return Findings("npm", [signature], failed=True)
     for tool, pattern in _ERRORS:
         for at, row in matches(pattern, lines):
-            detail = lines[at + 1].strip(" ╰─▶├") if tool == "uv" and row[1] and lines[at + 1 :] else ""
+            detail = reason_below(lines, at) if row[1] else ""
             message = f"{next(group for group in row.groups() if group)} {detail}"
             return Findings(tool, [sign(tool, "environment", message)])
     return Findings("packages")

@@ -45,13 +45,14 @@ def _sign_section(name: str, body: Sequence[str], test_file: str) -> Signature |
     end = next((at for at, _ in matches(r"-+ Captured ", body)), len(body))
     errors = [(at, match[1]) for at, match in matches(r"E {3,}(\S.*)", body[:end])]
     if not errors:  # --tb=native
-        return sign_traceback("pytest", body[:end], _test_id(name, test_file)) if name else None
+        native = [line.replace("AssertionError: assert ", "assert ", 1) for line in body[:end]]
+        return sign_traceback("pytest", native, _test_id(name, test_file)) if name else None
     # Of chained exceptions the last one counts.
     start = max((at for at, _ in errors if not at or not body[at - 1].startswith("E")), default=0)
     texts = [text for at, text in errors if at >= start]
     message = next((text for text in texts if re.match(r"assert\b|[\w.]+(?::|$)", text)), texts[0])
     frames = [match for _, match in matches(r"(\S+\.py):(\d{1,9}):", body[:end]) if not is_dependency(match[1])]
-    marked = last(r"> +(.*)", body[: start + 1]) or last(r"    ([^^~ ].*)", body[max(start - 2, 0) : start])
+    marked = last(r"> +([^ ?].*)", body[: start + 1]) or last(r"    ([^^~ ].*)", body[max(start - 2, 0) : start])
     return _sign(
         message,
         name,

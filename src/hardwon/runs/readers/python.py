@@ -23,14 +23,14 @@ def sign_traceback(tool: str, lines: Sequence[str], test: str = "") -> Signature
     if not frames:
         return None
     message = next((line for line in lines[frames[-1][0] + 1 :] if line[:1].strip()), "")
-    if not re.match(r"[A-Za-z_][\w.]*(?::|$)", message):
+    if not re.match(r"assert |[A-Za-z_][\w.]*(?::|$)", message):
         return None
     start = max((at for at, _ in matches(r"Traceback \(most recent", lines[: frames[-1][0]])), default=0)
     own = [(at, frame) for at, frame in frames if at >= start and not is_dependency(frame[1])]
     at, frame = (own or frames)[-1]
     return sign(
         tool,
-        "assertion" if message.startswith("AssertionError") else "exception",
+        "assertion" if message.startswith(("AssertionError", "assert ")) else "exception",
         message,
         test=test,
         file=frame[1],

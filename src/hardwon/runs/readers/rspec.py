@@ -25,7 +25,9 @@ def read(lines: Sequence[str]) -> Findings:
 def _sign(test: str, body: Sequence[str]) -> Signature:
     frames = [(at, row) for at, row in matches(r" *# (\S+?):(\d{1,9})", body)]
     report = [line.strip() for line in body[: frames[0][0] if frames else 8] if line.strip()]
-    source = report.pop(0).partition(":")[2] if report and report[0].startswith("Failure/Error:") else ""
+    source = ""
+    for at, shown in list(matches(r"Failure/Error:(.*)", report))[:1]:
+        source, report = shown[1], report[at + 1 :]
     own = [row for _, row in frames if not is_dependency(row[1])]
     return sign(
         "rspec",

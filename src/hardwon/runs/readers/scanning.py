@@ -32,6 +32,12 @@ def first_text(lines: Sequence[str]) -> str:
     return next((line.strip() for line in lines if line.strip()), "")
 
 
+def reason_below(lines: Sequence[str], at: int) -> str:
+    """Many tools head an error with what they were doing, and give the reason on a marked line under it."""
+    reason = last(r" +(?:×|[╰├]─▶|cause:|`->(?: +x)?) +(.+)", lines[at + 1 : at + 5])
+    return reason[1] if reason else ""
+
+
 def count(summary: str, labels: str) -> int:
     return sum(map(int, re.findall(rf"(\d{{1,9}}) (?:{labels})\b", summary)))
 

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from hardwon.model.readings import Signature, Tally
-from hardwon.runs.readers import Findings
-from hardwon.runs.readers.node import sign_report
+from hardwon.runs.readers import Findings, node
 from hardwon.runs.readers.scanning import blocks, first, matches, tally
 
-_ERROR = r"\s+(\w*Error\b.*)"
+_ERROR = r"\s+\w*Error\b"
 
 
 def read(lines: Sequence[str]) -> Findings:
@@ -24,23 +24,39 @@ def read(lines: Sequence[str]) -> Findings:
 
 def _node_failures(lines: Sequence[str]) -> list[Signature]:
     found = []
-    for heading, body in blocks(r" *(?:(not )?ok \d+ - (.+)|✖ (.+) \([\d.]+ms\))$", lines):
-        text = "\n".join(body)
-        if heading[3] and (error := first(_ERROR, body)):
-            found.append(sign_report("node", error[1], body, heading[3]))
-        elif (
-            heading[1]
-            and "subtestsFailed" not in text
-            and (said := re.search(r"error: (?:\|-\n)?(.*?)\n *code:", text, re.S))
-        ):
-            found.append(sign_report("node", said[1].strip(" '"), body, heading[2]))
-    return found
+    for heading, body in blocks(r" *(?:(not )?ok \d+ - (.+)|✖ (.+) \([\d.]+ms\)|[✔▶ℹ] .*)$", lines):
+        if heading[3]:
+            found += [_sign("node", body[at:], heading[3]) for at, _ in list(matches(_ERROR, body))[:1]]
+        elif heading[1] and (report := _from_yaml(body)):
+            found.append(_sign("node", report, heading[2]))
+    # A file that crashes as it loads is only said to have failed: its own output, above, says why.
+    return [*found, *node.read([line.removeprefix("# ") for line in lines]).signatures]
+
+
+def _from_yaml(body: Sequence[str]) -> list[str]:
+    """TAP's fields, set out as the other reporters print an error."""
+    text = "\n".join(body)
+    said = re.search(r"error: (?:\|-\n(.*?)|.(.*?).)\n *code:", text, re.S)
+    if not said or "subtestsFailed" in text or first(" *exitCode: ", body):
+        return []
+    name = first(r" *name: '(\w+)'", body)
+    message = f"{name[1] if name else 'Error'}: {(said[1] or said[2] or '').strip()}"
+    stack = text.partition("stack: |-\n")[2].split("\n")
+    return [*message.split("\n"), *(f"  at {frame.strip()}" for frame in stack)]
 
 
 def _mocha_failures(lines: Sequence[str]) -> list[Signature]:
     found = []
     for heading, body in blocks(r"  \d+\) (.+)", lines):
-        for at, error in list(matches(_ERROR, body))[:1]:
+        for at, _ in list(matches(_ERROR, body))[:1]:
             test = " ".join(" ".join([heading[1], *body[:at]]).split()).rstrip(":")
-            found.append(sign_report("mocha", error[1], body, test))
+            found.append(_sign("mocha", body[at:], test))
     return found
+
+
+def _sign(tool: str, report: Sequence[str], test: str) -> Signature:
+    message = re.sub(r"^(\w+) \[\w+\]:", r"\1:", report[0].strip())
+    if message.endswith(":"):  # `assert` puts the values that differ on the lines below
+        below = takewhile(lambda line: not line.startswith("at "), map(str.strip, report[1:12]))
+        message = " ".join([message, *filter(None, below)]).partition(" + expected - actual")[0]
+    return node.sign_report(tool, message, report, test)
