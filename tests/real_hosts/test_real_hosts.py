@@ -23,6 +23,8 @@ def model(repo):
     server = ScriptedModel()
     repo.user.env["PATH"] += f":{HOSTS_BIN}:{Path(shutil.which('node')).parent}"
     del repo.user.env["HARDWON_UPKEEP"], repo.user.env["HARDWON_HOME"]
+    # Python trusts a .pyc whose source has the same size and second, and a quick host edits within one.
+    repo.user.env["PYTHONDONTWRITEBYTECODE"] = "1"
     for driver in DRIVERS:
         driver.configure(repo, server.url)
     repo.hardwon("init", "--yes")
@@ -44,8 +46,9 @@ def test_a_fix_learned_in_one_host_reaches_the_model_in_each_other(repo, model, 
     assert not any("hardwon memory" in request for request in converse(repo, model, teacher, lesson))
     repo.write("stock.py", BUGGY)
 
-    for learner in set(DRIVERS) - {teacher}:
+    for learner in (driver for driver in DRIVERS if driver is not teacher):
         before, after = converse(repo, model, learner, learner.shell(PYTEST))[:2]
+        assert "1 failed" in after
         assert "on_hand - reserved" not in before
         assert "on_hand - reserved" in after
         assert "verified fix" in after
