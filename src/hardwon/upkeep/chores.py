@@ -45,7 +45,7 @@ def _read_hooked_transcripts(home: Home, store: Store) -> int:
         checkout = locate(session.worktree)
         may_record = recording is None or recording.covers(marks_of(checkout))
         if may_record and os.path.isfile(session.transcript) and os.path.isdir(session.worktree):
-            importer = Importer(home, store, only=checkout)
+            importer = Importer(home, store, only=checkout, hooked=True)
             with suppress(BadInput):  # a new session's transcript has no messages yet
                 importer.import_file(session.transcript)
             added += importer.events

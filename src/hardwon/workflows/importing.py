@@ -1,6 +1,7 @@
 """Reads hosts' transcripts into the journal. Run `learning.catch_up` afterwards."""
 
 import os
+import time
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain, islice
@@ -10,6 +11,7 @@ from hardwon.hosts.transcript_files import Transcript, find_transcripts
 from hardwon.model.checkouts import Checkout
 from hardwon.model.errors import BadInput
 from hardwon.model.events import Event, Observation, Origin
+from hardwon.privacy.text import readable
 from hardwon.store import imports, journal, sessions
 from hardwon.store.connection import Store
 from hardwon.workflows.identify import repository_of
@@ -17,6 +19,7 @@ from hardwon.workflows.prepare import redacted, redactor_for, with_reading
 from hardwon.workspace.locate import locate, with_real_paths
 
 _BATCH = 100  # events in one transaction, so that a hook never waits long
+_HOOK_DUE_SECONDS = 5
 
 
 def transcripts_in(paths: Iterable[str]) -> list[str]:
@@ -29,10 +32,22 @@ def transcripts_in(paths: Iterable[str]) -> list[str]:
 
 
 class Importer:
-    """With `into`, all belongs to that checkout's repository. With `only`, just what ran there is taken."""
+    """With `into`, all belongs to that checkout's repository. With `only`, just what ran there is taken.
 
-    def __init__(self, home: Home, store: Store, *, into: Checkout | None = None, only: Checkout | None = None) -> None:
-        self.home, self.store, self.into, self.only = home, store, into, only
+    With `hooked`, what has only just happened is left to the hook that is about to report it.
+    """
+
+    def __init__(
+        self,
+        home: Home,
+        store: Store,
+        *,
+        into: Checkout | None = None,
+        only: Checkout | None = None,
+        hooked: bool = False,
+    ) -> None:
+        self.home, self.store, self.into, self.only, self.hooked = home, store, into, only, hooked
+        self._left_to_hooks = False
         self.sessions: set[str] = set()  # that gained events
         self.events = self.skipped = 0
         self.absent_folders: set[str] = set()  # that transcripts ran in, and that are not on this machine
@@ -43,7 +58,7 @@ class Importer:
     def import_file(self, path: str) -> None:
         """Raises BadInput for a file that cannot be read or is of no known format."""
         transcript = Transcript(path)
-        observations = transcript.identify().transcripts().read(transcript)
+        observations = map(_with_usable_names, transcript.identify().transcripts().read(transcript))
         about = os.stat(path)
         if (first := next(observations, None)) is None:
             self.skipped += transcript.skipped
@@ -57,11 +72,14 @@ class Importer:
         key, state = (self._repository(owner), os.path.realpath(path)), f"{about.st_size}:{about.st_mtime_ns}"
         if (last := imports.last_import(self.store, *key)).state == state:
             return
+        self._left_to_hooks = False
         prepared = self._prepare(chain([first], observations), owner)
         while batch := list(islice(prepared, _BATCH)):
             self._append(batch)
         self.skipped += max(transcript.skipped - last.skipped, 0)
-        imports.note_import(self.store, *key, imports.Imported(state, transcript.skipped))
+        imports.note_import(
+            self.store, *key, imports.Imported("" if self._left_to_hooks else state, transcript.skipped)
+        )
 
     def _prepare(self, observations: Iterator[Observation], owner: Checkout) -> Iterator[tuple[str, Origin, Event]]:
         root = ""
@@ -75,13 +93,17 @@ class Importer:
                     continue
                 checkout = local
             repository = self._repository(checkout)
-            if not journal.is_recorded(self.store, repository, observation.origin):
-                if local and local.identity:
-                    observation, top = with_real_paths(observation), local.root
-                else:
-                    top = root
-                event = redacted(self.home, observation, top, self._redactor(checkout))
-                yield repository, observation.origin, with_reading(self.home, event)
+            if journal.is_recorded(self.store, repository, observation.origin):
+                continue
+            if self.hooked and _is_hook_due(observation):
+                self._left_to_hooks = True
+                continue
+            if local and local.identity:
+                observation, top = with_real_paths(observation), local.root
+            else:
+                top = root
+            event = redacted(self.home, observation, top, self._redactor(checkout))
+            yield repository, observation.origin, with_reading(self.home, event)
 
     def _append(self, batch: list[tuple[str, Origin, Event]]) -> None:
         with self.store.transaction():
@@ -90,3 +112,18 @@ class Importer:
                 sessions.set_learned(self.store, session, learned=False)
         self.sessions.update(event.session for event in added)
         self.events += len(added)
+
+
+def _is_hook_due(observation: Observation) -> bool:
+    """Codex writes a run's row before it calls the hook, and a hook that finds its event recorded pushes nothing.
+
+    The latest message, too, may be no closing one: the next row can be a tool call.
+    """
+    return observation.type in ("command", "message") and abs(time.time() - observation.time) < _HOOK_DUE_SECONDS
+
+
+def _with_usable_names(observation: Observation) -> Observation:
+    """JSON can hold a NUL or a lone surrogate; a path or a database key cannot."""
+    origin = observation.origin
+    session, call, delivery, cwd = map(readable, (origin.session, origin.call, origin.delivery, observation.cwd))
+    return observation._replace(origin=origin._replace(session=session, call=call, delivery=delivery), cwd=cwd)
