@@ -70,20 +70,16 @@ def with_entries(settings: SettingsFile, entries: dict[str, Json], keep_empty: t
         groups = hooks.get(event, [])
         if not isinstance(groups, list):
             raise _refusal(settings.path, ValueError(f"`hooks.{event}` is not a list"))
-        # Codex remembers an approval by the hook's position, so an entry that is right stays where it is.
-        if event in entries and entries[event] in groups and len(present[event]) == 1:
-            continue
-        hooks[event] = [kept for each in groups if (kept := _without_ours(each)) is not None]
+        theirs = [_without_ours(each) for each in groups]
+        hooks[event] = [each for each in theirs if each is not None]
         if event in entries:
-            hooks[event].append(entries[event])
+            # Codex remembers an approval by the hook's position, so ours keeps its place and moves no other.
+            hooks[event].insert(theirs.index(None) if None in theirs else len(theirs), entries[event])
         elif not hooks[event] and event not in keep_empty:
             del hooks[event]
     if hooks == settings.hooks:
         return settings.text
-    try:
-        return json_text.replace_member(settings.text, "hooks", hooks if hooks or "hooks" in keep_empty else None)
-    except ValueError as error:
-        raise _refusal(settings.path, error) from error
+    return json_text.replace_member(settings.text, "hooks", hooks if hooks or "hooks" in keep_empty else None)
 
 
 def _is_ours(handler: Any) -> bool:

@@ -1,4 +1,4 @@
-"""Changes one top-level member of a JSON file, and leaves every other byte, comments included, as it was."""
+"""Edits a JSON file in place: every byte of what did not change, comments included, stays as it was."""
 
 import json
 import re
@@ -6,9 +6,13 @@ from typing import Any, NamedTuple
 
 _STRING_OR_COMMENT = r'(?s)"(?:[^"\\]|\\.)*"|//[^\n]*|/\*.*?\*/'
 
+_Path = tuple[str | int, ...]
+
 
 class _Member(NamedTuple):
-    name: str
+    """Of an object or a list."""
+
+    key: str | int
     start: int
     value_start: int
     end: int
@@ -23,36 +27,60 @@ def load(text: str) -> dict[str, Any]:
 
 
 def replace_member(text: str, name: str, value: Any) -> str:
-    """A value of None removes the member."""
+    """Sets a top-level member. A value of None removes it."""
     text = text if text.strip() else "{}\n"
+    old = {key: each for key, each in load(text).items() if key == name}
+    return _update(text, (), old, {} if value is None else {name: value})
+
+
+def _update(text: str, path: _Path, old: Any, new: Any) -> str:
+    if old == new:
+        return text
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name in [name for name in old if name not in new]:
+            text = _remove(text, (*path, name))
+        for name, value in new.items():
+            text = _update(text, (*path, name), old[name], value) if name in old else _append(text, path, value, name)
+        return text
+    if isinstance(old, list) and isinstance(new, list):
+        while len(old) > len(new):
+            at = max((at for at, item in enumerate(old) if item not in new), default=len(old) - 1)
+            text, old = _remove(text, (*path, at)), old[:at] + old[at + 1 :]
+        for at, item in enumerate(new):
+            text = _update(text, (*path, at), old[at], item) if at < len(old) else _append(text, path, item)
+        return text
+    member = _find(_blank_comments(text), path)
+    return text[: member.value_start] + json.dumps(new, ensure_ascii=False) + text[member.end :]
+
+
+def _append(text: str, path: _Path, value: Any, name: str | None = None) -> str:
     bare = _blank_comments(text)
-    members = _members(bare)
-    at = max((at for at, member in enumerate(members) if member.name == name), default=None)
-    if at is not None and bare[members[at].start : members[at].end] != text[members[at].start : members[at].end]:
-        raise ValueError(f"there are comments inside `{name}`, and they would be lost")
-    if value is None:
-        return text if at is None else _without(text, bare, members, at)
+    parent = _find(bare, path)
+    members = _members(bare, parent.value_start)
     newline = "\r\n" if "\r\n" in text else "\n"
-    margin = re.search(r"\n([ \t]+)\Z", bare[: members[0].start]) if members else None
-    indent = margin[1] if margin else "  "
-    written = json.dumps(value, indent=indent, ensure_ascii=False).replace("\n", newline + indent)
-    if at is not None:
-        return text[: members[at].value_start] + written + text[members[at].end :]
-    end = members[-1].end if members else bare.index("{") + 1
-    member = f"{newline}{indent}{json.dumps(name)}: {written}"
-    return text[:end] + ("," + member if members else member + newline) + text[end:]
+    step = margin[1] if (margin := re.search(r'\n([ \t]+)"', bare)) else "  "
+    outer, inner = newline + step * len(path), newline + step * (len(path) + 1)
+    written = json.dumps(value, indent=step, ensure_ascii=False).replace("\n", inner)
+    written = inner + ("" if name is None else f"{json.dumps(name)}: ") + written
+    end = len(text[: parent.end - 1].rstrip())  # after any comment, which belongs to what it follows
+    if members:
+        return f"{text[: members[-1].end]},{text[members[-1].end : end]}{written}{text[end:]}"
+    return text[:end] + written + (outer if end == parent.end - 1 == parent.value_start + 1 else "") + text[end:]
 
 
-def _without(text: str, bare: str, members: list[_Member], at: int) -> str:
-    member = members[at]
-    start = len(text[: member.start].rstrip())
-    if text[start - 1] not in ",{":
+def _remove(text: str, path: _Path) -> str:
+    bare = _blank_comments(text)
+    parent, member = _find(bare, path[:-1]), _find(bare, path)
+    members = _members(bare, parent.value_start)
+    start, rest = len(text[: member.start].rstrip()), text[member.end :]
+    if bare[start - 1] == " " and not text.endswith("*/", 0, start) and not rest.startswith(("\n", "\r")):
         start = member.start  # a comment comes before it, and needs its line ending
     if len(members) == 1:
-        return text[:start] + text[member.end :].lstrip()
-    comma = bare.index(",", members[at - 1].end if at else member.end)
-    if at:
-        return text[:comma] + text[comma + 1 : start] + text[member.end :]
+        return text[:start] + (rest.lstrip() if start == parent.value_start + 1 else rest)
+    if member == members[-1]:
+        comma = bare.index(",", members[-2].end)
+        return text[:comma] + text[comma + 1 : start] + rest
+    comma = bare.index(",", member.end)
     return text[:start] + text[member.end : comma] + text[comma + 1 :]
 
 
@@ -60,16 +88,24 @@ def _blank_comments(text: str) -> str:
     return re.sub(_STRING_OR_COMMENT, lambda m: m[0] if m[0][0] == '"' else re.sub(r"[^\n]", " ", m[0]), text)
 
 
-def _members(bare: str) -> list[_Member]:
+def _find(bare: str, path: _Path) -> _Member:
+    found = _Member("", 0, bare.index("{"), bare.rindex("}") + 1)
+    for key in path:  # of two members with one name, the last counts
+        found = next(each for each in reversed(_members(bare, found.value_start)) if each.key == key)
+    return found
+
+
+def _members(bare: str, opening: int) -> list[_Member]:
     def skip(position: int) -> int:
         while bare[position] in " \t\r\n,:":
             position += 1
         return position
 
-    decoder, found, position = json.JSONDecoder(), [], skip(bare.index("{") + 1)
-    while bare[position] != "}":
-        name, after_name = decoder.raw_decode(bare, position)
-        _, end = decoder.raw_decode(bare, skip(after_name))
-        found.append(_Member(name, position, skip(after_name), end))
+    decoder, position = json.JSONDecoder(), skip(opening + 1)
+    found: list[_Member] = []
+    while bare[position] not in "}]":
+        key, after_key = decoder.raw_decode(bare, position) if bare[opening] == "{" else (len(found), position)
+        _, end = decoder.raw_decode(bare, skip(after_key))
+        found.append(_Member(key, position, skip(after_key), end))
         position = skip(end)
     return found
