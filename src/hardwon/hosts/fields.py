@@ -12,7 +12,13 @@ def string(data: Json, *names: str) -> str:
 
 
 def integer(data: Json, *names: str) -> int | None:
-    return next((value for name in names if type(value := data.get(name)) is int and abs(value) < 2**53), None)
+    """Also reads `1.0` and `"1"`, which a transcript can hold once another tool has converted it."""
+    for name in names:
+        if isinstance(value := data.get(name), int | float | str):
+            whole = str(value).removesuffix(".0")
+            if whole.removeprefix("-").isdecimal() and len(whole) < 16:
+                return int(whole)
+    return None
 
 
 def table(data: Json, *path: str) -> Json:

@@ -5,6 +5,7 @@ import io
 import json
 import lzma
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from itertools import islice
@@ -12,12 +13,13 @@ from typing import IO, Any
 
 from hardwon.home.files import encoding_of
 from hardwon.hosts import HOSTS, Host
-from hardwon.hosts.fields import Json, moment_of
+from hardwon.hosts.fields import Json, moment_of, tables
 from hardwon.model.errors import BadInput, UnknownFormat
 
 _ENDINGS = (".jsonl", ".json")
 _MAX_CHARACTERS = 256_000_000  # in one row, or in a file that is one document
 _ROWS_TO_RECOGNISE = 200
+_DECODER, _NOT_BLANK = json.JSONDecoder(), re.compile(r"\S")
 _OTHER_FORMATS = (
     ("an ATIF trajectory", lambda row: str(row.get("schema_version", "")).startswith("ATIF")),
     ("a GitHub Copilot CLI session", lambda row: row.get("type") == "session.start" and "data" in row),
@@ -31,6 +33,7 @@ class Transcript:
         self.name = os.path.basename(path).partition(".")[0]
         self.skipped = 0  # rows that could not be read
         self.now = 0.0
+        self._first_bad_line = 0
 
     def clock(self, stamp: Any) -> float:
         """The time of the current row. One without a time of its own comes just after the last."""
@@ -38,7 +41,7 @@ class Transcript:
         return self.now
 
     def rows(self) -> Iterator[Json]:
-        """A file that is one document is one row; a bare list is given as `{"messages": [...]}`."""
+        """A file that is one document is one row; a bare list of messages is given as `{"messages": [...]}`."""
         self.skipped = 0
         try:
             with self._open() as file:
@@ -55,16 +58,14 @@ class Transcript:
             for host in HOSTS:
                 if host.transcripts().recognises(row):
                     return host
-        what = f"{other}, which Hardwon does not read" if other else "in no format that Hardwon knows"
-        detail = (
-            ""
-            if other
-            else f" (its first fields are {', '.join(list(rows[0])[:4])})"
-            if rows
-            else " (it holds no JSON)"
-        )
+        if other:
+            what = f"{other}, which Hardwon does not read"
+        elif rows:
+            what = f"in no format that Hardwon knows (its first fields are {', '.join(list(rows[0])[:4])})"
+        else:
+            what = f"not valid JSON at line {self._first_bad_line}" if self._first_bad_line else "empty"
         raise UnknownFormat(
-            f"{self.path} is {what}{detail}.", f"Give it a transcript from {', '.join(host.title for host in HOSTS)}."
+            f"{self.path} is {what}.", f"Give it a transcript from {', '.join(host.title for host in HOSTS)}."
         )
 
     def _open(self) -> IO[str]:
@@ -75,23 +76,35 @@ class Transcript:
         return io.TextIOWrapper(binary, encoding=encoding_of(binary.peek(4)[:4]), errors="replace")
 
     def _parse(self, file: IO[str]) -> Iterator[Json]:
-        is_first = True
+        is_first, number = True, 0
         while line := file.readline(_MAX_CHARACTERS):
-            if not (line := line.strip()):
-                continue
-            if is_first and line in ("{", "[", "[{"):
+            number += 1
+            if is_first and line.strip() in ("{", "[", "[{"):
                 line += file.read(_MAX_CHARACTERS)
             try:
-                row = json.loads(line)
-            except (ValueError, RecursionError):
-                row = None
-            if isinstance(row, dict):
-                yield row
-            elif is_first and isinstance(row, list):
-                yield {"messages": row}
-            else:
+                for value in _values_in(line.strip()):
+                    for row in _rows_of(value) if is_first and isinstance(value, list) else [value]:
+                        if isinstance(row, dict):
+                            yield row
+                        else:
+                            self.skipped += 1
+            except (ValueError, RecursionError) as error:
                 self.skipped += 1
-            is_first = False
+                self._first_bad_line = self._first_bad_line or number + getattr(error, "lineno", 1) - 1
+            is_first = is_first and line.isspace()
+
+
+def _values_in(text: str) -> Iterator[Any]:
+    """There are several where JSON Lines have been pretty-printed."""
+    position = 0
+    while found := _NOT_BLANK.search(text, position):
+        value, position = _DECODER.raw_decode(text, found.start())
+        yield value
+
+
+def _rows_of(items: list[Any]) -> list[Any]:
+    """A list is one conversation's messages, or JSON Lines that have been gathered up."""
+    return [{"messages": items}] if all("role" in item for item in tables(items)) else items
 
 
 def find_transcripts(folder: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Codex's hook payloads. A command's result is bare output, so its exit code is fetched from the transcript."""
 
 import json
+import mmap
 import os
 from contextlib import suppress
 
@@ -9,7 +10,7 @@ from hardwon.hosts.codex import items, patches
 from hardwon.hosts.fields import Json, as_text, string, table, text_of
 from hardwon.model.events import Observation
 
-_TAIL_BYTES = 2_000_000
+_TAIL_BYTES = 32_000_000  # one row holds a command's output several times over
 
 
 def observe(event: str, payload: Json) -> Observation | None:
@@ -37,11 +38,16 @@ def _execution(base: Observation) -> Json:
     call, path = base.origin.call, base.origin.transcript
     if not call or not os.path.isfile(path):
         return {}
-    with suppress(OSError), open(path, "rb") as file:
-        file.seek(max(os.path.getsize(path) - _TAIL_BYTES, 0))
-        for line in reversed(file.read(_TAIL_BYTES).split(b"\n")):
-            if b"CommandExecution" in line and call.encode(errors="replace") in line:
-                with suppress(ValueError, AttributeError):
-                    if (item := table(json.loads(line), "payload", "item")).get("id") == call:
-                        return item
+    with (
+        suppress(OSError, ValueError),  # an empty file cannot be mapped
+        open(path, "rb") as file,
+        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as rows,
+    ):
+        start, earliest = len(rows), max(len(rows) - _TAIL_BYTES, 0)
+        while (at := rows.rfind(json.dumps(call).encode(), earliest, start)) >= 0:
+            rows.seek(start := rows.rfind(b"\n", 0, at) + 1)
+            with suppress(ValueError, AttributeError):
+                item = table(json.loads(rows.readline()), "payload", "item")
+                if (item.get("type"), item.get("id")) == ("CommandExecution", call):
+                    return item
     return {}

@@ -124,6 +124,9 @@ class _Rollout:
         command = items.command_line(arguments.get("cmd") or arguments.get("command"))
         if exit_code is None and re.match(r".{0,60}(?:rejected|aborted) by (?:the )?user", output):
             yield base._replace(type="rejection" if "rejected" in output[:80] else "interruption", command=command)
+        elif (patch := _patch(name, arguments)) and (exit_code == 0 or output.startswith("Success")):
+            folder = posixpath.join(base.cwd, string(arguments, "workdir")).rstrip("/")
+            yield patches.edit(base._replace(cwd=folder), patches.from_patch(patch))
         elif name in _SHELLS or name == "write_stdin":
             folder = posixpath.join(base.cwd, string(arguments, "workdir", "cwd")).rstrip("/")
             started = base._replace(type="command", tool="Bash", command=command, cwd=folder)
@@ -133,8 +136,6 @@ class _Rollout:
                     self.running[process] = run
                 else:
                     yield run
-        elif name == "apply_patch" and (exit_code == 0 or output.startswith("Success")):
-            yield patches.edit(base, patches.from_patch(string(arguments, "input")))
         elif name != "exec":  # that one holds JavaScript; the calls it made have rows of their own
             yield base._replace(type="delegation" if name == "spawn_agent" else "tool", text=as_text(arguments))
 
@@ -145,6 +146,16 @@ def _arguments(call: Json) -> Json:
         with suppress(ValueError):
             arguments = json.loads(arguments)
     return arguments if isinstance(arguments, dict) else {}
+
+
+def _patch(tool: str, arguments: Json) -> str:
+    """Older versions had no tool for patches, and sent them through the shell."""
+    if tool == "apply_patch":
+        return string(arguments, "input")
+    command = arguments.get("cmd") or arguments.get("command")
+    if tool not in _SHELLS or not items.command_line(command).startswith("apply_patch "):
+        return ""
+    return text_of(command)
 
 
 def _result(result: Any) -> tuple[str, int | None, str]:

@@ -21,8 +21,11 @@ def tool_call(base: Observation, tool: str, arguments: Json, said: str, display:
         return base._replace(output=said[:1000])
     if tool in ("replace", "write_file"):
         return base._replace(type="edit", changes=(_change(path, arguments, said, display),))
-    if tool == "exit_plan_mode" and "approved" in said.lower():
-        return base._replace(type="plan", text=said)
+    if tool == "exit_plan_mode" and said.startswith("Plan approved"):
+        return base._replace(type="plan", text=without_injections(said))
+    if tool == "exit_plan_mode" and said.startswith("Plan rejected"):
+        reason = said.partition("User feedback: ")[2].partition("\n\nThe plan is stored at")[0]
+        return base._replace(type="rejection", text=without_injections(reason))
     if tool in ("invoke_agent", "delegate_to_agent"):
         return base._replace(type="delegation", text=string(arguments, "agent_name"))
     return base._replace(type="read") if tool == "read_file" else base._replace(text=as_text(arguments))
@@ -47,7 +50,7 @@ def _command(base: Observation, arguments: Json, said: str) -> Observation:
             trailer[label] = lines.pop().removeprefix(label)
     output, code = "\n".join(lines), trailer.get("Exit Code: ", "0")
     stopped = trailer.get("Signal: ", "0") not in ("0", "(none)") or not re.fullmatch(r"-?\d{1,10}", code)
-    running = not start or stopped or bool(arguments.get("is_background"))
+    running = not (start or trailer) or stopped or bool(arguments.get("is_background"))
     base = base._replace(type="command", output="" if output == "(empty)" else output)
     return base._replace(running=True) if running else base._replace(exit_code=int(code))
 
