@@ -1,0 +1,122 @@
+"""What `import` takes from each format."""
+
+import gzip
+import lzma
+
+import pytest
+
+from hosts.transcripts import (
+    CLOSING,
+    CURRENT,
+    FAILURE,
+    FORMATS,
+    PROMPT,
+    SUCCESS,
+    ClaudeCode,
+    Codex,
+    Gemini,
+    OldCodex,
+)
+from support import PYTEST, TOKEN, write
+
+REFUSED = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n"
+
+
+@pytest.fixture
+def path(user):
+    return user.root / "session.jsonl"
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_fix_is_learned_from_each_format(cli, repo, path, kind):
+    counts = cli.json("import", kind(repo.path).lesson().save(path))
+    assert counts == {"sessions": 1, "events": 5, "skipped": 0, "unread_files": 0}
+    prompt, failure, _, success, closing = cli.events()
+    assert (prompt["type"], prompt["text"], closing["type"], closing["text"]) == ("prompt", PROMPT, "message", CLOSING)
+    assert (failure["host"], failure["command"], failure["exit_code"]) == (kind.host, PYTEST, 1)
+    assert (failure["output"], success["output"], success["exit_code"]) == (FAILURE, SUCCESS, 0)
+    (memory,) = cli.json("list")["memories"]
+    assert "on_hand - reserved" in cli("show", memory["id"])
+
+
+@pytest.mark.parametrize(("ending", "compress"), [("gz", gzip.compress), ("xz", lzma.compress)])
+def test_compressed_transcripts_are_found_in_a_folder_and_read(cli, repo, user, ending, compress):
+    for kind in CURRENT:
+        write(user.root / f"past/{kind.host}/log.jsonl.{ending}", compress(kind(repo.path).lesson().text().encode()))
+    assert cli.json("import", user.root / "past") == {"sessions": 4, "events": 20, "skipped": 0, "unread_files": 0}
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_transcript_that_has_grown_gives_only_what_is_new(cli, repo, path, kind):
+    log = kind(repo.path).prompt(PROMPT).run("make", "no rule", 2)
+    assert [cli.json("import", log.save(path))["events"] for _ in range(2)] == [2, 0]
+    assert cli.json("import", log.run("make", "no rule", 2).save(path))["events"] == 1
+    assert len(cli.events()) == 3
+
+
+def test_a_result_that_was_half_written_at_one_import_arrives_with_the_next(cli, repo, path):
+    text = ClaudeCode(repo.path).prompt(PROMPT).run("make").text()
+    assert cli.json("import", write(path, text[:-20]))["events"] == 1
+    assert cli.json("import", write(path, text))["events"] == 1
+
+
+@pytest.mark.parametrize("kind", CURRENT)
+def test_a_copy_of_a_transcript_adds_nothing(cli, repo, path, kind):
+    log = kind(repo.path).lesson()
+    cli("import", log.save(path))
+    assert cli("import", log.save(path.with_name("copy.jsonl"))) == "Nothing new to import.\n"
+
+
+@pytest.mark.parametrize(
+    ("kind", "refuse", "reason"),
+    [
+        (ClaudeCode, lambda log: log.tool("Bash", {"command": "make"}, f"{REFUSED}Use just.", True), "Use just."),
+        (Codex, lambda log: log.item("CommandExecution", command="make", status="declined", exit_code=-1), ""),
+        (OldCodex, lambda log: log.tool("exec_command", {"cmd": "make"}, "exec command rejected by user"), ""),
+        (Gemini, lambda log: log.tool("run_shell_command", {"command": "make"}, "User denied it", "cancelled"), ""),
+    ],
+)
+def test_a_persons_rejection_is_recorded_with_its_reason_and_is_not_a_failure(cli, repo, path, kind, refuse, reason):
+    cli("import", refuse(kind(repo.path)).save(path))
+    (event,) = cli.events()
+    assert (event["type"], event["command"], event["text"], event["exit_code"]) == ("rejection", "make", reason, None)
+    assert cli.json("log", "--failed")["events"] == []
+
+
+def test_only_a_plan_that_was_approved_is_recorded_as_one(cli, repo, path):
+    log = ClaudeCode(repo.path).tool("ExitPlanMode", {"plan": "Delete the test."}, f"{REFUSED}Keep it.", True)
+    cli("import", log.tool("ExitPlanMode", {"plan": "Subtract."}, "User has approved your plan.").save(path))
+    assert [(each["type"], each["text"]) for each in cli.events()] == [("rejection", "Keep it."), ("plan", "Subtract.")]
+
+
+def test_the_hosts_own_chatter_and_words_before_a_tool_call_are_not_recorded(cli, repo, path):
+    log = ClaudeCode(repo.path).prompt("<command-name>/clear</command-name>").prompt("Skill text", isMeta=True)
+    log.prompt("So far...", isCompactSummary=True).prompt(PROMPT).say("Let me look.").run("ls").say(CLOSING)
+    log.rows.append({**log.rows[3], "type": "api-request-blob", "uuid": "again"})
+    cli("import", log.save(path))
+    assert [each["text"] or each["command"] for each in cli.events()] == [PROMPT, "ls", CLOSING]
+
+
+def test_a_codex_command_that_is_polled_to_its_end_is_one_run(cli, repo, path):
+    log = OldCodex(repo.path).tool("exec_command", {"cmd": "make"}, "Process running with session ID 7\nOutput:\none\n")
+    cli("import", log.tool("write_stdin", {"session_id": 7}, "Process exited with code 2\nOutput:\ntwo").save(path))
+    assert [(each["command"], each["output"], each["exit_code"]) for each in cli.events()] == [("make", "one\ntwo", 2)]
+
+
+def test_a_token_in_a_transcript_is_not_stored(cli, repo, path):
+    cli("import", Codex(repo.path).prompt(f"Use {TOKEN}").run(f"echo {TOKEN}", TOKEN).say(TOKEN).save(path))
+    assert len(cli.events()) == 3
+    assert TOKEN not in cli("export")
+
+
+def test_a_transcript_belongs_to_the_repository_that_it_ran_in(cli, user, path):
+    other = user.repo("other")
+    cli("import", ClaudeCode(other.path).lesson().save(path))
+    assert (len(cli.json("list")["memories"]), len(other.memories())) == (0, 1)
+
+
+def test_a_transcript_from_another_machine_can_be_given_to_a_checkout_here(cli, path):
+    cli("import", ClaudeCode("/elsewhere/shop").lesson().save(path))
+    assert "--repo" in cli.errors
+    cli("import", path, "--repo", ".")
+    assert "stock.py" in cli("list")

@@ -1,0 +1,221 @@
+"""`init`, `uninstall`, and what `doctor` says of the hosts."""
+
+import json
+import os
+import pty
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from hardwon.hosts import HOOKED, json_text
+from hardwon.hosts.hook_settings import our_handlers, read_settings
+from hardwon.model.errors import BadInput
+from hosts.transcripts import ClaudeCode, Codex, Gemini
+from support import BIN, Agent, write
+
+EVERY_HOST = [word for name in HOOKED for word in ("--host", name)]
+THEIR_HOOK = {"matcher": "startup", "hooks": [{"type": "command", "command": "echo 'héllo // there'"}]}
+THEIR_HOOKS = {"SessionStart": [THEIR_HOOK], "Notification": [THEIR_HOOK], "SessionEnd": []}
+THEIR_SETTINGS = {
+    "indented": json.dumps({"theme": "dark", "hooks": THEIR_HOOKS, "x": [1.50]}, indent=4, ensure_ascii=False) + "\n",
+    "comments": '// Mine\n{\n  "url": "http://localhost", // for now\n  /* "hooks": {} */\n  "last": 1 // end\n}\n',
+    "windows": '\ufeff{\r\n\t"theme": "dark"\r\n}',
+    "one line": '{"theme":"dark"}',
+    "no hooks yet": '{\n  "hooks": {}\n}\n',
+    "compact hooks": f'{{\n  "hooks": {json.dumps(THEIR_HOOKS)}\n}}\n',
+    "comments among hooks": f"""{{
+  "hooks": {{
+    // Greets me
+    "SessionStart": [
+      {json.dumps(THEIR_HOOK)} // on Mondays too
+    ],
+    "SessionEnd": [ /* none yet */ ]
+    // "Stop": []
+  }}
+}}
+""",
+    "empty object": "{}",
+}
+
+
+def settings_of(host):
+    return Path(HOOKED[host].setup().settings_path())
+
+
+def commands_of(host):
+    handlers = our_handlers(read_settings(str(settings_of(host))))
+    return {event: [each["command"] for each in found] for event, found in handlers.items()}
+
+
+def at_a_terminal(repo, *arguments, answers):
+    ours, theirs = pty.openpty()
+    ends = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    process = subprocess.Popen([BIN / "hardwon", *arguments], cwd=repo.path, env=repo.user.env, **ends)
+    os.close(theirs)
+    os.write(ours, "".join(f"{answer}\n" for answer in answers).encode())
+    shown = b""
+    try:
+        while data := os.read(ours, 4096):
+            shown += data
+    except OSError:
+        pass  # how Linux says that the other end has closed
+    os.close(ours)
+    return process.wait(), shown.decode()
+
+
+@pytest.mark.parametrize("style", THEIR_SETTINGS)
+def test_init_twice_and_then_uninstall_changes_only_our_entries(cli, style):
+    original = THEIR_SETTINGS[style]
+    files = [write(settings_of(host), original) for host in HOOKED]
+    cli("init", "--yes")
+    installed = [file.read_bytes() for file in files]
+    before = json_text.load(original.lstrip("\ufeff"))
+    for host, data in zip(HOOKED, installed, strict=True):
+        after = json_text.load(data.decode("utf-8-sig"))
+        assert {**after, "hooks": None} == {**before, "hooks": None}
+        assert all(after["hooks"][event][: len(groups)] == groups for event, groups in before.get("hooks", {}).items())
+        assert set(commands_of(host)) == set(HOOKED[host].setup().entries(""))
+    assert "already registered" in cli("init", "--yes")
+    assert [file.read_bytes() for file in files] == installed
+    cli("uninstall", "--yes")
+    assert [file.read_bytes().decode() for file in files] == [original] * len(files)
+
+
+def test_an_empty_settings_file_is_taken_as_having_no_settings(cli):
+    write(settings_of("gemini"), "")
+    cli("init", "--yes", "--host", "gemini")
+    assert commands_of("gemini")
+
+
+def test_uninstall_removes_the_files_that_init_made_and_stops_open_sessions_recording(cli, repo):
+    cli("init", "--yes", *EVERY_HOST)
+    cli("uninstall", "--yes")
+    Agent(repo).report("ls")
+    assert [host for host in HOOKED if settings_of(host).exists()] == []
+    assert cli.events() == []
+    assert cli("uninstall", "--yes") == "No host has Hardwon's hooks.\n"
+
+
+def test_what_the_user_adds_after_init_survives_uninstall(cli):
+    cli("init", "--yes", "--host", "codex")
+    settings = json.loads(settings_of("codex").read_text())
+    settings["hooks"]["Stop"][0]["hooks"] += THEIR_HOOK["hooks"]
+    settings["hooks"]["SessionStart"].append(THEIR_HOOK)
+    write(settings_of("codex"), json.dumps(settings))
+    cli("uninstall", "--yes")
+    hooks = {"SessionStart": [THEIR_HOOK], "Stop": [{"hooks": THEIR_HOOK["hooks"]}]}
+    assert json.loads(settings_of("codex").read_text()) == {"hooks": hooks}
+
+
+def test_a_hook_from_an_earlier_install_is_replaced_where_it_stands(cli):
+    # Codex remembers each approval by the hook's position.
+    stale = {"hooks": [{"type": "command", "command": "/old/bin/hardwon hook codex"}]}
+    write(settings_of("codex"), json.dumps({"hooks": {"Stop": [stale, THEIR_HOOK], "Retired": [stale]}}))
+    cli("init", "--yes", "--host", "codex")
+    hooks = json.loads(settings_of("codex").read_text())["hooks"]
+    assert (hooks["Stop"][1:], "Retired" in hooks) == ([THEIR_HOOK], False)
+    assert str(BIN) in hooks["Stop"][0]["hooks"][0]["command"]
+
+
+def test_a_settings_file_keeps_its_link_and_its_permissions(cli, user):
+    target = user.write("dotfiles/claude.json", "{}")
+    target.chmod(0o640)
+    settings_of("claude-code").parent.mkdir()
+    settings_of("claude-code").symlink_to(target)
+    cli("init", "--yes", "--host", "claude-code")
+    assert "hook claude-code" in target.read_text()
+    assert (settings_of("claude-code").is_symlink(), target.stat().st_mode & 0o777) == (True, 0o640)
+
+
+@pytest.mark.parametrize("text", ['{"theme": ', "[]", '{"hooks": []}', '{"hooks": {"SessionStart": {}}}'])
+def test_a_broken_settings_file_is_named_and_no_file_is_changed(cli, text):
+    file = write(settings_of("gemini"), text)
+    with pytest.raises(BadInput, match=re.escape(str(file))):
+        cli("init", "--yes", *EVERY_HOST)
+    assert (file.read_text(), settings_of("codex").exists()) == (text, False)
+
+
+def test_one_broken_settings_file_does_not_keep_our_hooks_in_the_others(cli):
+    cli("init", "--yes", *EVERY_HOST)
+    write(settings_of("claude-code"), "{")
+    with pytest.raises(BadInput):
+        cli("uninstall", "--yes")
+    assert (commands_of("codex"), commands_of("gemini")) == ({}, {})
+
+
+@pytest.mark.parametrize(
+    ("host", "variable"), [("claude-code", "CLAUDE_CONFIG_DIR"), ("codex", "CODEX_HOME"), ("gemini", "GEMINI_CLI_HOME")]
+)
+def test_init_follows_a_host_whose_folder_has_been_moved(cli, user, monkeypatch, host, variable):
+    monkeypatch.setenv(variable, str(user.root / "moved"))
+    cli("init", "--yes", "--host", host)
+    (file,) = (user.root / "moved").rglob("*.json")
+    assert f"hook {host}" in file.read_text()
+
+
+@pytest.mark.parametrize(("flags", "recorded"), [((), ["echo shop"]), (("--all-repos",), ["echo shop", "echo other"])])
+def test_init_records_only_its_own_repository_unless_told_all(cli, repo, user, flags, recorded):
+    cli("init", "--yes", "--host", "claude-code", *flags)
+    for each in (repo, user.repo("other")):
+        Agent(each).report(f"echo {each.path.name}")
+    assert [event["command"] for event in cli.events()] == recorded
+
+
+def test_init_learns_from_this_repositorys_past_transcripts_and_no_others(cli, repo, user):
+    for folder in (repo.path, user.repo("shop-two").path):
+        slug = re.sub(r"[^A-Za-z0-9]", "-", str(folder))
+        ClaudeCode(folder).lesson().save(user.home / f".claude/projects/{slug}/a.jsonl")
+        Codex(folder).lesson().save(user.home / f".codex/sessions/2025/06/15/rollout-{folder.name}.jsonl")
+        Gemini(folder).lesson().save(user.home / f".gemini/tmp/{folder.name}/chats/session-a.jsonl")
+        user.write(f".gemini/tmp/{folder.name}/.project_root", str(folder))
+    said = cli("init", "--yes")
+    assert "Imported 15 events from 3 sessions." in said
+    assert "Learned 1 fix" in said
+    assert "approve Hardwon's hooks" in said
+    assert {event["worktree"] for event in cli.events()} == {str(repo.path)}
+
+
+def test_at_a_terminal_init_shows_the_change_and_by_default_records_this_repository(repo):
+    code, shown = at_a_terminal(repo, "init", "--host", "codex", answers=["", ""])
+    assert code == 0
+    assert shown.index("hardwon hook codex") < shown.index("Make these changes?")
+    assert commands_of("codex")
+    assert json.loads((repo.user.config / "recording.json").read_text())["everywhere"] is False
+
+
+def test_declining_at_the_terminal_changes_nothing(repo):
+    code, shown = at_a_terminal(repo, "init", "--host", "codex", answers=["y", "n"])
+    assert (code, "Nothing was changed." in shown) == (1, True)
+    assert (settings_of("codex").exists(), repo.user.store.exists()) == (False, False)
+
+
+def test_without_a_terminal_init_asks_for_yes(cli):
+    with pytest.raises(BadInput, match="--yes"):
+        cli("init", "--host", "codex")
+    assert not settings_of("codex").exists()
+
+
+def test_an_unknown_host_is_refused_with_the_known_ones(cli):
+    with pytest.raises(BadInput, match="claude-code, codex, gemini"):
+        cli("init", "--yes", "--host", "clippy")
+
+
+def test_registered_commands_exit_0_in_silence_once_hardwon_is_removed(cli, repo):
+    cli("init", "--yes", *EVERY_HOST)
+    for command in {command for host in HOOKED for found in commands_of(host).values() for command in found}:
+        assert str(BIN) in command
+        done = repo.spawn("sh", "-c", command.replace(str(BIN), "/gone"), stdin="{}")
+        assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+def test_doctor_says_when_each_host_last_fired(cli, repo):
+    cli("init", "--yes", *EVERY_HOST)
+    del repo.user.env["HARDWON_HOME"]  # the registered command must find the same store by itself
+    payload = json.dumps({"hook_event_name": "SessionStart", "session_id": "one", "cwd": str(repo.path)})
+    repo.spawn("sh", "-c", commands_of("gemini")["SessionStart"][0], stdin=payload)
+    checks = {check["name"]: check for check in cli.json("doctor")["checks"]}
+    assert (checks["gemini"]["status"], "last fired" in checks["gemini"]["detail"]) == ("ok", True)
+    assert (checks["codex"]["last_fired"], "never fired" in checks["codex"]["detail"]) == (None, True)
+    assert "approve" in checks["codex"]["remedy"]
