@@ -1,5 +1,6 @@
 """A failure and a later run that may have got past it, with all that happened in between."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -13,6 +14,12 @@ from hardwon.runs.targets import covers, reaches
 Bystanders = Callable[[float], Sequence[Event]]
 _TEST_RUNNERS = ("pytest", "unittest", "jest", "vitest", "bun", "node", "mocha", "rspec")
 _SHOWS_THE_JOB_RAN = ("assertion", "lint", "format", "compile")
+_REHEARSING = frozenset(("--dry-run", "--no-run", "--list", "-list", "--listTests", "--co", "-fsyntax-only"))
+_STOPPING_EARLY = {
+    "make": ("-n",),
+    **dict.fromkeys(("gcc", "g++", "cc", "c++", "clang", "clang++"), ("-c", "-E", "-S")),
+}
+_WATCHING = r"(?i)debug|verbos|\blog|_log|trace|pdb|showlocals|capture|durations|rerun|retr[yi]|^-l$|^info$|^\d+$"
 
 
 class Case:
@@ -43,6 +50,23 @@ class Case:
         return (
             self.signature.tool in self.after.cleared and rerun.job in CHECKS and failed.job in (rerun.job, "publish")
         )
+
+    @property
+    def stops_short(self) -> bool:
+        """The rerun was told to leave out the part that failed."""
+        new = set(self.rerun.call.words) - set(self.failed.call.words)
+        stops_early = not new.isdisjoint(_STOPPING_EARLY.get(self.rerun.call.launcher[-1], ()))
+        return not new.isdisjoint(_REHEARSING) or (stops_early and not self._is_found_before_linking)
+
+    @property
+    def _is_found_before_linking(self) -> bool:
+        return bool(self.signature.line) and self.rerun.call.launcher[-1] != "make"
+
+    @property
+    def is_same_run(self) -> bool:
+        """Logging more, or retrying, is a closer look at a failing test and no other way to run it."""
+        changed = set(self.failed.manner) ^ set(self.rerun.manner)
+        return not changed or (bool(self.signature.test) and all(re.search(_WATCHING, word) for word in changed))
 
     @property
     def is_as_wide(self) -> bool:
@@ -106,6 +130,9 @@ class Case:
             return False
         # The program was found and understood, if it ran far enough to crash or to print without complaint.
         in_view = self.rerun.call.view in ("whole", "cut") and self.rerun.event.exit_code == 0
-        return {each.category for each in self.after.signatures} == {"exception"} or (
-            in_view and not self.after.signatures
-        )
+        return all(map(self._comes_from_the_code, self.after.signatures)) if self.after.signatures else in_view
+
+    def _comes_from_the_code(self, error: Signature) -> bool:
+        """A crash, or an import that failed; but `python -m pytest` with no pytest has got nowhere."""
+        is_the_tool = any(error.subject.partition(".")[0] in word for word in self.rerun.call.words)
+        return error.category == "exception" or (error.code == "missing-module" and not is_the_tool)

@@ -8,7 +8,7 @@ from hardwon.learn.attempts import failed_attempts
 from hardwon.learn.cases import Bystanders, Case
 from hardwon.learn.edits import Edits, edits_of
 from hardwon.learn.explanations import Explanation
-from hardwon.learn.failures import OpenFailure, begin_episode
+from hardwon.learn.failures import OpenFailure, begin_episode, ran_just_before
 from hardwon.learn.grading import grade
 from hardwon.learn.patches import find_patch
 from hardwon.learn.relevance import bears_on, is_named
@@ -53,8 +53,9 @@ def _cases(failure: OpenFailure, history: Sequence[Event], seen_at: list[int], r
         for rerun in steps_of(run):
             if rerun.call.name == "git stash":
                 return  # what follows is run on other code
-            if (rerun.job in ("inspect", "edit")) == (failed.job in ("inspect", "edit")):
-                yield Case(failure.signature, history, seen_at, failed, rerun)
+            case = Case(failure.signature, history, seen_at, failed, rerun)
+            if (rerun.job in ("inspect", "edit")) == (failed.job in ("inspect", "edit")) and not case.stops_short:
+                yield case
 
 
 def _explain(case: Case, edits: Edits | None, *, is_rerun: bool) -> Explanation | None:
@@ -74,7 +75,7 @@ def _explain(case: Case, edits: Edits | None, *, is_rerun: bool) -> Explanation 
         commands = " ".join(setup.remedy.commands).lower() if setup else ""
         if setup and (not edited or (signature.subject and signature.subject.lower() in commands)):
             return setup
-    elif setup and not _edits_explain_it(case, edits, by_hand):
+    elif setup and not _edits_explain_it(case, edits, by_hand) and not (by_hand and _had_just_run(case, setup)):
         doubts = ("files were edited in between too",) if by_hand and signature.category != "lint" else ()
         return setup._replace(doubts=(*setup.doubts, *doubts))
     if workaround:
@@ -96,11 +97,17 @@ def _edits_explain_it(case: Case, edits: Edits, by_hand: set[str]) -> bool:
     return bool(related & by_hand) or any(bears_on(path, [], signature) for path in by_hand)
 
 
+def _had_just_run(case: Case, setup: Explanation) -> bool:
+    """The error came in spite of these commands, so it is the edit since then that made the difference."""
+    at = case.seen_at[-1]
+    return set(setup.remedy.commands) <= set(ran_just_before(case.history[:at], case.history[at], case.signature))
+
+
 def _is_flaky(case: Case, edits: Edits) -> bool:
     """The very same run passed, and nothing that can be seen had changed."""
     idle = all(step.job in ("inspect", "test", "lint") for step in case.steps_between)
     untouched = not (edits.patch or edits.unseen or edits.doubts) and not any(e.type == "edit" for e in edits.events)
-    same_run = case.failed.manner == case.rerun.manner and case.is_as_wide
+    same_run = case.is_same_run and case.is_as_wide
     # With no snapshot, a person's edit would go unseen; it is unlikely only in a prompt rerun.
     rerun = case.rerun.event
     watched = rerun.snapshot == "compared" or rerun.time - case.failed.event.time < _PROMPT_RERUN_SECONDS

@@ -1,5 +1,8 @@
 """A patch: files changed, and then the same check passed."""
 
+import re
+from collections.abc import Sequence
+
 from hardwon.learn import relevance
 from hardwon.learn.cases import Case
 from hardwon.learn.edits import Edits
@@ -7,6 +10,8 @@ from hardwon.learn.explanations import Explanation
 from hardwon.learn.steps import Step, files_touched, steps_in
 from hardwon.model.diffs import Patch, write_patch
 from hardwon.model.episodes import MAX_COMMANDS, Remedy
+from hardwon.model.events import Event
+from hardwon.model.readings import Signature
 from hardwon.runs.normalise import file_name
 
 # More than this is a piece of work, and not a fix that anyone could reuse.
@@ -19,7 +24,7 @@ def find_patch(case: Case, edits: Edits, setup: list[Step]) -> Explanation | Non
     signature = case.signature
     if signature.category in ("format", "usage"):
         return None
-    patch, doubts = _credited(case, edits.patch)
+    patch, doubts = _credited(case, _without_by_products(edits))
     commands = [] if patch else _shell_edits(case, edits.unseen)
     files = tuple(patch) or tuple(dict.fromkeys(path for step in commands for path in step.writes))
     size = sum(len(hunk.added) + len(hunk.removed) for hunks in patch.values() for hunk in hunks)
@@ -36,6 +41,16 @@ def find_patch(case: Case, edits: Edits, setup: list[Step]) -> Explanation | Non
     )
 
 
+def _without_by_products(edits: Edits) -> Patch:
+    """Running a check rewrites lock files and leaves binaries behind. They follow from a fix, and are no part of it."""
+    by_hand = files_touched(edits.events)
+    return {
+        path: hunks
+        for path, hunks in edits.patch.items()
+        if path in by_hand or (hunks and not relevance.is_lock_file(path))
+    }
+
+
 def _credited(case: Case, patch: Patch) -> tuple[Patch, list[str]]:
     if case.signature.category == "lint":
         return relevance.at_the_finding(patch, case.signature), []
@@ -46,6 +61,7 @@ def _credited(case: Case, patch: Patch) -> tuple[Patch, list[str]]:
         return related, ["other files changed too, and are left out as unrelated"] if rest else []
     if len(rest) > 2:
         return {}, []
+    rest = {path: hunks for path, hunks in rest.items() if not relevance.is_in_another_language(path, case.signature)}
     return rest, ["it is not clear which of these files mattered"] if len(rest) > 1 else []
 
 
@@ -61,7 +77,7 @@ def _shell_edits(case: Case, steps: list[Step]) -> list[Step]:
 def _is_own_slip(case: Case, edits: Edits, files: tuple[str, ...]) -> bool:
     """A mistake in work that the session had in hand. It is gone once corrected, and teaches the next one nothing."""
     signature, earlier = case.signature, case.history[: edits.began + 1]
-    touched = files_touched(earlier)
+    touched = {path for path in files_touched(earlier) if not relevance.is_prose(path)}
     if signature.category == "lint" or not touched:
         return False
     if signature.category == "compile":
@@ -71,6 +87,7 @@ def _is_own_slip(case: Case, edits: Edits, files: tuple[str, ...]) -> bool:
         file_name(path) == case.failed.call.name or any(relevance.same_file(path, check) for check in checks)
         for path in touched
     )
+    wrote_the_check |= _wrote_the_test(signature, earlier)
     is_unseen = not any(edits.patch.get(path) for path in files)
     if wrote_the_check and is_unseen:
         return signature.category != "environment" or not touched.isdisjoint(files)
@@ -80,3 +97,10 @@ def _is_own_slip(case: Case, edits: Edits, files: tuple[str, ...]) -> bool:
     previous = [step.event for step in steps_in(earlier[:-1]) if step.call.name == case.failed.call.name][-1:]
     was_failing = any(each.test == signature.test for run in previous if run.reading for each in run.reading.signatures)
     return was_failing and touched.issuperset(files)
+
+
+def _wrote_the_test(signature: Signature, earlier: Sequence[Event]) -> bool:
+    """By its name, as a crash may not say which file the test is in."""
+    name = re.split(r"::| > ", signature.test)[-1].partition("[")[0].partition("/")[0]
+    diffs = (change.diff for event in earlier if event.type == "edit" for change in event.changes)
+    return bool(name) and any(re.search(rf"(?m)^\+.*\b{re.escape(name)}[('\"`]", diff) for diff in diffs)

@@ -10,6 +10,7 @@ from hardwon.runs.normalise import file_name
 
 _NEARBY_LINES = 12
 _PROSE = (".md", ".rst", ".txt", ".adoc", "CHANGELOG", "LICENSE", "README", ".gitignore")
+_LANGUAGES = ("py pyi", "js jsx mjs cjs ts tsx vue svelte css scss", "go", "rb", "java kt scala")
 _COMMON_WORDS = word_set(
     "assert assertionerror error test tests self true false none null expected received want expect return const func "
     "function import from with that this equal tobe toequal should when failed value type string"
@@ -29,6 +30,19 @@ def is_prose(path: str) -> bool:
     return (
         path.endswith(_PROSE) and not re.search(r"requirements|constraints|CMakeLists", path) and not is_test_file(path)
     )
+
+
+def is_lock_file(path: str) -> bool:
+    return path.endswith((".lock", ".lockb", "-lock.json", "-lock.yaml", "go.sum"))
+
+
+def is_in_another_language(path: str, signature: Signature) -> bool:
+    """C and Rust are left out, as any language may be calling them."""
+    languages = [
+        next((endings for endings in _LANGUAGES if name.rpartition(".")[2] in endings.split()), None)
+        for name in (path, signature.file)
+    ]
+    return None not in languages and languages[0] != languages[1]
 
 
 def same_file(one: str, other: str) -> bool:
@@ -59,12 +73,15 @@ def at_the_finding(patch: Patch, signature: Signature) -> Patch:
             continue
         rewriting = [hunk for hunk in hunks if signature.source in (" ".join(line.split()) for line in hunk.removed)]
         near = [hunk for hunk in hunks if hunk.start and _distance(hunk, signature.line) <= _NEARBY_LINES]
+        # Where the line itself stays, the answer is likely to add what the message asked for.
+        supplying = sorted((h for h in near if _supplied(h, signature)), key=lambda h: -_supplied(h, signature))
         if signature.source:  # earlier edits may have moved the line, but not changed what it said
             near = [hunk for hunk in hunks if signature.source in (" ".join(line.split()) for line in hunk.before)] or [
                 hunk for hunk in near if not hunk.removed
             ]
-        near.sort(key=lambda hunk: _distance(hunk, signature.line))
-        if chosen := (signature.source and rewriting) or near or (hunks if len(hunks) == 1 else []):
+        for found in (rewriting, near):
+            found.sort(key=lambda hunk: _distance(hunk, signature.line))
+        if chosen := (signature.source and rewriting) or supplying or near or (hunks if len(hunks) == 1 else []):
             return {path: chosen[:1]}
     return {}
 
@@ -73,6 +90,11 @@ def identifiers(text: str) -> set[str]:
     return {
         word.lower().removeprefix("test_") for word in re.findall(r"[A-Za-z_]\w{2,}", text) if len(word) > 3
     } - _COMMON_WORDS
+
+
+def _supplied(hunk: Hunk, signature: Signature) -> int:
+    new = identifiers(" ".join(hunk.added)) - identifiers(" ".join(hunk.before))
+    return len(new & identifiers(signature.message))
 
 
 def _distance(hunk: Hunk, line: int) -> int:

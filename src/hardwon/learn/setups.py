@@ -16,6 +16,9 @@ _EVERYDAY = frozenset(
     ("mkdir", "touch", "chmod", "chown", "ln", "cp", "mv", "rm", "git fetch", "git clone", "git init")
 )
 _CACHES = r"cache|node_modules|\b(?:dist|build|target|\.next)\b|\.lock$"
+# Ways of asking a server or the machine how things stand.
+_PROBES = word_set("curl wget gh glab ping nc dig nslookup netstat ss top free uptime pg_isready journalctl ldd nm gdb")
+_LOOKING = r"(?:^|[ _:-])(?:debug|dump|show|print|inspect|repro|reproduce|diagnose)(?:[_.:-]|$)"
 _COMMON_WORDS = word_set(
     "the and not for from with error module named cannot find found file directory such test tests python python3 "
     "node npm run install pip command src lib import name failed index"
@@ -34,11 +37,19 @@ def find_setup(case: Case) -> Explanation | None:
     # A new environment is often entered by its path, as in `.venv/bin/pytest`.
     launchers = {step.call.launcher[0] for step in (case.failed, case.rerun)}
     relaunched = len(launchers) > 1 and any("/" in launcher for launcher in launchers)
+    if relaunched and not named and not _makes_the_launcher(chosen, case.rerun):
+        return None  # another interpreter ran, and may have needed none of this
     if relaunched:
         commands = [*commands, case.rerun.command][:MAX_COMMANDS]
     passed_over = {step.command for step in steps} - set(commands)
-    doubts = ("other commands ran in between too",) if (passed_over or relaunched) and not named else ()
-    return Explanation(Remedy("setup", tuple(commands)), tuple(step.event.id for step in chosen), doubts)
+    is_guess = all(step.job in ("script", "other") for step in chosen)
+    doubts = {
+        "other commands ran in between too": bool(passed_over or relaunched),
+        "nothing but their order ties the commands to the error": is_guess
+        and (len(commands) > 1 or case.signature.category == "assertion"),
+    }
+    held = tuple(doubt for doubt, holds in doubts.items() if holds and not named)
+    return Explanation(Remedy("setup", tuple(commands)), tuple(step.event.id for step in chosen), held)
 
 
 def find_install(case: Case) -> Explanation | None:
@@ -66,6 +77,8 @@ def could_set_up(step: Step, signature: Signature) -> bool:
         return False
     if signature.category in ("format", "lint"):
         return step.job == "format"
+    if _only_asks(step) or (step.call.name == "kill" and re.search(r"\bkill\b.* [\d%$]", step.command)):
+        return False  # next time, that process id is somebody else's
     if step.call.name in _EVERYDAY:
         is_stale_output = step.call.name == "rm" and re.search(_CACHES, " ".join(step.writes))
         is_template = step.call.name == "cp" and re.search(r"\.(?:example|sample|template|dist)\b", step.command)
@@ -75,6 +88,20 @@ def could_set_up(step: Step, signature: Signature) -> bool:
     if step.job == "build":
         return signature.category in ("environment", "exception", "compile") and _builds_something(step)
     return step.job in ("setup", "script", "other")
+
+
+def _only_asks(step: Step) -> bool:
+    keeps_the_answer = re.search(r"\| | -\w*[oO]\b| --output|\bdownload\b|^wget (?!.*--spider)", step.command)
+    is_a_look = step.job == "script" and re.search(_LOOKING, step.call.name)
+    return bool(is_a_look) or (step.call.launcher[-1] in _PROBES and not keeps_the_answer)
+
+
+def _makes_the_launcher(steps: list[Step], rerun: Step) -> bool:
+    folder = rerun.call.launcher[0].removeprefix("./").partition("/")[0]
+    is_local = "/" in rerun.call.launcher[0] and folder in (".venv", "venv", "node_modules", "vendor", "bin", "build")
+    return is_local or any(
+        re.search(r"venv|^source$|^\.$", step.call.name) or folder in step.call.arguments for step in steps
+    )
 
 
 def _builds_something(step: Step) -> bool:
@@ -106,7 +133,7 @@ def _best_kind(steps: list[Step], signature: Signature) -> list[Step]:
     guessed = [step for step in steps if step not in deliberate]
     if len({step.command for step in guessed}) > 2:
         guessed = []
-    return deliberate or guessed[-1:]
+    return deliberate or guessed
 
 
 def _with_prerequisites(named: list[Step], steps: list[Step]) -> list[Step]:

@@ -19,15 +19,28 @@ def find_workaround(case: Case) -> Explanation | None:
     failed, rerun = case.failed, case.rerun
     added = tuple(word for word in rerun.manner if word not in failed.manner)
     dropped = tuple(word for word in failed.manner if word not in rerun.manner)
-    if not added and not dropped and _names_its_targets_anew(case):
-        added, dropped = rerun.call.arguments, failed.call.arguments
+    if case.is_same_run:
+        added, dropped = _other_operands(case)
     is_usable = len(rerun.command) <= _LONGEST_COMMAND and "\n" not in rerun.command and "inline" not in rerun.call.name
     if not ((added or dropped) and is_usable and case.got_further and _does_the_same_job(case)):
         return None
     if _something_else_explains_it(case) or _keeps_the_bad_argument(case, dropped) or _lacks_something_else(case):
         return None
+    if _gives_up_other_options(case, added, dropped):
+        return None
     doubts = () if failed.call.name == rerun.call.name else ("another command ran, not the one that failed",)
     return Explanation(Remedy("workaround", (rerun.command,), added=added, dropped=dropped), doubts=doubts)
+
+
+def _other_operands(case: Case) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """What was added and dropped, where only the operands changed and yet the job is the same."""
+    failed, rerun = case.failed, case.rerun
+    if _names_its_targets_anew(case):
+        return rerun.call.arguments, failed.call.arguments
+    # A compiler that is given one more source file finds what it lacked.
+    if failed.job == "build" and case.passed and failed.aim.targets < rerun.aim.targets:
+        return tuple(word for word in rerun.call.arguments if word not in failed.call.arguments), ()
+    return (), ()
 
 
 def _does_the_same_job(case: Case) -> bool:
@@ -89,6 +102,14 @@ def _keeps_the_bad_argument(case: Case, dropped: tuple[str, ...]) -> bool:
     return (
         case.signature.code == "bad-argument" and not dropped and case.failed.call.launcher == case.rerun.call.launcher
     )
+
+
+def _gives_up_other_options(case: Case, added: tuple[str, ...], dropped: tuple[str, ...]) -> bool:
+    """More was taken away than was refused, with nothing in its place: the new command answers another question."""
+    signature = case.signature
+    flags = {word.partition("=")[0] for word in dropped if word.startswith("--")}
+    unrefused = {flag for flag in flags if flag not in signature.message and not flag.startswith(signature.subject)}
+    return signature.code == "bad-argument" and signature.subject in flags and bool(unrefused) and not added
 
 
 def _lacks_something_else(case: Case) -> bool:

@@ -22,9 +22,12 @@ _RISKS = (
     ("turns off a security check", r"--insecure\b|\bcurl\b.* -\w*k\b|--no-check-certificate|--trusted-host"),
     ("turns off a security check", r"(?i)ssl_?verify[= ]false|NO_VERIFY=|REJECT_UNAUTHORIZED=0|strict-ssl[= ]false"),
     ("turns off a security check", r"StrictHostKeyChecking=no|--no-gpg-sign|gpgsign[= ]false|--no-sandbox"),
+    ("turns off a security check", r"GOSUMDB=off|GOINSECURE=|PYTHONHTTPSVERIFY=0|--allow-unauthenticated|setenforce 0"),
+    ("ends processes that may not be its own", r"(?:^|[|&;] *)(?:pkill|killall|fuser .*-k|xargs .*kill|kill .*[$`])"),
     ("overrides the system's package protection", r"--break-system-packages"),
     ("opens files to everyone", r"\bchmod\b.* (?:0?777|a\+rwx|o\+w)\b"),
-    ("runs as root", r"(?:^|[|&;] *)sudo "),
+    ("runs as root", r"(?:^|[|&;] *)(?:env )?(?:\w+=\S* )*(?:sudo|doas) "),
+    ("destroys data", r"(?i)\bflush(?:all|db)\b|manage\.py (?:flush|reset_db)|\btruncate table\b|--accept-data-loss"),
     ("destroys data", r"(?i)\bdrop (?:database|schema|table)\b|\bdropdb\b|\b(?:db:|migrate )(?:drop|reset)\b"),
     (
         "destroys data",
