@@ -1,5 +1,8 @@
+import time
+
 import pytest
 
+import hardwon
 from support import User
 
 
@@ -13,10 +16,34 @@ def repo(user):
     return user.repo()
 
 
+@pytest.fixture
+def agent(repo):
+    """The Python API, as an agent's program has it."""
+    with hardwon.open(repo.path) as memory:
+        yield memory
+
+
+@pytest.fixture
+def person(repo):
+    with hardwon.open(repo.path, actor="user") as memory:
+        yield memory
+
+
+@pytest.fixture
+def later(monkeypatch):
+    """Moves this process's clock forward by some days."""
+
+    def move(days):
+        clock = time.time
+        monkeypatch.setattr(time, "time", lambda: clock() + days * 86400)
+
+    return move
+
+
 @pytest.fixture(autouse=True)
 def never_the_real_home(user, monkeypatch):
     """Code that is called in this process must find the scratch folders too."""
-    for name in ("HOME", "HARDWON_HOME", "HARDWON_UPKEEP"):
+    for name in ("HOME", "HARDWON_HOME", "HARDWON_UPKEEP", "HARDWON_USER"):
         monkeypatch.setenv(name, user.env[name])
     for name in ("HARDWON_KEY", "HARDWON_ENCRYPT", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"):
         monkeypatch.delenv(name, raising=False)

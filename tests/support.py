@@ -1,12 +1,19 @@
 """A scratch user with scratch repositories, and a scripted agent that reports to the real hook."""
 
 import json
+import os
+import pty
+import select
 import subprocess
 import sys
+import termios
 import uuid
 from pathlib import Path
 
 import pytest
+
+from hardwon.home.folders import find_home
+from hardwon.store.opening import open_store
 
 BIN = Path(sys.executable).parent
 SHARED = Path(__file__).parents[2] / "shared"
@@ -37,6 +44,7 @@ class User:
             "LANG": "C.UTF-8",
             "HARDWON_HOME": str(self.store),
             "HARDWON_UPKEEP": "0",
+            "HARDWON_USER": "asha",
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         }
         self.write(".gitconfig", "[user]\nname = dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n")
@@ -94,6 +102,28 @@ class Repo:
         assert (done.returncode != 0, "Traceback" in done.stderr) == (True, False), done.stdout + done.stderr
         return done.stderr
 
+    def at_a_terminal(self, *arguments, keys=("y\n",), **environment):
+        """Types each of `keys` when the program next waits for one. Returns its exit code and all that it showed."""
+        screen, terminal = pty.openpty()
+        argv, env, shown, keys = (
+            [BIN / "hardwon", *map(str, arguments)],
+            {**self.user.env, **environment},
+            "",
+            list(keys),
+        )
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+        with subprocess.Popen(argv, cwd=self.path, env={"TERM": "dumb", **env}, **streams) as process:
+            while process.poll() is None or select.select([screen], [], [], 0)[0]:
+                if select.select([screen], [], [], 0.02)[0]:
+                    shown += os.read(screen, 65536).decode(errors="replace")
+                # A single key is read in raw mode, and entering that drops what was typed ahead.
+                elif keys and (shown.endswith(": ") or not termios.tcgetattr(terminal)[3] & termios.ICANON):
+                    os.write(screen, keys.pop(0).encode())
+                    shown += os.read(screen, 65536).decode(errors="replace")
+        os.close(screen)
+        os.close(terminal)
+        return process.returncode, shown.replace("\r\n", "\n")
+
     def json(self, *arguments, stdin=""):
         return json.loads(self.hardwon(*arguments, "--json", stdin=stdin))
 
@@ -121,7 +151,7 @@ class Agent:
 
     def send(self, event, **fields):
         reply = self.repo.hook("claude-code", self.payload(event, **fields))
-        return reply["hookSpecificOutput"]["additionalContext"] if reply else ""
+        return (reply or {}).get("hookSpecificOutput", {}).get("additionalContext", "")
 
     def result(self, command, output="", code=0):
         call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": uuid.uuid4().hex}
@@ -161,3 +191,23 @@ def write(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
     return path
+
+
+def ids(memories):
+    return [memory.id for memory in memories]
+
+
+def teach_setup(repo, command="pip install pyyaml", module="yaml"):
+    """A session in which one command cures a missing module. Returns the failure's output."""
+    agent = Agent(repo)
+    error = f"ModuleNotFoundError: No module named '{module}'"
+    failure = f'Traceback (most recent call last):\n  File "build.py", line 1\n{error}'
+    agent.report("python build.py", failure, 1)
+    agent.report(command, "done")
+    agent.report("python build.py", "built")
+    return failure
+
+
+def decrypted_pages():
+    with open_store(find_home()) as store:
+        return store.connection.serialize("main")

@@ -1,3 +1,24 @@
-"""Execution memory for AI coding agents. Every submodule is private; docs/reference.md lists what is public."""
+"""Execution memory for AI coding agents. Every submodule is private; docs/python.md lists what is public."""
 
 __version__ = "0.1.0"
+
+TYPE_CHECKING = False  # importing `typing` for this would slow every hook
+if TYPE_CHECKING:
+    from hardwon.api.client import Hardwon, open  # noqa: A004
+    from hardwon.api.views import Memory
+    from hardwon.model.errors import BadInput, HardwonError, NotAllowed, NotFound, StoreError
+
+__all__ = ["BadInput", "Hardwon", "HardwonError", "Memory", "NotAllowed", "NotFound", "StoreError", "open"]
+_HOMES = {"Hardwon": "api.client", "open": "api.client", "Memory": "api.views"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'hardwon' has no attribute '{name}'")
+    from importlib import import_module
+
+    return getattr(import_module(f"hardwon.{_HOMES.get(name, 'model.errors')}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

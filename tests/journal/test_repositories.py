@@ -3,16 +3,11 @@
 import pytest
 
 from hardwon.workspace.locate import canonical_remote
-from support import Agent
-
-ERROR = "ModuleNotFoundError: No module named 'yaml'"
+from support import Agent, teach_setup
 
 
 def teach(repo):
-    agent = Agent(repo)
-    agent.report("python build.py", f'Traceback (most recent call last):\n  File "build.py", line 1\n{ERROR}', 1)
-    agent.report("pip install pyyaml", "Successfully installed pyyaml")
-    agent.report("python build.py", "built")
+    teach_setup(repo)
     assert knows(repo)
 
 

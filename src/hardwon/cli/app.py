@@ -7,26 +7,24 @@ from typing import Annotated
 import typer
 
 from hardwon import __version__
-from hardwon.cli import care, demo, journal, memories, runs, setup
+from hardwon.cli import care, custody, demo, journal, memories, notes, review, runs, setup, trust
 from hardwon.model.errors import HardwonError
 from hardwon.privacy.text import readable
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-app.command()(demo.demo)
-app.command()(setup.init)
-app.command("import")(journal.import_)
 app.command(context_settings={"allow_interspersed_args": False})(runs.run)
-app.command()(runs.fix)
-app.command()(runs.digest)
-app.command("list")(memories.list_)
-app.command()(memories.show)
-app.command()(journal.log)
-app.command()(journal.export)
-app.command()(care.doctor)
-app.command()(care.upkeep)
-app.command()(setup.link)
-app.command()(setup.uninstall)
+for _command in (
+    *(demo.demo, setup.init, journal.import_, runs.fix, runs.digest),
+    *(memories.recall, memories.list_, memories.show, journal.log),
+    *(notes.remember, notes.edit, notes.history, notes.rollback),
+    *(trust.pin, trust.unpin, trust.feedback, trust.verify, trust.propose),
+    *(custody.forget, journal.export, custody.backup, custody.restore, custody.rotate_key),
+    *(care.doctor, care.upkeep, setup.on, setup.off, setup.link, setup.uninstall),
+):
+    app.command(_command.__name__.rstrip("_").replace("_", "-"))(_command)
+app.add_typer(review.app, name="review")
+app.add_typer(custody.audit, name="audit")
 
 
 @app.command()

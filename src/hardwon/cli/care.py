@@ -50,5 +50,6 @@ def upkeep(
     elif any(report):
         taken = f"Took in {plural(report.spooled, 'spooled event')} and {report.from_transcripts:,} from transcripts"
         say(f"{taken}; learned from {plural(report.sessions_learned, 'session')}.")
+        say(f"{plural(report.expired, 'memory', 'memories')} ran out; retention let {report.dropped:,} items go.")
     else:
         say("Nothing to do.")

@@ -13,8 +13,8 @@ from hardwon.model.errors import BadInput
 from hardwon.model.wording import plural
 
 if TYPE_CHECKING:
+    from hardwon.workflows.here import Here
     from hardwon.workflows.importing import Importer
-    from hardwon.workflows.opening import Here
 
 _MOST_REFUSALS_SHOWN = 5
 
@@ -24,15 +24,22 @@ def import_(
     repo: Annotated[str, typer.Option(metavar="DIR", help="Where they belong, if not the folder each ran in.")] = "",
     as_json: AsJson = False,
 ) -> None:
-    """Learn from transcripts of Claude Code, Codex, Gemini CLI or mini-swe-agent."""
+    """Learn from transcripts of Claude Code, Codex, Gemini CLI or mini-swe-agent, or read an export back in."""
+    from hardwon.upkeep.chores import make_room
     from hardwon.workflows.importing import Importer, transcripts_in
     from hardwon.workflows.opening import open_here
+    from hardwon.workflows.reimport import Reimport, is_export
 
     if not (files := transcripts_in(paths)):
         raise BadInput(f"There is no transcript in {paths[0]}.", "They end in .jsonl or .json, and may be .gz or .xz.")
     with open_here(repo or ".") as here:
         importer = Importer(here.home, here.store, into=here.checkout if repo else None)
-        refusals = import_with_progress(importer, files)
+        reimport, exports = Reimport(here, into_here=bool(repo)), list(filter(is_export, files))
+        for path in exports:
+            reimport.import_file(path)
+        importer.sessions, importer.events, importer.skipped = reimport.sessions, reimport.events, reimport.skipped
+        refusals = import_with_progress(importer, [path for path in files if path not in exports])
+        make_room(here.store, here.settings)
     if len(refusals) == len(files):
         raise refusals[0]
     for refusal in refusals[:_MOST_REFUSALS_SHOWN]:
@@ -44,7 +51,9 @@ def import_(
         say(f"Some ran in folders that are not on this machine, such as {absent[0]}. {hint}", errors=True)
     if as_json:
         counts = {"sessions": len(importer.sessions), "events": importer.events, "skipped": importer.skipped}
-        print_json({**counts, "unread_files": len(refusals)})
+        print_json({**counts, "unread_files": len(refusals), **({"memories": reimport.memories} if exports else {})})
+    elif reimport.memories:
+        say(f"Imported {plural(reimport.memories, 'memory', 'memories')} and {plural(importer.events, 'event')}.")
     else:
         say(import_summary(importer), " `hardwon list` shows what was learned." if importer.events else "")
 
@@ -82,20 +91,21 @@ def log(
         str | None, typer.Option(metavar="WORDS", help="Find past commands that hold these words.")
     ] = None,
     failed: Annotated[bool, typer.Option("--failed", help="Find past commands that failed.")] = False,
+    risky: Annotated[bool, typer.Option("--risky", help="Find destructive and production commands.")] = False,
     limit: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many to list or find.")] = 50,
     as_json: AsJson = False,
 ) -> None:
     """Show a session's timeline, or search past commands."""
     from hardwon.workflows.opening import open_here
 
-    is_search = search is not None or failed
+    is_search = search is not None or failed or risky
     if bool(session) + sessions + is_search > 1:
         raise BadInput("A session, --sessions and a search are three different views.", "Ask for one at a time.")
     with open_here() as here:
         if sessions:
             _list_sessions(here, limit, as_json)
         elif is_search:
-            _search(here, search or "", failed, limit, as_json)
+            _search(here, search or "", limit, as_json, failed=failed, risky=risky)
         else:
             _timeline(here, session, as_json)
 
@@ -117,12 +127,12 @@ def _list_sessions(here: Here, limit: int, as_json: bool) -> None:
         _say_nothing_recorded()
 
 
-def _search(here: Here, query: str, failed: bool, limit: int, as_json: bool) -> None:
+def _search(here: Here, query: str, limit: int, as_json: bool, *, failed: bool, risky: bool) -> None:
     from hardwon.cli.views import event_line
     from hardwon.workflows.browse import search_commands
     from hardwon.workflows.export import event_json
 
-    found = search_commands(here, query, failed=failed, limit=limit)
+    found = search_commands(here, query, failed=failed, risky=risky, limit=limit)
     if as_json:
         print_json({"events": list(map(event_json, found))})
         return
@@ -149,7 +159,8 @@ def _timeline(here: Here, name: str, as_json: bool) -> None:
         for event in timeline.events:
             event_line(event)
             for push in (push for push in timeline.pushes if push["event"] == event.id):
-                say((f"           pushed {push['memory']} ({push['tokens']} tokens)", "cyan"))
+                verb = "pushed" if push["delivered"] else "would have pushed"
+                say((f"           {verb} {push['memory']} ({push['tokens']} tokens)", "cyan"))
 
 
 def _say_nothing_recorded() -> None:
@@ -159,8 +170,10 @@ def _say_nothing_recorded() -> None:
 def export() -> None:
     """Print everything in the store, for every repository, as JSON Lines."""
     from hardwon.workflows import export as workflow
+    from hardwon.workflows.auditing import note_export
     from hardwon.workflows.opening import open_here
 
     with open_here() as here:
+        note_export(here)
         for record in workflow.export(here.store):
             print_json(record)

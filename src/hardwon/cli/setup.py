@@ -1,4 +1,4 @@
-"""`init`, `uninstall` and `link`."""
+"""`init`, `uninstall`, `link`, `on` and `off`."""
 
 from __future__ import annotations
 
@@ -132,3 +132,21 @@ def link(
         print_json({"repository": repository})
     else:
         say(f"This checkout and {other} now share their memory.")
+
+
+def on() -> None:
+    """Record and push in this repository."""
+    from hardwon.workflows import install
+    from hardwon.workflows.opening import checkout_at
+
+    install.switch(find_home(), checkout := checkout_at("."), on=True)
+    say(f"Hardwon is on in {checkout.root}.")
+
+
+def off() -> None:
+    """Record, save and push nothing in this repository. What is stored stays."""
+    from hardwon.workflows import install
+    from hardwon.workflows.opening import checkout_at
+
+    install.switch(find_home(), checkout := checkout_at("."), on=False)
+    say(f"Hardwon is off in {checkout.root}. `hardwon on` undoes this.")

@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from hardwon.home.files import decode
+from hardwon.model.actors import Actor
 from hardwon.model.errors import BadInput
+from hardwon.privacy.screening import revealed
 from hardwon.privacy.text import readable
 
 if TYPE_CHECKING:
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value, and nothing else.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Go ahead without asking.")]
+MemoryId = Annotated[str, typer.Argument(metavar="ID", help="A memory's id, or the start of it.")]
 Part = str | tuple[str, str]  # text, or text and its style
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -37,11 +40,15 @@ def say(*parts: Part, errors: bool = False, one_line: bool = False) -> None:
 
     target = console(errors=errors)
     text = Text.assemble(
-        *((readable(part), "") if isinstance(part, str) else (readable(part[0]), part[1]) for part in parts)
+        *((_shown(part), "") if isinstance(part, str) else (_shown(part[0]), part[1]) for part in parts)
     )
     if one_line and target.is_terminal:
         text.truncate(target.width, overflow="ellipsis")
     target.print(text, soft_wrap=True)
+
+
+def _shown(text: str) -> str:
+    return revealed(readable(text))
 
 
 def say_diff(diff: str, indent: str = "  ") -> None:
@@ -63,6 +70,13 @@ def confirm(question: str, *, default: bool) -> bool:
     if not sys.stdin.isatty():
         raise BadInput("There is no terminal at which to ask.", "Pass --yes to go ahead.")
     return typer.confirm(question, default=default)
+
+
+def confirm_as_person(actor: Actor, question: str, *, yes: bool, default: bool) -> None:
+    """An agent is not asked: what it does carries only its own authority."""
+    if actor.is_person and not yes and not typer.confirm(question, default=default, err=True):
+        say("Nothing was changed.", errors=True)
+        raise typer.Exit(1)
 
 
 @contextmanager

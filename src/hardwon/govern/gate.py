@@ -1,37 +1,117 @@
-"""The one way that a memory gets into the store: it merges duplicates, makes versions and sets the status."""
+"""The one way that a memory gets into the store. Its text must have been redacted. Call inside a transaction."""
 
+import time
+
+from hardwon.govern import conflicts, standing
+from hardwon.govern.records import record
+from hardwon.model.actors import SYSTEM, Actor
+from hardwon.model.errors import NotAllowed
 from hardwon.model.ids import new_id
-from hardwon.model.memories import Memory, Status
-from hardwon.runs.risk import risk_of
-from hardwon.store import memories
+from hardwon.model.memories import Memory, outranks
+from hardwon.model.settings import NEVER, Settings
+from hardwon.store import memories, people, signals, tombstones
 from hardwon.store.connection import Store
 
 
-def admit(store: Store, candidate: Memory) -> Memory:
-    """A candidate with the key of an existing memory keeps that memory's id, and is a new version if it differs."""
-    status, reason = _status(candidate)
-    memory = candidate._replace(id=new_id("m", 5), status=status, status_reason=reason)
-    if existing := memories.by_key(store, candidate.repository, candidate.key):
-        changed = _content(existing) != _content(candidate)
-        memory = memory._replace(id=existing.id, version=existing.version + changed)
-    memories.save(store, memory)
-    return memory
+def admit(store: Store, candidate: Memory, settings: Settings, actor: Actor = SYSTEM) -> Memory | None:
+    """A candidate with the identity of a stored memory is that memory. None for one that has been erased."""
+    candidate = candidate._replace(identity=store.digest(candidate.fingerprint))
+    if tombstones.stop(store, [("identity", candidate.repository, candidate.identity)], candidate.seen_at):
+        return None
+    existing = memories.by_identity(store, candidate.repository, candidate.identity)
+    if existing is None:
+        memory = _judged(candidate._replace(id=candidate.id or new_id("m", 5)), settings, actor)
+    elif candidate.derived:
+        memory = _relearned(existing, candidate, settings)
+    else:
+        memory = _restated(store, existing, candidate, settings, actor)
+    return _store(store, memory, existing, actor)
 
 
-def supersede(store: Store, repository: str, key: str, reason: str) -> None:
-    if existing := memories.by_key(store, repository, key):
-        memories.save(store, existing._replace(status="superseded", status_reason=reason))
+def revise(store: Store, existing: Memory, revised: Memory, settings: Settings, actor: Actor) -> Memory:
+    """Makes the next version. It is judged afresh, as an approval covers one version."""
+    if not may_change(existing, revised, actor):
+        raise NotAllowed(
+            f"{existing.id} comes from a stronger source than an agent, or a person has ruled on it.",
+            "Save your own note with `hardwon remember`; if they differ, a person is shown both.",
+        )
+    kept = {name: getattr(existing, name) for name in ("id", "owner", "created_at")}
+    kept["identity"] = store.digest(revised.fingerprint)
+    memory = revised._replace(**kept, version=existing.version + 1, approver="", decided_by="", offered_at=None)
+    return _store(store, _judged(memory, settings, actor), existing, actor)
 
 
-def _status(memory: Memory) -> tuple[Status, str]:
-    if memory.details.get("grade") == "suspect":
-        return "rejected", f"suspect: {memory.details['grade_notes'][0]}"
-    # A pass proves the outcome, and never that the way there was safe.
-    for command in memory.remedy.commands if memory.remedy else ():
-        if risk := risk_of(command):
-            return "pending", f"risky: it {risk}"
-    return "active", ""
+def may_change(existing: Memory, candidate: Memory, actor: Actor) -> bool:
+    if actor.is_person and candidate.authority != "external":
+        return True
+    return not existing.decided_by and not outranks(existing.authority, candidate.authority)
 
 
-def _content(memory: Memory) -> tuple[object, ...]:
-    return memory.title, memory.text, memory.details
+def withdraw(store: Store, repository: str, identity: str, reason: str) -> None:
+    """For a derived memory whose evidence no longer shows it."""
+    existing = memories.by_identity(store, repository, identity)
+    if existing and not existing.decided_by:
+        record(store, existing._replace(status="superseded", status_reason=reason), existing, SYSTEM)
+
+
+def _store(store: Store, memory: Memory, existing: Memory | None, actor: Actor) -> Memory:
+    record(store, memory, existing, actor)
+    if memory.status == "active":
+        conflicts.settle(store, memory, actor)
+    return memories.get(store, memory.id) or memory
+
+
+def _judged(memory: Memory, settings: Settings, actor: Actor) -> Memory:
+    status, reason = standing.status_of(memory, settings, actor)
+    memory = memory._replace(status=status, status_reason=reason)
+    if actor.is_person and status == "active":
+        return memory._replace(approver=actor.name, decided_by=actor.name)
+    return memory if memory.expires_at else memory._replace(expires_at=_expiry(memory, settings))
+
+
+def _expiry(memory: Memory, settings: Settings) -> float | None:
+    # A remedy in an old transcript is new to us, and may still work. An old note on a failure is only old.
+    start = memory.seen_at if memory.kind in ("failure", "handoff") else time.time()
+    return None if memory.pinned or (lifetime := settings.lifetime(memory.kind)) == NEVER else start + lifetime
+
+
+def _relearned(existing: Memory, candidate: Memory, settings: Settings) -> Memory:
+    is_fresh = candidate.seen_at > existing.seen_at
+    evidence = {name: getattr(candidate, name) for name in ("sources", "confirmations")}
+    # Anchors that need a live checkout come only from a hook, and must outlast a rebuild.
+    anchors = {
+        anchor[:3]: anchor for anchor in (*existing.anchors, *candidate.anchors) if anchor.commit or anchor.version
+    }
+    anchors = {**{anchor[:3]: anchor for anchor in candidate.anchors}, **anchors}
+    if existing.decided_by:  # what a person approved, wrote or rejected stays as they saw it
+        memory = existing._replace(**evidence, confidence=max(existing.confidence, candidate.confidence))
+    else:
+        version = existing.version + (existing.content != candidate.content)
+        memory = candidate._replace(id=existing.id, version=version, offered_at=existing.offered_at)
+        memory = _judged(memory._replace(anchors=tuple(anchors.values())), settings, SYSTEM)
+        if existing.status == "expired" and not is_fresh:
+            memory = memory._replace(status=existing.status, status_reason=existing.status_reason)
+    expires_at = _expiry(candidate, settings) if is_fresh and existing.expires_at else existing.expires_at
+    return memory._replace(verified_at=max(existing.seen_at, candidate.seen_at), expires_at=expires_at)
+
+
+def _restated(store: Store, existing: Memory, candidate: Memory, settings: Settings, actor: Actor) -> Memory:
+    """Saying a thing again is no evidence for it, so the confidence stays, unless a stronger source says it."""
+    signals.add(store, existing.id, "restated", store.digest(people.label(store, actor), actor.session))
+    if not may_change(existing, candidate, actor):
+        return existing
+    stated = {
+        name: getattr(candidate, name) or getattr(existing, name) for name in ("revisit", "check", "key", "pinned")
+    }
+    sources = tuple(dict.fromkeys((*existing.sources, *candidate.sources)))
+    details = {**existing.details, **candidate.details}
+    memory = existing._replace(**stated, sources=sources, details=details, anchors=candidate.anchors)
+    memory = memory._replace(version=existing.version + (memory.content != existing.content))
+    if existing.status == "superseded" and not actor.is_person:
+        return memory
+    if outranks(candidate.authority, existing.authority):
+        memory = memory._replace(authority=candidate.authority, confidence=candidate.confidence)
+    expires_at = candidate.expires_at or (
+        None if existing.status == "expired" or actor.is_person else existing.expires_at
+    )
+    return _judged(memory._replace(expires_at=expires_at), settings, actor)

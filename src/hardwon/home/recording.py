@@ -1,7 +1,7 @@
 """Which repositories hooks may record. It is a plain file, so that a hook elsewhere never opens the store."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 from hardwon.home.files import read_text, write_file
@@ -14,9 +14,16 @@ _FILE = "recording.json"
 class Recording(NamedTuple):
     everywhere: bool
     marks: tuple[str, ...] = ()  # the git folders, identities and remotes of the chosen repositories
+    off: tuple[str, ...] = ()  # and of those that were switched off
 
-    def covers(self, marks: Iterable[str]) -> bool:
-        return self.everywhere or any(mark in self.marks for mark in marks)
+    def covers(self, marks: Collection[str]) -> bool:
+        return set(marks).isdisjoint(self.off) and (self.everywhere or not set(marks).isdisjoint(self.marks))
+
+    def switched(self, marks: Collection[str], *, on: bool) -> "Recording":
+        others = tuple(mark for mark in self.off if mark not in marks)
+        if on:
+            return self._replace(marks=tuple(dict.fromkeys((*self.marks, *marks))), off=others)
+        return self._replace(off=(*others, *marks))
 
 
 def load_recording(home: Home) -> Recording | None:
@@ -26,7 +33,7 @@ def load_recording(home: Home) -> Recording | None:
         return None
     try:
         data = json.loads(text)
-        return Recording(data["everywhere"] is True, tuple(data["marks"]))
+        return Recording(data["everywhere"] is True, tuple(data["marks"]), tuple(data["off"]))
     except (ValueError, KeyError, TypeError) as error:
         raise BadConfig(f"{path} is damaged.", "Delete it, then run `hardwon init` in each repository.") from error
 

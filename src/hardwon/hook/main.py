@@ -11,6 +11,7 @@ from hardwon.home.trail import note_fired, note_mishap
 from hardwon.hook import deadline
 from hardwon.hosts import HOOKED
 from hardwon.hosts.fields import Json, string
+from hardwon.model import fence
 from hardwon.model.errors import BadInput
 from hardwon.workspace.locate import locate, marks_of
 
@@ -36,21 +37,33 @@ def _handle(home: Home, arguments: list[str]) -> None:
     note_fired(home, host.name)
     folder = string(payload, "cwd") or os.getcwd()
     checkout, recording = locate(folder), load_recording(home)
-    if recording and not recording.covers(marks_of(checkout)):
-        return
+    is_recorded = not recording or recording.covers(marks_of(checkout))
     dialect, event = host.hooks(), string(payload, "hook_event_name") or "".join(arguments[1:2])
     if (observation := dialect.observe(event, {**payload, "cwd": folder})) is None:
         return
-    from hardwon.workflows.observe import observe
+    if observation.type == "guard":
+        from hardwon.workflows.guard import check_command
 
-    push = observe(home, observation, checkout)
-    if push and (reply := dialect.reply(event, push.text, push.notice)):
+        ruling = check_command(home, observation, checkout, is_recorded=is_recorded)
+        if ruling and ruling.answer == "record":
+            _reply(dialect.reply(event, fence.wrap(ruling.reason), f"Hardwon: {ruling.reason}"))
+        elif ruling:
+            _reply(dialect.hold(f"Hardwon: {ruling.reason}", may_ask=ruling.answer == "ask"))
+    elif is_recorded:
+        from hardwon.workflows.observe import observe
+
+        if push := observe(home, observation, checkout):
+            _reply(dialect.reply(event, push.text, push.notice))
+        if observation.type in _STARTS_UPKEEP:
+            from hardwon.upkeep.launch import start_upkeep
+
+            start_upkeep(home)
+
+
+def _reply(reply: Json | None) -> None:
+    if reply:
         sys.stdout.write(json.dumps(reply))
         sys.stdout.flush()
-    if observation.type in _STARTS_UPKEEP:
-        from hardwon.upkeep.launch import start_upkeep
-
-        start_upkeep(home)
 
 
 def _read_payload() -> Json:

@@ -6,6 +6,7 @@ from hardwon.hosts.fields import Json, string
 from hardwon.model.events import Observation, Origin
 
 _REPEATS_WITHIN_SECONDS = 10
+CANNOT_ASK = "It needs a person's consent, and this host cannot ask for that. Ask them to run it."
 
 
 def begin(host: str, payload: Json) -> Observation:
@@ -41,4 +42,16 @@ def lifecycle(event: str, payload: Json, base: Observation) -> Observation | Non
 
 
 def context_reply(event: str, context: str, notice: str) -> Json:
-    return {"systemMessage": notice, "hookSpecificOutput": {"hookEventName": event, "additionalContext": context}}
+    for_the_model = {"hookSpecificOutput": {"hookEventName": event, "additionalContext": context}}
+    return {**({"systemMessage": notice} if notice else {}), **(for_the_model if context else {})}
+
+
+def about_to_run(base: Observation, tool: str, command: str) -> Observation | None:
+    """The call's own id is left for the event that says how it went."""
+    origin = base.origin._replace(call="", delivery=base.origin.call and f"guard {base.origin.call}")
+    return base._replace(type="guard", origin=origin, tool=tool, command=command) if command else None
+
+
+def permission_reply(decision: str, reason: str) -> Json:
+    ruling = {"permissionDecision": decision, "permissionDecisionReason": reason}
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **ruling}}

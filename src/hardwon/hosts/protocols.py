@@ -15,6 +15,9 @@ class HookDialect(Protocol):
     def reply(self, event: str, context: str, notice: str) -> Json | None:
         """`context` is for the model, `notice` for the person. None for an event that cannot carry them."""
 
+    def hold(self, reason: str, *, may_ask: bool) -> Json:
+        """Keeps a command from running. With `may_ask` a person may let it run, if the host can ask them."""
+
 
 class HostSetup(Protocol):
     PROGRAM: str

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from hardwon.model.episodes import GRADES, Episode, Remedy
-from hardwon.model.memories import Memory, Source
+from hardwon.model.ids import fingerprint
+from hardwon.model.languages import language_of
+from hardwon.model.memories import Anchor, Memory, Source
 from hardwon.model.wording import shorten
 
 _FIRST_CONFIDENCE = {"verified": 0.7, "observed": 0.5, "suspect": 0.1}
@@ -21,12 +23,17 @@ def draft_memory(episodes: Sequence[Episode]) -> Memory:
     cited = [best, *sound[:_MOST_CITED_EPISODES]]
     sources = [Source("event", event) for episode in cited for event in episode.events]
     sources += [Source("session", episode.session) for episode in cited]
+    paths = best.remedy.files if best.remedy else ()
     return Memory(
         kind="fix" if best.remedy else "failure",
         title=shorten(best.signature.headline, 140),
         text=_fix_text(best, best.remedy) if best.remedy else _failure_text(best),
         authority="evidence",
         details=_details(best, sound),
+        fingerprint=fingerprint(best.lesson),
+        derived=True,
+        anchors=tuple(Anchor("file", path) for path in paths),
+        language=next(filter(None, map(language_of, (*paths, best.signature.file))), ""),
         confidence=round(min(1 - doubt, 0.99), 2),
         confirmations=confirmations,
         sources=tuple(dict.fromkeys(sources)),

@@ -16,3 +16,16 @@ def age(moment: float) -> str:
         if (count := int(elapsed // seconds)) > 0:
             return f"{count} {unit}{'s' * (count > 1)} ago"
     return "just now"
+
+
+def seconds_in(span: str) -> float | None:
+    """Reads "90s", "12h", "30d", "2 weeks" or "never". None for anything else."""
+    if (span := span.strip().lower()) == "never":
+        return float("inf")
+    number = span.rstrip("abcdefghijklmnopqrstuvwxyz")
+    name = span[len(number) :]
+    units = {"second": 1, **dict(reversed(_UNITS)), "week": 7 * DAY}
+    # Minutes come before months, so "m" is a minute.
+    unit = next((size for each, size in units.items() if name and f"{each}s".startswith(name)), None)
+    is_number = number.strip().replace(".", "", 1).isdecimal() and len(number) < 10
+    return min(float(number) * unit, 1000 * 365 * DAY) if unit and is_number and float(number) else None

@@ -51,6 +51,9 @@ class Sighting(NamedTuple):
     words: tuple[str, ...]  # of the command that failed
     despite: tuple[str, ...] = ()  # set-up commands that had just run, and so did not help
 
+    def came_despite(self, remedy: Remedy) -> bool:
+        return remedy.is_used_by(self.words) or (remedy.type == "setup" and set(remedy.commands) <= set(self.despite))
+
 
 class Episode(NamedTuple):
     outcome: Outcome

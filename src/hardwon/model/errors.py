@@ -21,6 +21,14 @@ class NotFound(HardwonError):
     code = "not_found"
 
 
+class NotAllowed(HardwonError):
+    code = "not_allowed"
+
+
+class AuditBroken(HardwonError):
+    code = "audit_broken"
+
+
 class UnknownFormat(BadInput):
     code = "unknown_format"
 

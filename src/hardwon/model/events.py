@@ -18,8 +18,9 @@ EventType = Literal[
     "plan",
     "rejection",
     "interruption",
+    "guard",  # a hazardous command was about to run
 ]
-Channel = Literal["hook", "transcript"]
+Channel = Literal["hook", "transcript", "export"]
 # What a snapshot at a check showed. "compared": `changes` holds all that changed since the session's last snapshot.
 Snapshot = Literal["none", "taken", "compared", "incomplete"]
 
@@ -90,6 +91,7 @@ class Event(NamedTuple):
     tokens: int | None = None
     running: bool = False
     redacted: tuple[str, ...] = ()  # the names of the rules that removed something
+    risk: str = ""  # "production" or "destructive"
     snapshot: Snapshot = "none"
     clean: bool = False  # the snapshot found no uncommitted change
     reading: Reading | None = None

@@ -1,7 +1,13 @@
-"""Identifiers. They are random, so they say nothing about what they name."""
+"""Identifiers. Ids are random, so they say nothing about what they name."""
 
 import os
+from _blake2 import blake2b
 
 
 def new_id(prefix: str, size: int = 6) -> str:
     return f"{prefix}_{os.urandom(size).hex()}"
+
+
+def fingerprint(*parts: str) -> str:
+    """The same in every store. It is not keyed, so it is kept only beside the text that it was made from."""
+    return blake2b("\0".join(parts).encode(errors="replace"), digest_size=16).hexdigest()

@@ -1,9 +1,10 @@
 """A memory is a conclusion: versioned, citing its evidence, and open to correction."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from hardwon.model.clock import iso
 from hardwon.model.episodes import Remedy
+from hardwon.model.wording import shorten
 
 Kind = Literal[
     "fix",
@@ -22,17 +23,65 @@ Kind = Literal[
 Authority = Literal["evidence", "adr", "review", "instructions", "agent", "chat", "external"]
 Status = Literal["active", "pending", "quarantined", "rejected", "superseded", "expired"]
 Applicability = Literal["applies", "already_applied", "stale", "unmerged", "reverted", "unknown"]
+Audience = Literal["user", "team"]
+Place = Literal["repository", "service", "path", "branch", "worktree", "task"]
+Sensitivity = Literal["public", "internal", "confidential"]
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+AUTHORITIES: tuple[Authority, ...] = get_args(Authority)  # strongest first
+STATUSES: tuple[Status, ...] = get_args(Status)
+PERSONAL_KINDS: tuple[Kind, ...] = ("preference", "correction")
+_PRIVATE_FIELDS = ("fingerprint", "identity", "details", "derived", "decided_by", "offered_at")
+
+
+def outranks(one: Authority, other: Authority) -> bool:
+    return AUTHORITIES.index(one) < AUTHORITIES.index(other)
+
+
+def title_from(text: str) -> str:
+    return shorten(text.partition("\n")[0], 100)
 
 
 class Scope(NamedTuple):
-    audience: Literal["user", "team"] = "team"
-    place: Literal["repository", "service", "path", "branch", "worktree", "task"] = "repository"
+    audience: Audience = "team"
+    place: Place = "repository"
     name: str = ""  # which service, path, branch, worktree or task
+
+    @property
+    def label(self) -> str:
+        return " ".join(filter(None, ("personal" if self.audience == "user" else "", self.place, self.name)))
 
 
 class Source(NamedTuple):
     type: str
     id: str
+
+
+class Anchor(NamedTuple):
+    """Something in the checkout that a memory depends on, as it was when the memory was made."""
+
+    type: Literal["file", "symbol", "commit", "dependency"]
+    path: str = ""
+    name: str = ""  # of the symbol or the dependency
+    version: str = ""
+    commit: str = ""  # what was checked out, or for a commit anchor the commit itself
+    branch: str = ""
+    salt: str = ""
+    file_digest: str = ""  # empty where only the file's existence matters
+    symbol_digest: str = ""
+
+
+class Verdict(NamedTuple):
+    applicability: Applicability
+    reason: str = ""
+
+
+class Usage(NamedTuple):
+    pushed: int = 0
+    read: int = 0
+    restated: int = 0
+    helpful: int = 0
+    wrong: int = 0
 
 
 class Memory(NamedTuple):
@@ -43,7 +92,10 @@ class Memory(NamedTuple):
     details: dict[str, Any]  # the fields that only its kind has
     id: str = ""
     repository: str = ""
-    key: str = ""
+    fingerprint: str = ""  # candidates that share it are one memory
+    identity: str = ""  # the fingerprint, keyed for this store
+    key: str = ""  # the writer's name for its subject
+    derived: bool = False  # Hardwon worked it out, and can do so again
     version: int = 1
     status: Status = "active"
     status_reason: str = ""
@@ -51,22 +103,89 @@ class Memory(NamedTuple):
     confidence: float = 0.5
     confirmations: int = 1  # sessions that found it out for themselves
     sources: tuple[Source, ...] = ()
-    conflicts: tuple[str, ...] = ()
+    anchors: tuple[Anchor, ...] = ()
+    revisit: str = ""  # a dependency and the version at which to think again, as `name>=1.2`
+    check: str = ""  # a command that passes while this is true
+    language: str = ""
+    sensitivity: Sensitivity = "internal"
+    redacted: tuple[str, ...] = ()
+    owner: str = ""
+    approver: str = ""  # of this version
+    decided_by: str = ""  # the person who set its status, which nothing automatic then changes
+    pinned: bool = False
     created_at: float = 0.0
     verified_at: float | None = None
     expires_at: float | None = None
+    offered_at: float | None = None  # when review first showed it
+    # The rest is worked out as it is read.
+    conflicts: tuple[str, ...] = ()
+    usage: Usage = Usage()
     applicability: Applicability = "unknown"
+    applicability_reason: str = ""
 
     @property
     def remedy(self) -> Remedy | None:
         return Remedy.from_dict(self.details["remedy"]) if self.details.get("remedy") else None
 
+    @property
+    def seen_at(self) -> float:
+        return self.verified_at or self.created_at
+
+    @property
+    def has_own_title(self) -> bool:
+        return self.title != title_from(self.text)
+
+    @property
+    def near(self) -> str:
+        """The path that it is most about, if any."""
+        paths = (anchor.path for anchor in self.anchors)
+        return self.scope.name if self.scope.place == "path" else next(filter(None, paths), "")
+
+    @property
+    def content(self) -> tuple[object, ...]:
+        """What a version consists of, and an approval covers."""
+        return self.title, self.text, self.details, self.revisit, self.check
+
+    @property
+    def wording(self) -> str:
+        """All of its text that a reader may be shown."""
+        names = (part for anchor in self.anchors for part in (anchor.path, anchor.name))
+        parts = (self.title, self.text, self.key, self.check, self.scope.name, *_strings(self.details), *names)
+        return "\n".join(dict.fromkeys(filter(None, parts)))
+
     def to_json(self) -> dict[str, Any]:
         """The public MEMORY form."""
-        fields = self._asdict()
-        del fields["key"], fields["details"]
-        fields.update(self.details)
+        fields = {name: value for name, value in self._asdict().items() if name not in _PRIVATE_FIELDS}
+        fields = {**fields, **{name: value for name, value in self.details.items() if name not in fields}}
         if remedy := self.remedy:
-            fields["remedy"] = {name: getattr(remedy, name) for name in ("type", "commands", "files", "diff")}
-        fields.update({name: iso(fields[name]) for name in ("created_at", "verified_at", "expires_at")})
-        return {**fields, "scope": self.scope._asdict(), "sources": [source._asdict() for source in self.sources]}
+            lists = {"commands": list(remedy.commands), "files": list(remedy.files)}
+            fields["remedy"] = {"type": remedy.type, **lists, "diff": remedy.diff}
+        return {
+            **fields,
+            **{name: iso(fields[name]) for name in ("created_at", "verified_at", "expires_at")},
+            **{name: list(fields[name]) for name in ("redacted", "conflicts")},
+            "scope": self.scope._asdict(),
+            "usage": self.usage._asdict(),
+            "sources": [source._asdict() for source in self.sources],
+            "anchors": [dict(zip(Anchor._fields[:6], anchor, strict=False)) for anchor in self.anchors],
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every stored field, for another store."""
+        return dict(zip(self._fields[: self._fields.index("conflicts")], self, strict=False))
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Memory":
+        nested = {
+            "scope": Scope(*data["scope"]),
+            "sources": tuple(Source(*source) for source in data["sources"]),
+            "anchors": tuple(Anchor(*anchor) for anchor in data["anchors"]),
+            "redacted": tuple(data["redacted"]),
+        }
+        return cls(**{**data, **nested})
+
+
+def _strings(value: Any) -> list[str]:
+    if isinstance(value, dict | list | tuple):
+        return [text for item in (value.values() if isinstance(value, dict) else value) for text in _strings(item)]
+    return [value] if isinstance(value, str) else []

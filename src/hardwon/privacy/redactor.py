@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import Any
 
 from hardwon.model import fence
-from hardwon.model.errors import BadConfig
 from hardwon.privacy.files import is_secret_file
+from hardwon.privacy.patterns import compile_pattern
 from hardwon.privacy.rules import RULES, Rule
 from hardwon.privacy.text import clip, readable
 
@@ -24,7 +23,7 @@ class Redactor:
     def __init__(
         self, patterns: Iterable[str] = (), files: Iterable[str] = (), environment: Mapping[str, str] | None = None
     ) -> None:
-        self._patterns = [_compile(pattern) for pattern in patterns]
+        self._patterns = [compile_pattern(pattern, "redaction") for pattern in patterns]
         self._files = tuple(files)
         self._values = _secret_values(environment or {})
 
@@ -106,21 +105,3 @@ def _secret_values(environment: Mapping[str, str]) -> list[str]:
         return named and len(value) >= _SHORTEST_VARIABLE_VALUE and not is_path
 
     return sorted({value for name, value in environment.items() if is_secret(name, value)}, key=len, reverse=True)
-
-
-def _compile(pattern: str) -> Any:
-    """Users' patterns run on RE2, so that none can stall a hook."""
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
-    remedy = "Correct it under [redaction]; the syntax is RE2's, which has no look-around."
-    try:
-        compiled = re2.compile(pattern, options)
-    except re2.error as error:
-        # The pattern itself may spell out a secret, and this message goes to the trail.
-        reason = error.args[0].decode(errors="replace").partition(":")[0]
-        raise BadConfig(f"A redaction pattern in the configuration is not valid: {reason}.", remedy) from error
-    if compiled.search(""):
-        raise BadConfig("A redaction pattern in the configuration matches empty text.", remedy)
-    return compiled

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from hardwon.model.episodes import GRADES, Episode, Remedy, Sighting
 from hardwon.model.memories import Memory
 from hardwon.model.readings import Signature
+from hardwon.recall.judging import is_credible, judged
 from hardwon.runs.commands import parse_command
 from hardwon.runs.programs import base_name
 from hardwon.store import episodes, memories, sightings
 from hardwon.store.connection import Store
-from hardwon.workspace.applicability import applicability_of
+from hardwon.workspace.history import History
 
 MOST_HITS = 2
 
@@ -21,9 +22,11 @@ class Hit(NamedTuple):
     support: int  # sessions in which it worked, less those in which the error stayed
 
 
-def find_fixes(store: Store, repository: str, root: str, command: str, signatures: Sequence[Signature]) -> list[Hit]:
+def find_fixes(
+    store: Store, repository: str, history: History, command: str, signatures: Sequence[Signature]
+) -> list[Hit]:
     """The best remedy for each error comes before the second best for any. A note on a failure comes last."""
-    answers = [_answers(store, repository, root, command, each) for each in signatures if not each.vague]
+    answers = [_answers(store, repository, history, command, each) for each in signatures if not each.vague]
     ranked = [
         (hit.memory.kind != "fix", place, -hit.support, hit) for hits in answers for place, hit in enumerate(hits)
     ]
@@ -34,18 +37,21 @@ def find_fixes(store: Store, repository: str, root: str, command: str, signature
     return list(distinct.values())[:MOST_HITS]
 
 
-def _answers(store: Store, repository: str, root: str, command: str, signature: Signature) -> list[Hit]:
+def _answers(store: Store, repository: str, history: History, command: str, signature: Signature) -> list[Hit]:
     by_memory: dict[str, list[Episode]] = {}
-    for key, episode in episodes.answering(store, repository, signature):
-        if episode.grade != "suspect" and _is_same_failure(episode, signature, command):
-            by_memory.setdefault(key, []).append(episode)
+    for identity, episode in episodes.answering(store, repository, signature):
+        if _is_same_failure(episode, signature, command):
+            by_memory.setdefault(identity, []).append(episode)
     if not by_memory:
         return []
     seen = sightings.of_signature(store, repository, signature)
     hits = []
-    for key, found in by_memory.items():
-        memory = memories.by_key(store, repository, key)
-        if memory is None or memory.status != "active":
+    for identity, found in by_memory.items():
+        memory = memories.by_identity(store, repository, identity)
+        if memory is None or memory.status != "active" or not is_credible(store, memory):
+            continue
+        # A person's approval overrules the suspicion.
+        if not (found := [each for each in found if each.grade != "suspect" or memory.approver]):
             continue
         support = _support(memory.remedy, found, seen)
         if support > 0 and _suits(memory.remedy, command):
@@ -53,8 +59,8 @@ def _answers(store: Store, repository: str, root: str, command: str, signature: 
     hits.sort(key=_merit)
     usable = []
     for hit in hits:
-        if (applicability := applicability_of(hit.memory, root)) not in ("already_applied", "stale"):
-            usable.append(hit._replace(memory=hit.memory._replace(applicability=applicability)))
+        if (memory := judged(store, hit.memory, history)).applicability not in ("already_applied", "stale"):
+            usable.append(hit._replace(memory=memory))
         if len(usable) == MOST_HITS:
             break
     # A runner-up with far less behind it is noise. So is a second precedent, or a note on a failure that has a fix.
@@ -84,15 +90,7 @@ def _programs(command: str) -> set[str]:
 def _support(remedy: Remedy | None, found: Sequence[Episode], seen: Sequence[Sighting]) -> int:
     worked = {episode.session for episode in found}
     independent = {episode.session for episode in found if not episode.prompted}
-    missed = {
-        sighting.session
-        for sighting in seen
-        if remedy
-        and (
-            remedy.is_used_by(sighting.words)
-            or (remedy.type == "setup" and set(remedy.commands) <= set(sighting.despite))
-        )
-    }
+    missed = {sighting.session for sighting in seen if remedy and sighting.came_despite(remedy)}
     return max(len(independent), 1) - len(missed - worked)
 
 

@@ -1,13 +1,18 @@
 """Words what was found for an agent: fenced as data, with its evidence, and within a budget."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hardwon.model import fence
 from hardwon.model.clock import age
 from hardwon.model.memories import Memory
 from hardwon.model.wording import plural, shorten
-from hardwon.recall.fixes import Hit
+from hardwon.privacy.screening import steering_in
+
+if TYPE_CHECKING:
+    from hardwon.recall.fixes import Hit
 
 FAILURE_BUDGET = 400
 _CHARACTERS_PER_TOKEN = 3.5  # code and paths take more tokens than prose
@@ -44,7 +49,10 @@ def compose(hits: Sequence[Hit], budget: int = FAILURE_BUDGET) -> Push | None:
 
 def _describe(hit: Hit, room: int, *, may_cut: bool) -> str:
     memory, details = hit.memory, hit.memory.details
-    opening = [_citation(memory), f"Error: {shorten(hit.signature.headline, 140)}", shorten(memory.text, 700)]
+    # The error as it reads now has not been through the gate.
+    error = shorten(hit.signature.headline, 140)
+    error = memory.title if error != memory.title and steering_in(error) else error
+    opening = [_citation(memory), f"Error: {error}", shorten(memory.text, 700)]
     closing = []
     if attempts := details.get("attempts"):
         closing.append(f"Did not work: {shorten('; '.join(attempts), 200)}")
@@ -65,12 +73,12 @@ def _describe(hit: Hit, room: int, *, may_cut: bool) -> str:
 
 def _citation(memory: Memory) -> str:
     label = f"{memory.details['grade']} fix" if memory.kind == "fix" else f"{memory.details['failure']} failure"
-    host = memory.details["conditions"]["host"]
+    host, reason = memory.details["conditions"]["host"], shorten(memory.applicability_reason, 120)
     facts = (
-        f"{plural(memory.confirmations, 'session')} ({host}), last {age(memory.verified_at or memory.created_at)}",
+        f"{plural(memory.confirmations, 'session')} ({host}), last {age(memory.seen_at)}",
         f"{memory.scope.place} scope",
         f"confidence {memory.confidence:.2f}",
-        f"applicability: {memory.applicability}",
+        f"applicability: {memory.applicability}" + (f" ({reason})" if reason else ""),
     )
     return f"{memory.id}, {label}: {'; '.join(facts)}"
 

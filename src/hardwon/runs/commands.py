@@ -66,6 +66,11 @@ def parse_command(command: str) -> tuple[Invocation, ...]:
     return tuple(found)
 
 
+def every_stage(command: str) -> list[Invocation]:
+    """Also those that `parse_command` takes for a mere filter of another's output."""
+    return [_read_stage(each, ".") for each in _flatten(shell.split(command))]
+
+
 def _flatten(commands: list[Simple], nesting: int = 0) -> Iterator[Simple]:
     """Drops keywords and harmless wrappers, and opens `bash -c`."""
     for command in commands:

@@ -38,12 +38,20 @@ _RISKS = (
 
 def risk_of(command: str) -> str:
     """What makes the command risky, as a phrase, or nothing."""
-    if any(map(_deletes_sources, parse_command(command))):
+    if any(map(deletes_sources, parse_command(command))):
         return "deletes files recursively outside build output"
     return next((risk for risk, pattern in _RISKS if re.search(pattern, command[:2000])), "")
 
 
-def _deletes_sources(invocation: Invocation) -> bool:
+def risk_in_patch(diff: str) -> str:
+    added = "\n".join(line for line in diff.lower().split("\n") if line.startswith("+"))
+    unsafe = r"verify\w* ?[=:] ?false|rejectunauthorized: ?false|insecureskipverify: ?true|cert_none|csrf_exempt"
+    if any(cue in added for cue in ("verify", "unauthorized", "cert_none", "csrf")) and re.search(unsafe, added):
+        return "turns off a security check"
+    return risk_of(added) if "curl " in added or "wget " in added else ""
+
+
+def deletes_sources(invocation: Invocation) -> bool:
     if invocation.name != "rm" or not any(re.match(r"-[a-zA-Z]*[rR]|--recursive", word) for word in invocation.words):
         return False
     paths = [posixpath.normpath(path) for path in invocation.writes]

@@ -17,10 +17,12 @@ LOCAL_TENANT = "local"
 class Store:
     """Statements take named parameters. `:tenant` is always bound."""
 
-    def __init__(self, path: str, key: str | None, *, patience: float, create: bool = False) -> None:
+    def __init__(
+        self, path: str, key: str | None, *, patience: float, create: bool = False, passphrase: str = ""
+    ) -> None:
         self.path, self.tenant = path, LOCAL_TENANT
         self._secret = b""
-        if key and not hasattr(apsw, "mc_version"):
+        if (key or passphrase) and not hasattr(apsw, "mc_version"):
             raise StoreError(
                 "The plain `apsw` package has replaced `apsw-sqlite3mc`, and would write the store unencrypted.",
                 "Run `pip uninstall apsw apsw-sqlite3mc`, then install Hardwon again.",
@@ -28,11 +30,10 @@ class Store:
         with self._translating():
             if create:
                 os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-            self.connection = apsw.Connection(path, flags=apsw.SQLITE_OPEN_READWRITE)
+            self.connection = apsw.Connection(path, flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI)
             self.connection.set_busy_timeout(int(patience * 1000))
-            if key:
-                self.connection.pragma("cipher", "chacha20")
-                self.connection.pragma("key", f"raw:{key}")
+            for name, value in cipher_settings(key, passphrase).items():
+                self.connection.pragma(name, value)
         self.run("PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON")
 
     def __enter__(self) -> "Store":
@@ -65,7 +66,8 @@ class Store:
 
     def upsert(self, table: str, primary_key: str, **values: Any) -> None:
         updates = ", ".join(f"{column} = excluded.{column}" for column in values)
-        self.insert(table, f"(tenant, {primary_key}) DO UPDATE SET {updates}", **values)
+        key = f"tenant, {primary_key}" if primary_key else "tenant"
+        self.insert(table, f"({key}) DO UPDATE SET {updates}", **values)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -78,6 +80,46 @@ class Store:
             with suppress(apsw.Error):
                 self.connection.execute("ROLLBACK")
             raise
+
+    @contextmanager
+    def undoable(self) -> Iterator[None]:
+        """Inside a transaction: a part that is undone by itself if it raises. A row that breaks a rule is bad input."""
+        self.run("SAVEPOINT part")
+        try:
+            yield
+        except BaseException as error:
+            with suppress(apsw.Error):
+                self.connection.execute("ROLLBACK TO part; RELEASE part")
+            if isinstance(error, apsw.ConstraintError):
+                raise ValueError("the row does not fit the schema") from error
+            raise
+        self.run("RELEASE part")
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Sees the store as it is at one moment, and holds up no writer."""
+        self.run("BEGIN")
+        try:
+            yield
+        finally:
+            self.run("ROLLBACK")
+
+    def size(self) -> int:
+        """In bytes, leaving out free pages."""
+        (pages,), (free,), (size,) = self.rows("PRAGMA page_count; PRAGMA freelist_count; PRAGMA page_size")
+        return int(pages - free) * int(size)
+
+    def empty_log(self) -> None:
+        """Moves the write-ahead log into the file. The pragma for this reports "busy" without raising."""
+        with self._translating():
+            self.connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+
+    def rekey(self, key: str) -> None:
+        """Encrypts every page anew, in one transaction."""
+        with self._translating():
+            self.value("SELECT count(*) FROM sqlite_schema")
+            self.connection.pragma("cipher", "chacha20")
+            self.connection.pragma("rekey", f"raw:{key}")
 
     def digest(self, *parts: str) -> str:
         """A keyed hash. A plain one would give away a short secret to anyone who guesses it."""
@@ -101,8 +143,15 @@ class Store:
             raise unwritable(self.path, error) from error
 
 
+def cipher_settings(key: str | None, passphrase: str = "") -> dict[str, str]:
+    if passphrase:
+        # The prefix keeps a passphrase that begins with `raw:` from being taken for a key.
+        return {"cipher": "chacha20", "kdf_iter": "600000", "key": f"passphrase:{passphrase}"}
+    return {"cipher": "chacha20", "key": f"raw:{key}"} if key else {}
+
+
 def damaged(path: str) -> StoreDamaged:
-    remedy = "Put back a copy of it, or move it aside and run `hardwon init` to learn from your transcripts again."
+    remedy = "Run `hardwon restore` with a backup, or move it aside and run `hardwon init` to learn again."
     return StoreDamaged(f"The store {path} is damaged.", remedy)
 
 

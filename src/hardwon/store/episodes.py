@@ -3,21 +3,22 @@
 import json
 
 from hardwon.model.episodes import Episode
+from hardwon.model.ids import fingerprint
 from hardwon.model.readings import Signature
 from hardwon.store.connection import Store
 
 _MOST_CONSULTED = 200
-Keyed = list[tuple[str, Episode]]  # each with its memory's key
+Keyed = list[tuple[str, Episode]]  # each with its memory's identity
 
 
 def _select(store: Store, condition: str, **parameters: object) -> Keyed:
-    rows = store.rows(f"SELECT key, data FROM episodes WHERE tenant = :tenant AND {condition}", **parameters)
-    return [(key, Episode.from_dict(json.loads(data))) for key, data in rows]
+    rows = store.rows(f"SELECT identity, data FROM episodes WHERE tenant = :tenant AND {condition}", **parameters)
+    return [(identity, Episode.from_dict(json.loads(data))) for identity, data in rows]
 
 
 def save(store: Store, repository: str, episode: Episode) -> str:
-    """Replaces any earlier conclusion about the same failure. Returns the key of the memory that it supports."""
-    key = store.digest(episode.lesson)
+    """Replaces any earlier conclusion about the same failure. Returns the identity of the memory that it supports."""
+    identity = store.digest(fingerprint(episode.lesson))
     store.upsert(
         "episodes",
         "session, event, signature",
@@ -26,21 +27,27 @@ def save(store: Store, repository: str, episode: Episode) -> str:
         signature=store.digest(episode.signature.exact),
         repository=repository,
         filed_under=store.digest(episode.filed_under),
-        key=key,
+        identity=identity,
         time=episode.time,
         data=json.dumps(episode.to_dict(), ensure_ascii=False),
     )
-    return key
+    return identity
+
+
+def everywhere(store: Store) -> Keyed:
+    return _select(store, "TRUE ORDER BY time")
 
 
 def of_session(store: Store, session: str) -> Keyed:
     return _select(store, "session = :session ORDER BY time", session=session)
 
 
-def of_memory(store: Store, repository: str, key: str) -> list[Episode]:
+def of_memory(store: Store, repository: str, identity: str, limit: int = _MOST_CONSULTED) -> list[Episode]:
     """Oldest first."""
-    condition = "repository = :repository AND key = :key ORDER BY time, event, signature LIMIT :limit"
-    return [episode for _, episode in _select(store, condition, repository=repository, key=key, limit=_MOST_CONSULTED)]
+    condition = "repository = :repository AND identity = :identity ORDER BY time LIMIT :limit"
+    found = _select(store, condition, repository=repository, identity=identity, limit=limit)
+    # Ids and keyed digests differ from store to store, and must not decide which episode speaks for a memory.
+    return sorted((episode for _, episode in found), key=lambda episode: (episode.time, episode.signature.exact))
 
 
 def answering(store: Store, repository: str, signature: Signature) -> Keyed:

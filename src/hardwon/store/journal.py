@@ -4,10 +4,11 @@ import json
 
 from hardwon.model.events import Event, Origin
 from hardwon.model.readings import ALGORITHM_VERSION, Reading
-from hardwon.store import artifacts, sessions
+from hardwon.store import artifacts, sessions, tombstones
 from hardwon.store.connection import Store
 
-ENVELOPE = ("id", "session", "type", "time", "agent", "model", "tool", "exit_code", "duration_ms", "tokens")
+ENVELOPE = ("id", "session", "type", "time", "agent", "model", "tool", "exit_code", "duration_ms", "tokens", "risk")
+_CONVERSATION = ("prompt", "message", "plan", "rejection")
 _KEPT_APART = (*ENVELOPE, "command", "output", "changes", "reading")
 # A vendor's random call id is the same in a forked session, which copies its parent's history.
 _UNIQUE_ID_LENGTH = 24
@@ -15,29 +16,39 @@ _UNIQUE_ID_LENGTH = 24
 _SAME_MOMENT = 3.0
 
 
+def recorded_as(store: Store, repository: str, origin: Origin) -> str | None:
+    sql = "SELECT event FROM event_aliases WHERE tenant = :tenant AND repository = :repository AND alias = :alias"
+    event: str | None = store.value(sql, repository=repository, alias=_alias(store, origin))
+    return event
+
+
+def has_event(store: Store, event: str) -> bool:
+    return bool(store.value("SELECT 1 FROM events WHERE tenant = :tenant AND id = :id", id=event))
+
+
 def is_recorded(store: Store, repository: str, origin: Origin) -> bool:
-    sql = "SELECT 1 FROM event_aliases WHERE tenant = :tenant AND repository = :repository AND alias = :alias"
-    return bool(origin.call or origin.delivery) and bool(
-        store.value(sql, repository=repository, alias=_alias(store, origin))
-    )
+    return bool((origin.call or origin.delivery) and recorded_as(store, repository, origin))
 
 
 def append(store: Store, repository: str, origin: Origin, event: Event) -> Event | None:
-    """The event as it was stored, or None if the journal already had it."""
+    """The event as it was stored, or None if the journal already had it or it has been erased."""
     if not (origin.call or origin.delivery):
         origin = origin._replace(delivery=event.id)
-    if is_recorded(store, repository, origin):
-        return None
-    event = event._replace(session=sessions.touch(store, repository, origin, event))
-    input_digest = _input_digest(store, event)
-    twin = None if origin.call else _twin(store, origin, event, input_digest)
     alias = _alias(store, origin)
+    marks = (("event", event.id), ("alias", alias), ("session", origin.host, origin.session))
+    if is_recorded(store, repository, origin) or tombstones.stop(store, marks, event.time):
+        return None
+    session = sessions.touch(store, repository, origin, event)
+    event, input_digest = event._replace(session=session.id), digest_of_input(store, event)
+    twin = None if origin.call and not session.restored else _twin(store, origin, event, input_digest)
     store.insert("event_aliases", repository=repository, alias=alias, event=twin or event.id, channel=origin.channel)
     if twin:
         return None
     sequence = (store.value("SELECT max(sequence) FROM events WHERE tenant = :tenant") or 0) + 1
     fields = event._asdict()
-    store.insert("events", sequence=sequence, input_digest=input_digest, **{name: fields[name] for name in ENVELOPE})
+    retention = "conversation" if event.type in _CONVERSATION else "activity"
+    envelope = {name: fields[name] for name in ENVELOPE}
+    store.insert("events", sequence=sequence, input_digest=input_digest, retention=retention, **envelope)
     defaults = Event._field_defaults
     data = {name: value for name, value in fields.items() if name not in _KEPT_APART and value != defaults.get(name)}
     store.insert(
@@ -66,7 +77,7 @@ def _alias(store: Store, origin: Origin) -> str:
     return store.digest(origin.host, session, "call" if origin.call else origin.channel, name)
 
 
-def _input_digest(store: Store, event: Event) -> str:
+def digest_of_input(store: Store, event: Event) -> str:
     """Made only of what a hook and a transcript report alike."""
     said = {"prompt": event.text, "message": event.text[-40:], "tool": event.tool}.get(event.type, "")
     return store.digest(event.type, event.command, said.strip(), *event.paths)

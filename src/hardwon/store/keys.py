@@ -8,7 +8,7 @@ from hardwon.home.folders import Home
 from hardwon.model.errors import BadKey
 
 STORE_FILE, KEY_FILE = "store.db", "store.key"
-_FINGERPRINT_FILE = "store.fingerprint"
+NEXT_KEY_FILE, FINGERPRINT_FILE = "store.key.next", "store.fingerprint"
 _UNENCRYPTED = "unencrypted"
 
 
@@ -22,18 +22,26 @@ def key_for(home: Home) -> str | None:
         if _read_key(home) is None:
             write_file(home.config_file(KEY_FILE), os.urandom(32).hex().encode(), replace=False)
         key = _read_key(home)
-    write_file(home.data_file(_FINGERPRINT_FILE), _fingerprint(key).encode())
+    expect_keys(home, key)
     return key
 
 
+def expect_keys(home: Home, *keys: str | None) -> None:
+    """There are two only while one replaces the other."""
+    write_file(home.data_file(FINGERPRINT_FILE), " ".join(map(_fingerprint, keys)).encode())
+
+
 def _existing_key(home: Home) -> str | None:
-    recorded = (read_text(home.data_file(_FINGERPRINT_FILE)) or "").strip()
-    if recorded == _UNENCRYPTED:
+    recorded = (read_text(home.data_file(FINGERPRINT_FILE)) or "").split()
+    if recorded[:1] == [_UNENCRYPTED]:
         return None
-    remedy = f"Put the store's key back in {home.config_file(KEY_FILE)} or HARDWON_KEY; the store has not been touched."
+    remedy = (
+        f"Put the key back in {home.config_file(KEY_FILE)} or HARDWON_KEY, or run `hardwon restore` with a backup; "
+        "the store has not been touched."
+    )
     if (key := _read_key(home)) is None:
         raise BadKey("The store is encrypted, and its key is missing.", remedy)
-    if _is_hex(recorded, 16) and recorded != _fingerprint(key):
+    if recorded and _is_hex(recorded[0], 16) and _fingerprint(key) not in recorded:
         raise BadKey("This is not the key that the store was made with.", remedy)
     return key
 
@@ -43,8 +51,10 @@ def _read_key(home: Home) -> str | None:
     source, text = (
         ("HARDWON_KEY", os.environ["HARDWON_KEY"]) if "HARDWON_KEY" in os.environ else (path, read_text(path))
     )
-    if text is None:
-        return None
+    return None if text is None else checked(text, source)
+
+
+def checked(text: str, source: str) -> str:
     # SQLite takes an empty key to mean no encryption, and says nothing.
     if not _is_hex(key := text.strip().lower(), 64):
         raise BadKey(

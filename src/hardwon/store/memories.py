@@ -1,83 +1,147 @@
-"""Memories, their versions and their sources. Only the gate writes here."""
+"""Memories, their versions and their sources. Only `govern` writes here."""
 
 import json
+import os
 import time
+from typing import Any, NamedTuple
 
-from hardwon.model.clock import iso
-from hardwon.model.memories import Memory, Scope, Source
-from hardwon.store.connection import Store
+from hardwon.model.memories import Anchor, Memory, Scope, Source
+from hardwon.store.connection import Row, Store
 
 _HEAD = (
-    *("id", "repository", "key", "kind", "version", "status", "status_reason", "authority"),
-    *("confidence", "confirmations", "created_at", "verified_at", "expires_at"),
+    *("id", "repository", "identity", "kind", "derived", "version", "status", "status_reason", "authority"),
+    *("confidence", "confirmations", "language", "sensitivity", "owner", "decided_by", "pinned"),
+    *("created_at", "verified_at", "expires_at", "offered_at"),
 )
+_IN_A_VERSION = ("fingerprint", "details", "key", "anchors", "revisit", "check", "redacted")
+LIVE = "m.status = 'active' AND (m.expires_at IS NULL OR m.expires_at > :now)"
+WAITING = "m.status IN ('pending', 'quarantined')"
 
 
-def _select(store: Store, condition: str, **parameters: object) -> list[Memory]:
+class Version(NamedTuple):
+    memory: Memory  # as it read then
+    author: str
+    created_at: float
+    salt: str
+
+
+def select(store: Store, condition: str, *, which: str = "m.version", **parameters: object) -> list[Memory]:
+    """`condition` may use the tables `m` and `v`, and `:now`."""
     rows = store.rows(
-        f"""SELECT m.{", m.".join(_HEAD)}, m.audience, m.place, m.place_name, v.title, v.text, v.details
-            FROM memories m JOIN memory_versions v ON v.tenant = m.tenant AND v.memory = m.id AND v.version = m.version
+        f"""SELECT m.{", m.".join(_HEAD)}, m.audience, m.place, m.place_name,
+                   v.version, v.title, v.text, v.approver, v.data
+            FROM memories m JOIN memory_versions v ON v.tenant = m.tenant AND v.memory = m.id AND v.version = {which}
             WHERE m.tenant = :tenant AND {condition}""",
+        now=time.time(),
         **parameters,
     )
-    return [
-        Memory(
-            **dict(zip(_HEAD, row, strict=False)),
-            scope=Scope(*row[-6:-3]),
-            title=row[-3],
-            text=row[-2],
-            details=json.loads(row[-1]),
-            sources=_sources(store, row[0]),
-        )
-        for row in rows
-    ]
+    return [_memory(store, row) for row in rows]
 
 
-def _sources(store: Store, memory: str) -> tuple[Source, ...]:
+def _memory(store: Store, row: Row) -> Memory:
+    fields: dict[str, Any] = dict(zip(_HEAD, row, strict=False))
+    *scope, version, title, text, approver, data = row[len(_HEAD) :]
+    fields.update(json.loads(data), version=version, title=title, text=text, approver=approver, scope=Scope(*scope))
+    fields.update(
+        anchors=tuple(Anchor(*anchor) for anchor in fields["anchors"]),
+        redacted=tuple(fields["redacted"]),
+        derived=bool(fields["derived"]),
+        pinned=bool(fields["pinned"]),
+    )
+    # Upkeep records an expiry some time later. A reader must see it at once.
+    if fields["status"] == "active" and (fields["expires_at"] or float("inf")) <= time.time():
+        fields.update(status="expired", status_reason="its time ran out")
     sql = """SELECT target_type, target FROM memory_links
              WHERE tenant = :tenant AND memory = :memory AND relation = 'source' ORDER BY position"""
-    return tuple(Source(*row) for row in store.rows(sql, memory=memory))
+    return Memory(**fields, sources=tuple(Source(*each) for each in store.rows(sql, memory=row[0])))
 
 
-def by_key(store: Store, repository: str, key: str) -> Memory | None:
-    condition = "m.repository = :repository AND m.key = :key ORDER BY m.created_at LIMIT 1"
-    return next(iter(_select(store, condition, repository=repository, key=key)), None)
+def get(store: Store, memory: str) -> Memory | None:
+    return next(iter(select(store, "m.id = :id", id=memory)), None)
+
+
+def by_identity(store: Store, repository: str, identity: str) -> Memory | None:
+    condition = "m.repository = :repository AND m.identity = :identity"
+    found = select(store, condition, repository=repository, identity=identity)
+    return min(found, key=lambda memory: memory.created_at, default=None)
 
 
 def named(store: Store, repository: str, prefix: str) -> list[Memory]:
-    condition = "m.repository = :repository AND substr(m.id, 1, length(:prefix)) = :prefix"
-    return _select(store, condition, repository=repository, prefix=prefix)
+    condition = "m.id >= :prefix AND m.id < :prefix || 'z' AND m.repository = :repository LIMIT 2"
+    return select(store, condition, repository=repository, prefix=prefix) if prefix else []
 
 
 def of_repository(store: Store, repository: str) -> list[Memory]:
     """The best supported first."""
-    condition = "m.repository = :repository ORDER BY m.confirmations DESC, m.verified_at DESC, m.id"
-    return _select(store, condition, repository=repository)
+    order = "m.pinned DESC, m.confirmations DESC, coalesce(m.verified_at, m.created_at) DESC, m.id"
+    return select(store, f"m.repository = :repository ORDER BY {order}", repository=repository)
 
 
-def versions(store: Store, memory: str) -> list[dict[str, object]]:
-    sql = """SELECT version, title, text, details, created_at FROM memory_versions
-             WHERE tenant = :tenant AND memory = :memory ORDER BY version"""
-    return [
-        {
-            "version": version,
-            "title": title,
-            "text": text,
-            "details": json.loads(details),
-            "created_at": iso(created_at),
-        }
-        for version, title, text, details, created_at in store.rows(sql, memory=memory)
-    ]
+def everywhere(store: Store) -> list[Memory]:
+    return select(store, "TRUE ORDER BY m.created_at")
 
 
-def save(store: Store, memory: Memory) -> None:
+def waiting(store: Store, repository: str) -> list[Memory]:
+    return select(store, f"m.repository = :repository AND {WAITING}", repository=repository)
+
+
+def offered_since(store: Store, moment: float) -> int:
+    sql = "SELECT count(*) FROM memories WHERE tenant = :tenant AND offered_at >= :moment"
+    return int(store.value(sql, moment=moment))
+
+
+def overdue(store: Store, waiting_since: float) -> list[Memory]:
+    """Active ones past their expiry, and proposals that have waited too long."""
+    condition = f"(m.status = 'active' AND m.expires_at <= :now OR {WAITING} AND v.created_at < :since)"
+    return select(store, condition, since=waiting_since)
+
+
+def learned_with_text(store: Store, repository: str, text: str) -> Memory | None:
+    condition = "m.repository = :repository AND m.status = 'active' AND m.kind IN ('fix', 'failure') AND v.text = :text"
+    return next(iter(select(store, condition, repository=repository, text=text)), None)
+
+
+def citing(store: Store, source: str) -> list[str]:
+    sql = "SELECT memory FROM memory_links WHERE tenant = :tenant AND target = :source AND relation = 'source'"
+    return [memory for (memory,) in store.rows(sql, source=source)]
+
+
+def versions(store: Store, memory: str) -> list[Version]:
+    """Oldest first."""
+    sql = """SELECT author, created_at, salt FROM memory_versions
+             WHERE tenant = :tenant AND memory = :id ORDER BY version"""
+    contents = select(store, "m.id = :id ORDER BY v.version", which="v.version", id=memory)
+    return [Version(content, *row) for content, row in zip(contents, store.rows(sql, id=memory), strict=False)]
+
+
+def save(store: Store, memory: Memory, author: str) -> str:
+    """Returns the version's salt."""
     head = {name: getattr(memory, name) for name in _HEAD}
     audience, place, name = memory.scope
     store.upsert("memories", "id", **head, audience=audience, place=place, place_name=name)
-    content = {"title": memory.title, "text": memory.text, "details": json.dumps(memory.details, ensure_ascii=False)}
-    store.insert(
-        "memory_versions", "DO NOTHING", memory=memory.id, version=memory.version, created_at=time.time(), **content
-    )
+    salt = save_version(store, memory, author, time.time())
     for position, source in enumerate(memory.sources):
-        link = {"relation": "source", "target_type": source.type, "target": source.id, "position": position}
-        store.insert("memory_links", "DO NOTHING", memory=memory.id, **link)
+        link(store, memory.id, "source", source, position)
+    return salt
+
+
+def save_version(store: Store, memory: Memory, author: str, created_at: float) -> str:
+    """A version's content is written once. Its approval and its anchors may change."""
+    data = json.dumps({name: getattr(memory, name) for name in _IN_A_VERSION}, ensure_ascii=False)
+    store.insert(
+        "memory_versions",
+        "(tenant, memory, version) DO UPDATE SET approver = excluded.approver, data = excluded.data",
+        **{name: getattr(memory, name) for name in ("version", "title", "text", "approver")},
+        memory=memory.id,
+        data=data,
+        author=author,
+        salt=os.urandom(12).hex(),
+        created_at=created_at,
+    )
+    sql = "SELECT salt FROM memory_versions WHERE tenant = :tenant AND memory = :memory AND version = :version"
+    return str(store.value(sql, memory=memory.id, version=memory.version))
+
+
+def link(store: Store, memory: str, relation: str, target: Source, position: int = 0) -> None:
+    fields = {"relation": relation, "target_type": target.type, "target": target.id, "position": position}
+    store.insert("memory_links", "DO NOTHING", memory=memory, **fields)

@@ -7,7 +7,7 @@ from hardwon.home.folders import Home
 from hardwon.model.errors import StoreVersion
 from hardwon.store import migrations
 from hardwon.store.connection import Store, damaged, unwritable
-from hardwon.store.keys import STORE_FILE, key_for
+from hardwon.store.keys import NEXT_KEY_FILE, STORE_FILE, key_for
 
 
 def store_exists(home: Home) -> bool:
@@ -19,6 +19,10 @@ def open_store(home: Home, *, patience: float = 30.0, may_migrate: bool = True) 
     path = home.data_file(STORE_FILE)
     try:
         make_folder(home.data)
+        if may_migrate and os.path.exists(home.config_file(NEXT_KEY_FILE)):
+            from hardwon.store.rotation import finish_interrupted
+
+            finish_interrupted(home)
         key = key_for(home)
         if not os.path.exists(path):
             _create(path, key)
@@ -26,7 +30,7 @@ def open_store(home: Home, *, patience: float = 30.0, may_migrate: bool = True) 
         raise unwritable(error.filename or path, error) from error
     store = Store(path, key, patience=patience)
     try:
-        _check_version(store, may_migrate)
+        check_version(store, may_migrate)
     except BaseException:
         store.close()
         raise
@@ -47,7 +51,7 @@ def _create(path: str, key: str | None) -> None:
         remove(temporary)
 
 
-def _check_version(store: Store, may_migrate: bool) -> None:
+def check_version(store: Store, may_migrate: bool) -> None:
     version = migrations.version_of(store)
     if version == 0:
         raise damaged(store.path)

@@ -1,7 +1,61 @@
-"""The log of what was pushed to whom, and what it cost."""
+"""The log of what was pushed to whom or read by whom, and what it cost."""
+
+import json
+from typing import NamedTuple
 
 from hardwon.model.events import Event
 from hardwon.store.connection import Store
+
+READ = "read"
+
+
+class Recall(NamedTuple):
+    time: float
+    memory: str
+    moment: str  # what set off a push, or READ
+    actor: str = ""
+    session: str = ""
+    context: str = ""
+    event: str = ""
+    tokens: int = 0
+    delivered: int = 1
+
+
+class Logged(NamedTuple):
+    sequence: int
+    recall: Recall
+    digest: str
+
+
+BLANK = Recall(0.0, "", "")
+_BLANKING = ", ".join(f"{name} = {value!r}" for name, value in BLANK._asdict().items())
+
+
+def log(store: Store, recall: Recall) -> None:
+    sequence = (store.value("SELECT max(sequence) FROM recalls WHERE tenant = :tenant") or 0) + 1
+    recall = recall._replace(time=float(recall.time), delivered=int(recall.delivered))
+    store.insert("recalls", sequence=sequence, digest=digest_of(store, sequence, recall), **recall._asdict())
+
+
+def digest_of(store: Store, sequence: int, recall: Recall) -> str:
+    return store.digest("recall", json.dumps([sequence, *recall]))
+
+
+def select(store: Store, condition: str, **parameters: object) -> list[Logged]:
+    sql = f"SELECT sequence, digest, {', '.join(Recall._fields)} FROM recalls WHERE tenant = :tenant AND {condition}"
+    return [Logged(row[0], Recall(*row[2:]), row[1]) for row in store.rows(sql, **parameters)]
+
+
+def between(store: Store, first: int, last: int) -> list[Logged]:
+    return select(store, "sequence BETWEEN :first AND :last ORDER BY sequence", first=first, last=last)
+
+
+def of_session(store: Store, session: str) -> list[dict[str, object]]:
+    names = ("memory", "event", "moment", "tokens")
+    return [
+        {**{name: getattr(each.recall, name) for name in names}, "delivered": bool(each.recall.delivered)}
+        for each in sorted(select(store, "session = :session", session=session))
+    ]
 
 
 def context_of(store: Store, event: Event) -> str:
@@ -10,31 +64,28 @@ def context_of(store: Store, event: Event) -> str:
     return f"{event.agent}/{store.value(sql, session=event.session)}"
 
 
-def already_pushed(store: Store, session: str, context: str) -> set[str]:
-    sql = "SELECT memory FROM recalls WHERE tenant = :tenant AND session = :session AND context = :context"
-    return {memory for (memory,) in store.rows(sql, session=session, context=context)}
+def already_pushed(store: Store, session: str, context: str) -> set[tuple[str, str]]:
+    """Each memory, with the moment at which it was pushed."""
+    sql = "SELECT memory, moment FROM recalls WHERE tenant = :tenant AND session = :session AND context = :context"
+    return {(memory, moment) for memory, moment in store.rows(sql, session=session, context=context)}
 
 
-def was_pushed(store: Store, session: str, key: str, before: float) -> bool:
+def was_pushed(store: Store, session: str, identity: str, before: float) -> bool:
     sql = """SELECT 1 FROM recalls r JOIN memories m ON m.tenant = r.tenant AND m.id = r.memory
-             WHERE r.tenant = :tenant AND r.session = :session AND m.key = :key AND r.time < :before"""
-    return bool(store.value(sql, session=session, key=key, before=before))
+             WHERE r.tenant = :tenant AND r.session = :session AND m.identity = :identity
+               AND r.time < :before AND r.delivered = 1"""
+    return bool(store.value(sql, session=session, identity=identity, before=before))
 
 
-def log_push(store: Store, event: Event, context: str, memory: str, tokens: int) -> None:
-    store.insert(
-        "recalls",
-        session=event.session,
-        context=context,
-        memory=memory,
-        time=event.time,
-        moment="failure",
-        event=event.id,
-        tokens=tokens,
-    )
+def counts(store: Store, memory: str) -> tuple[int, int]:
+    """How often it was pushed, and how often read."""
+    sql = """SELECT moment, count(*) FROM recalls
+             WHERE tenant = :tenant AND memory = :memory AND delivered = 1 GROUP BY moment"""
+    by_moment: dict[str, int] = dict(store.rows(sql, memory=memory))
+    reads = by_moment.pop(READ, 0)
+    return sum(by_moment.values()), reads
 
 
-def of_session(store: Store, session: str) -> list[dict[str, object]]:
-    names = ("memory", "event", "moment", "tokens")
-    sql = f"SELECT {', '.join(names)} FROM recalls WHERE tenant = :tenant AND session = :session ORDER BY time"
-    return [dict(zip(names, row, strict=True)) for row in store.rows(sql, session=session)]
+def blank(store: Store, column: str, value: str) -> None:
+    """The digests stay, so that the audit log still verifies."""
+    store.run(f"UPDATE recalls SET {_BLANKING} WHERE tenant = :tenant AND {column} = :value", value=value)

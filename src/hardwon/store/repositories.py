@@ -1,5 +1,6 @@
 """Repositories, the checkouts that belong to them, and the remotes and commits that they are known by."""
 
+import os
 import time
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -31,6 +32,13 @@ def registration(store: Store, path: str) -> Registration | None:
     return next((Registration(*row) for row in store.rows(sql, path=path)), None)
 
 
+def roots_of(store: Store, repository: str) -> list[str]:
+    """The main worktree of each of its checkouts that is still there."""
+    sql = "SELECT path FROM checkouts WHERE tenant = :tenant AND repository = :repository ORDER BY path"
+    folders = (os.path.split(path) for (path,) in store.rows(sql, repository=repository))
+    return [root for root, name in folders if name == ".git" and os.path.isdir(root)]
+
+
 def known(store: Store) -> list[Known]:
     ids = store.rows("SELECT id FROM repositories WHERE tenant = :tenant ORDER BY created_at")
     found = {row[0]: Known(row[0], [], set(), set()) for row in ids}
@@ -43,8 +51,8 @@ def known(store: Store) -> list[Known]:
     return list(found.values())
 
 
-def create(store: Store) -> str:
-    store.insert("repositories", id=(repository := new_id("r", 10)), created_at=time.time())
+def create(store: Store, repository: str = "") -> str:
+    store.insert("repositories", id=(repository := repository or new_id("r", 10)), created_at=time.time())
     return repository
 
 
@@ -61,8 +69,8 @@ def merge(store: Store, source: str, target: str) -> None:
     condition = "WHERE tenant = :tenant AND repository = :source"
     # Where both learned one lesson, the target's memory takes all the evidence.
     store.run(
-        f"""UPDATE memories SET key = id, status = 'superseded', status_reason = 'merged with its twin' {condition}
-            AND key IN (SELECT key FROM memories WHERE tenant = :tenant AND repository = :target)""",
+        f"""UPDATE memories SET identity = id, status = 'superseded', status_reason = 'merged with its twin' {condition}
+            AND identity IN (SELECT identity FROM memories WHERE tenant = :tenant AND repository = :target)""",
         source=source,
         target=target,
     )
@@ -71,3 +79,17 @@ def merge(store: Store, source: str, target: str) -> None:
     for table in _KEYED_BY_REPOSITORY:
         store.run(f"DELETE FROM {table} {condition}", source=source)
     store.run("DELETE FROM repositories WHERE tenant = :tenant AND id = :source", source=source)
+
+
+def delete(store: Store, repository: str) -> None:
+    """Its sessions and memories must have gone first."""
+    for table in (*_MOVABLE, *_KEYED_BY_REPOSITORY):
+        store.run(f"DELETE FROM {table} WHERE tenant = :tenant AND repository = :id", id=repository)
+    store.run("DELETE FROM repositories WHERE tenant = :tenant AND id = :id", id=repository)
+
+
+def drop_names(store: Store, names: Iterable[str]) -> None:
+    """Forgets checkouts and remotes by their path or address."""
+    for name in names:
+        store.run("DELETE FROM checkouts WHERE tenant = :tenant AND path = :name", name=name)
+        store.run("DELETE FROM repository_aliases WHERE tenant = :tenant AND value = :name", name=name)

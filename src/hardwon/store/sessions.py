@@ -1,7 +1,9 @@
 """Sessions: one run of one host in one repository, subagents included."""
 
+import time
 from typing import NamedTuple
 
+from hardwon.home.presence import user_name
 from hardwon.model.events import Event, Origin
 from hardwon.model.ids import new_id
 from hardwon.model.readings import ALGORITHM_VERSION
@@ -18,6 +20,10 @@ class Session(NamedTuple):
     started_at: float
     active_at: float
     learned: int
+    owner: str
+    recorded_at: float = 0.0
+    thinned: bool = False
+    restored: bool = False
 
 
 def _select(store: Store, condition: str, **parameters: object) -> list[Session]:
@@ -30,19 +36,29 @@ def find(store: Store, repository: str, origin: Origin) -> Session | None:
     return next(iter(_select(store, condition, repository=repository, host=origin.host, id=origin.session)), None)
 
 
-def touch(store: Store, repository: str, origin: Origin, event: Event) -> str:
-    """Notes that the session was active, making it if it is new. Returns its id."""
-    now = event.time
+def touch(store: Store, repository: str, origin: Origin, event: Event) -> Session:
+    """Notes that the session was active, making it if it is new."""
+    now, name = event.time, event.session or new_id("s")
     session = find(store, repository, origin) or Session(
-        new_id("s"), repository, origin.host, origin.session, event.worktree, "", now, now, ALGORITHM_VERSION
+        name, repository, origin.host, origin.session, event.worktree, "", now, now, ALGORITHM_VERSION, user_name()
     )
     session = session._replace(
         transcript=origin.transcript or session.transcript,
         started_at=min(session.started_at, now),
         active_at=max(session.active_at, now),
+        recorded_at=time.time(),
+        restored=session.restored or origin.channel == "export",
     )
+    save(store, session)
+    return session
+
+
+def save(store: Store, session: Session) -> None:
     store.upsert("sessions", "id", **session._asdict())
-    return session.id
+
+
+def get(store: Store, session: str) -> Session | None:
+    return next(iter(_select(store, "id = :id", id=session)), None)
 
 
 def recent(store: Store, repository: str, limit: int) -> list[Session]:
@@ -70,7 +86,7 @@ def everywhere(store: Store) -> list[Session]:
 
 
 def unlearned(store: Store) -> list[Session]:
-    return _select(store, "learned < :version ORDER BY started_at", version=ALGORITHM_VERSION)
+    return _select(store, "learned < :version AND thinned = 0 ORDER BY started_at", version=ALGORITHM_VERSION)
 
 
 def with_unread_transcript(store: Store) -> list[Session]:

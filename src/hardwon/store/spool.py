@@ -3,12 +3,13 @@
 import json
 import os
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from hardwon.home.files import make_folder, remove, sync_folder, temporary_name
 from hardwon.home.folders import Home
 from hardwon.model.checkouts import Checkout
-from hardwon.model.errors import StoreDamaged
+from hardwon.model.errors import StoreDamaged, StoreError
 from hardwon.model.events import Event, Origin
 from hardwon.store.connection import Store, damaged, unwritable
 from hardwon.store.keys import key_for
@@ -54,6 +55,13 @@ def read(home: Home, path: str) -> Spooled | None:
             raise
         return None
     return Spooled(Checkout(*checkout), Origin(*origin), Event.from_dict(event))
+
+
+def rekey(home: Home, old: str | None, new: str) -> None:
+    """Brings along what was spooled while the store's key was being replaced."""
+    for path in waiting(home):
+        with suppress(StoreError), Store(path, old, patience=1) as file:
+            file.rekey(new)
 
 
 def waiting(home: Home) -> list[str]:

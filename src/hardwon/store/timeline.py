@@ -8,7 +8,7 @@ from hardwon.store.artifacts import unpack
 from hardwon.store.connection import Row, Store
 from hardwon.store.journal import ENVELOPE
 
-_CONSEQUENTIAL = "e.type NOT IN ('read', 'tool', 'session_start', 'compaction')"
+_CONSEQUENTIAL = "e.type NOT IN ('read', 'tool', 'session_start', 'compaction', 'guard')"
 
 
 def _select(store: Store, condition: str, *, outputs: bool = False, **parameters: object) -> list[Event]:
@@ -51,20 +51,29 @@ def latest(store: Store, session: str, limit: int, *, since: float = 0, until: f
 
 
 def read_by_older_algorithm(store: Store, session: str) -> list[Event]:
-    condition = "e.session = :session AND r.version < :version"
+    condition = "e.session = :session AND r.version < :version AND coalesce(p.output, 'none') != ''"
     return _select(store, condition, outputs=True, session=session, version=ALGORITHM_VERSION)
 
 
-def search(store: Store, repository: str, words: list[str], *, failed: bool, limit: int) -> list[Event]:
+def search(store: Store, repository: str, words: list[str], *, failed: bool, limit: int, risky: bool) -> list[Event]:
     """The latest commands that hold every word, oldest first."""
     patterns = {f"word{at}": "%" + _escape(word) + "%" for at, word in enumerate(words)}
     conditions = [
         "e.session IN (SELECT id FROM sessions WHERE tenant = :tenant AND repository = :repository)",
-        "r.verdict = 'failed'" if failed else "e.type = 'command'",
+        "e.risk != ''" if risky else "e.type = 'command'",
+        *(["r.verdict = 'failed'"] if failed else []),
         *(f"lower(p.command) LIKE lower(:{name}) ESCAPE '!'" for name in patterns),
     ]
     condition = " AND ".join(conditions) + " ORDER BY e.time DESC, e.sequence DESC LIMIT :limit"
     return _select(store, condition, outputs=False, repository=repository, limit=limit, **patterns)[::-1]
+
+
+def hazardous_runs(store: Store, repository: str, input_digest: str, since: float) -> list[Event]:
+    """Of one command, the latest first."""
+    condition = """e.risk != '' AND e.input_digest = :digest AND e.time >= :since
+                   AND (SELECT repository FROM sessions WHERE tenant = :tenant AND id = e.session) = :repository
+                   ORDER BY e.time DESC LIMIT 20"""
+    return _select(store, condition, repository=repository, digest=input_digest, since=since)
 
 
 def counts(store: Store, session: str) -> tuple[int, int]:

@@ -5,15 +5,20 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
+from hardwon.govern import lifecycle, retention
+from hardwon.home.config import load_settings
 from hardwon.home.files import remove
 from hardwon.home.folders import Home
 from hardwon.home.recording import load_recording
 from hardwon.model.clock import DAY, HOUR
-from hardwon.model.errors import BadInput
-from hardwon.store import sessions, snapshots
+from hardwon.model.errors import BadConfig, BadInput, StoreLocked
+from hardwon.model.settings import Settings
+from hardwon.store import deletion, sessions, snapshots
 from hardwon.store.connection import Store
 from hardwon.store.locks import exclusively
 from hardwon.store.opening import open_store
+from hardwon.workflows import auditing
+from hardwon.workflows.forget import finish_erasures
 from hardwon.workflows.importing import Importer
 from hardwon.workflows.learning import catch_up
 from hardwon.workflows.opening import drain
@@ -24,6 +29,8 @@ class Report(NamedTuple):
     spooled: int
     from_transcripts: int
     sessions_learned: int
+    expired: int
+    dropped: int  # outputs and events, by retention
 
 
 def upkeep(home: Home, *, rebuild: bool = False, patience: float = 60.0) -> Report:
@@ -33,9 +40,22 @@ def upkeep(home: Home, *, rebuild: bool = False, patience: float = 60.0) -> Repo
         if rebuild:
             sessions.unlearn_all(store)
         learned = catch_up(home, store)
-        snapshots.drop_older_than(store, time.time() - 2 * DAY)
+        settings = load_settings(home, "")
+        with store.transaction():
+            expired = lifecycle.expire(store, settings)
+            snapshots.drop_older_than(store, time.time() - 2 * DAY)
+        dropped = make_room(store, settings)
+        finish_erasures(store)
+        auditing.seal(home, store)
         _sweep_temporary_files(home)
-        return Report(spooled, from_transcripts, learned)
+        return Report(spooled, from_transcripts, learned, expired, dropped)
+
+
+def make_room(store: Store, settings: Settings) -> int:
+    if dropped := retention.apply(store, settings):
+        with suppress(StoreLocked):
+            deletion.give_back_space(store)
+    return dropped
 
 
 def _read_hooked_transcripts(home: Home, store: Store) -> int:
@@ -46,7 +66,7 @@ def _read_hooked_transcripts(home: Home, store: Store) -> int:
         may_record = recording is None or recording.covers(marks_of(checkout))
         if may_record and os.path.isfile(session.transcript) and os.path.isdir(session.worktree):
             importer = Importer(home, store, only=checkout, hooked=True)
-            with suppress(BadInput):  # a new session's transcript has no messages yet
+            with suppress(BadInput, BadConfig):  # a new session's transcript has no messages yet
                 importer.import_file(session.transcript)
             added += importer.events
         sessions.set_transcript_read(store, session)

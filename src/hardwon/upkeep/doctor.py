@@ -6,8 +6,11 @@ import shutil
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from hardwon.govern.guard import hazards_under
+from hardwon.home.config import load_settings
 from hardwon.home.folders import Home
 from hardwon.home.recording import load_recording
 from hardwon.home.trail import last_fired, mishaps_since
@@ -15,15 +18,15 @@ from hardwon.hosts import HOOKED, Host
 from hardwon.hosts.hook_settings import our_handlers, read_settings
 from hardwon.model.checkouts import Checkout
 from hardwon.model.clock import DAY, age, iso
-from hardwon.model.errors import HardwonError
+from hardwon.model.errors import BadConfig, HardwonError
 from hardwon.model.wording import plural
 from hardwon.runs.programs import is_assignment
-from hardwon.store import spool
+from hardwon.store import deletion, spool
 from hardwon.store.keys import key_for
 from hardwon.store.opening import check_health, open_store, store_exists
 from hardwon.workflows.install import is_present
 from hardwon.workflows.opening import drain
-from hardwon.workflows.prepare import redactor_for
+from hardwon.workflows.prepare import redactor_of
 from hardwon.workspace.locate import marks_of
 
 Status = Literal["ok", "warning", "problem"]
@@ -78,6 +81,14 @@ def _store(home: Home) -> Check:
         check_health(store)
         drain(home, store)
         size = os.path.getsize(store.path) / 1e6
+        if not all(erasure.scrubbed for erasure in deletion.erasures(store)):
+            return Check(
+                "store", "warning", "Erased text may still be in the file's free pages.", "Run `hardwon upkeep`."
+            )
+        with suppress(BadConfig):
+            if store.size() > load_settings(home, "").retention_max_size:
+                remedy = "Run `hardwon upkeep`. If that is not enough, the rest is memories and their evidence."
+                return Check("store", "warning", f"At {size:.1f} MB it is over its cap.", remedy)
         return Check(
             "store", "ok", f"{store.path}, {size:.1f} MB, {'encrypted' if key_for(home) else 'not encrypted'}."
         )
@@ -95,12 +106,22 @@ def _spool(home: Home) -> Check:
 
 
 def _configuration(home: Home, checkout: Checkout) -> Check:
-    redactor_for(home, checkout.root)
-    return Check("configuration", "ok", "Valid.")
+    settings = load_settings(home, checkout.root)
+    redactor_of(settings)
+    hazards_under(settings, "")
+    if not settings.enabled:
+        return Check(
+            "configuration", "warning", "Valid, and it switches Hardwon off here.", "Take out `enabled = false`."
+        )
+    return Check(
+        "configuration", "ok", f"Valid; the mode is {' and '.join(sorted({*settings.modes} - {'auto'})) or 'auto'}."
+    )
 
 
 def _recording(home: Home, checkout: Checkout) -> Check:
     recording = load_recording(home)
+    if recording and not set(recording.off).isdisjoint(marks_of(checkout)):
+        return Check("recording", "warning", "This repository is switched off.", "Run `hardwon on`.")
     if recording is None or recording.everywhere:
         return Check("recording", "ok", "Hooks record every repository.")
     if recording.covers(marks_of(checkout)):

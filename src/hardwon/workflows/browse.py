@@ -1,16 +1,20 @@
 """Looking at what has been recorded and learned."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+from hardwon.model.clock import iso
 from hardwon.model.errors import BadInput, NotFound
 from hardwon.model.events import Event
 from hardwon.model.memories import Memory
+from hardwon.privacy.text import readable
+from hardwon.recall.judging import is_in_scope, judged
 from hardwon.runs.excerpt import excerpt
-from hardwon.store import memories, recalls, sessions, timeline
+from hardwon.store import memories, people, recalls, sessions, timeline
 from hardwon.store.sessions import Session
-from hardwon.workflows.opening import Here
-from hardwon.workspace.applicability import applicability_of
+from hardwon.workflows.auditing import note_reads
+from hardwon.workflows.here import Here
+from hardwon.workspace.history import History
 
 _Found = TypeVar("_Found")
 _MOST_EVIDENCE = 8
@@ -29,18 +33,52 @@ class Timeline(NamedTuple):
 
 
 def list_memories(here: Here, *, every_status: bool = False) -> list[Memory]:
-    found = memories.of_repository(here.store, here.repository)
-    return [_judged(here, memory) for memory in found if every_status or memory.status == "active"]
+    """The active ones that are in scope here, or all."""
+    found, history = memories.of_repository(here.store, here.repository), History(here.checkout)
+    wanted = (each for each in found if every_status or (each.status == "active" and is_in_scope(each, here.checkout)))
+    return [judged(here.store, memory, history) for memory in wanted]
+
+
+def find_memory(here: Here, name: str) -> Memory:
+    """As it is stored, by its id or the start of it."""
+    found = memories.named(here.store, here.repository, readable(name))
+    return _the_one(found, f"memory {name}", "`hardwon list --all` shows their ids.")
+
+
+def judged_here(here: Here, memory: Memory) -> Memory:
+    return judged(here.store, memory, History(here.checkout))
 
 
 def show_memory(here: Here, name: str) -> Memory:
-    found = memories.named(here.store, here.repository, name)
-    return _judged(here, _the_one(found, f"memory {name}", "`hardwon list --all` shows their ids."))
+    note_reads(here, [memory := find_memory(here, name)])
+    return judged_here(here, memory)
+
+
+def history_of(here: Here, name: str) -> list[dict[str, Any]]:
+    """Each version's content, oldest first."""
+    note_reads(here, [memory := find_memory(here, name)])
+    return [
+        {
+            **{
+                field: getattr(each.memory, field)
+                for field in ("version", "title", "text", "revisit", "check", "approver")
+            },
+            **each.memory.details,
+            "author": people.behind(here.store, each.author),
+            "created_at": iso(each.created_at),
+        }
+        for each in memories.versions(here.store, memory.id)
+    ]
+
+
+def find_session(here: Here, name: str) -> Session:
+    found = sessions.named(here.store, here.repository, readable(name))
+    return _the_one(found, f"session {name}", "`hardwon log --sessions` shows their ids.")
 
 
 def evidence_for(here: Here, memory: Memory) -> list[Event]:
     """The first events that it cites, each failing one with the part of its output that matters."""
-    cited = [source.id for source in memory.sources if source.type == "event"][:_MOST_EVIDENCE]
+    cited = [source.id for source in memory.sources if source.type in ("event", "prompt")][:_MOST_EVIDENCE]
     events = [event for name in cited if (event := timeline.get(here.store, name))]
     first = [event for event in events if event.session == events[0].session]
     return [
@@ -56,8 +94,7 @@ def recent_sessions(here: Here, limit: int) -> list[SessionSummary]:
 def timeline_of(here: Here, name: str | None) -> Timeline | None:
     """With no name, of the latest session; None if there is none."""
     if name:
-        found = sessions.named(here.store, here.repository, name)
-        session = _the_one(found, f"session {name}", "`hardwon log --sessions` shows their ids.")
+        session = find_session(here, name)
     elif latest := sessions.recent(here.store, here.repository, 1):
         session = latest[0]
     else:
@@ -65,12 +102,8 @@ def timeline_of(here: Here, name: str | None) -> Timeline | None:
     return Timeline(session, timeline.of_session(here.store, session.id), recalls.of_session(here.store, session.id))
 
 
-def search_commands(here: Here, query: str, *, failed: bool, limit: int) -> list[Event]:
-    return timeline.search(here.store, here.repository, query.split()[:20], failed=failed, limit=limit)
-
-
-def _judged(here: Here, memory: Memory) -> Memory:
-    return memory._replace(applicability=applicability_of(memory, here.checkout.root))
+def search_commands(here: Here, query: str, *, failed: bool, risky: bool, limit: int) -> list[Event]:
+    return timeline.search(here.store, here.repository, query.split()[:20], failed=failed, risky=risky, limit=limit)
 
 
 def _the_one(found: Sequence[_Found], what: str, hint: str) -> _Found:

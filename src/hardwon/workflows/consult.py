@@ -7,8 +7,11 @@ from hardwon.model.readings import Reading
 from hardwon.recall.fixes import Hit, find_fixes
 from hardwon.runs.excerpt import excerpt
 from hardwon.runs.reading import read_run
-from hardwon.workflows.opening import Here, checkout_at
+from hardwon.workflows.auditing import note_reads
+from hardwon.workflows.here import Here
+from hardwon.workflows.opening import checkout_at
 from hardwon.workflows.prepare import redactor_for
+from hardwon.workspace.history import History
 
 _LONGEST_LOG = 2_000_000
 _ANY_FAILURE = 2  # 1 is also how grep says that it found nothing
@@ -37,4 +40,6 @@ def fixes_for(here: Here, command: str, output: str, exit_code: int | None) -> l
     redactor = redactor_for(here.home, here.checkout.root)
     command = redactor.redact(command)
     reading = read_run(command, redactor.redact(output), _ANY_FAILURE if exit_code is None else exit_code)
-    return find_fixes(here.store, here.repository, here.checkout.root, command, reading.signatures)
+    hits = find_fixes(here.store, here.repository, History(here.checkout), command, reading.signatures)
+    note_reads(here, (hit.memory for hit in hits))
+    return hits

@@ -7,11 +7,12 @@ from hardwon import __version__
 from hardwon.model.clock import iso
 from hardwon.model.events import Event
 from hardwon.model.readings import Reading
-from hardwon.store import memories, recalls, repositories, sessions, timeline
+from hardwon.store import episodes, memories, recalls, repositories, sessions, signals, timeline
 from hardwon.store.connection import Store
 from hardwon.store.sessions import Session
 
 FORMAT = 1
+_INTERNAL = ("reading", "snapshot", "clean")
 Record = dict[str, Any]
 
 
@@ -23,25 +24,30 @@ def export(store: Store) -> Iterator[Record]:
         paths = [checkout.path for checkout in repository.checkouts]
         yield {"record": "repository", "id": repository.id, "checkouts": paths, **aliases}
     for session in sessions.everywhere(store):
-        yield {"record": "session", **session_json(session)}
+        yield {"record": "session", **session_json(session), "thinned": bool(session.thinned)}
         for event in timeline.of_session(store, session.id, outputs=True):
-            yield {"record": "event", **event_json(event), "output": event.output}
+            state = {name: value for name, value in event.to_dict().items() if name in ("time", *_INTERNAL)}
+            yield {"record": "event", **event_json(event), "output": event.output, "state": state}
+        for _, episode in episodes.of_session(store, session.id):
+            yield {"record": "episode", "session": session.id, "state": episode.to_dict()}
         for push in recalls.of_session(store, session.id):
             yield {"record": "push", "session": session.id, **push}
     for repository in known:
-        for memory in memories.of_repository(store, repository.id):
-            yield {"record": "memory", **memory.to_json(), "versions": memories.versions(store, memory.id)}
+        for memory in sorted(memories.of_repository(store, repository.id), key=lambda each: each.created_at):
+            versions = [each.memory.to_dict() for each in memories.versions(store, memory.id)]
+            stored = {"versions": versions, "signals": signals.of_memory(store, memory.id)}
+            yield {"record": "memory", **memory.to_json(), **stored}
 
 
 def session_json(session: Session) -> Record:
-    fields = {name: getattr(session, name) for name in ("id", "repository", "host", "host_id", "worktree")}
+    fields = {name: getattr(session, name) for name in ("id", "repository", "host", "host_id", "worktree", "owner")}
     return {**fields, "started_at": iso(session.started_at), "active_at": iso(session.active_at)}
 
 
 def event_json(event: Event) -> Record:
     """Without its output, which only an export carries."""
     fields = event.to_dict()
-    for name in ("output", "reading", "snapshot", "clean"):
+    for name in ("output", *_INTERNAL):
         del fields[name]
     return {**fields, "time": iso(event.time), **(reading_json(event.reading) if event.reading else {})}
 

@@ -1,12 +1,16 @@
-"""Which repository a checkout belongs to."""
+"""Which repository a checkout belongs to, and what is configured for it."""
 
 import os
 
+from hardwon.home.config import load_settings
+from hardwon.home.folders import Home
+from hardwon.home.recording import load_recording
 from hardwon.model.checkouts import Checkout
+from hardwon.model.settings import Settings
 from hardwon.store import repositories
 from hardwon.store.connection import Store
 from hardwon.store.repositories import Known
-from hardwon.workspace.locate import remotes_of
+from hardwon.workspace.locate import marks_of, remotes_of
 
 
 def repository_of(store: Store, checkout: Checkout, *, create: bool = True, git_seconds: float = 10.0) -> str:
@@ -56,3 +60,10 @@ def _belongs(checkout: Checkout, remotes: list[str], commits: list[str], known: 
         return True
     # A shallow clone has none of the old commits, but a checkout that we know may have its one.
     return same_remote and any(holds_any(path, commits, git_seconds) for path in paths if path != checkout.common)
+
+
+def settings_for(home: Home, checkout: Checkout) -> Settings:
+    """The configuration, and whether the user has switched this repository off."""
+    settings, recording = load_settings(home, checkout.root), load_recording(home)
+    is_off = recording and recording.off and not set(recording.off).isdisjoint(marks_of(checkout))
+    return settings._replace(enabled=False) if is_off else settings

@@ -14,8 +14,8 @@ from hardwon.model.events import Event, Observation, Origin
 from hardwon.privacy.text import readable
 from hardwon.store import imports, journal, sessions
 from hardwon.store.connection import Store
-from hardwon.workflows.identify import repository_of
-from hardwon.workflows.prepare import redacted, redactor_for, with_reading
+from hardwon.workflows.identify import repository_of, settings_for
+from hardwon.workflows.prepare import redacted, redactor_of, with_reading, with_risk
 from hardwon.workspace.locate import locate, with_real_paths
 
 _BATCH = 100  # events in one transaction, so that a hook never waits long
@@ -53,7 +53,8 @@ class Importer:
         self.absent_folders: set[str] = set()  # that transcripts ran in, and that are not on this machine
         self._locate = cache(locate)
         self._repository = cache(lambda checkout: repository_of(store, checkout))
-        self._redactor = cache(lambda checkout: redactor_for(home, checkout.root))
+        self._settings = cache(lambda checkout: settings_for(home, checkout))
+        self._redactor = cache(lambda checkout: redactor_of(self._settings(checkout)))
 
     def import_file(self, path: str) -> None:
         """Raises BadInput for a file that cannot be read or is of no known format."""
@@ -69,6 +70,8 @@ class Importer:
         if not (self.into or self.only or started_in.identity or os.path.isdir(started_in.root)):
             self.absent_folders.add(first.cwd)
         owner = self.into or self.only or started_in
+        if not self._settings(owner).enabled:
+            raise BadInput(f"{path} belongs to {owner.root}, where Hardwon is switched off.", "Run `hardwon on` there.")
         key, state = (self._repository(owner), os.path.realpath(path)), f"{about.st_size}:{about.st_mtime_ns}"
         if (last := imports.last_import(self.store, *key)).state == state:
             return
@@ -89,7 +92,7 @@ class Importer:
             root = root or observation.cwd
             checkout = owner
             if local and local.identity and not self.into and local.common != owner.common:
-                if self.only:
+                if self.only or not self._settings(local).enabled:
                     continue
                 checkout = local
             repository = self._repository(checkout)
@@ -103,7 +106,7 @@ class Importer:
             else:
                 top = root
             event = redacted(self.home, observation, top, self._redactor(checkout))
-            yield repository, observation.origin, with_reading(self.home, event)
+            yield repository, observation.origin, with_reading(self.home, with_risk(event, self._settings(checkout)))
 
     def _append(self, batch: list[tuple[str, Origin, Event]]) -> None:
         with self.store.transaction():

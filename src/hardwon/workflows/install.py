@@ -87,12 +87,16 @@ def apply(home: Home, change: Change) -> None:
 
 def start_recording(home: Home, checkout: Checkout, *, everywhere: bool) -> None:
     current = load_recording(home) or Recording(everywhere=False)
-    save_recording(home, Recording(everywhere, tuple(dict.fromkeys((*current.marks, *marks_of(checkout))))))
+    save_recording(home, current.switched(marks_of(checkout), on=True)._replace(everywhere=everywhere))
+
+
+def switch(home: Home, checkout: Checkout, *, on: bool) -> None:
+    save_recording(home, (load_recording(home) or Recording(everywhere=True)).switched(marks_of(checkout), on=on))
 
 
 def stop_recording(home: Home) -> None:
     """A session that is still open keeps its hooks, and they must now record nothing."""
-    save_recording(home, Recording(everywhere=False))
+    save_recording(home, (load_recording(home) or Recording(False))._replace(everywhere=False, marks=()))
 
 
 def past_transcripts(checkout: Checkout, hosts: Iterable[Host]) -> list[str]:

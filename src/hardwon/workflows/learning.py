@@ -1,22 +1,41 @@
 """Learns from a session's events: one at a time in a hook, or all over again after an import or an upgrade."""
 
+import posixpath
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import groupby
 
-from hardwon.govern import gate
+from hardwon.home.config import load_settings
 from hardwon.home.folders import Home
 from hardwon.home.trail import note_mishap
 from hardwon.hosts import HOSTS
 from hardwon.learn import failures
 from hardwon.learn.failures import OpenFailure
+from hardwon.learn.misses import is_miss
 from hardwon.learn.steps import steps_of
+from hardwon.model.checkouts import Checkout
 from hardwon.model.episodes import Episode, Sighting
-from hardwon.model.errors import StoreError
+from hardwon.model.errors import BadConfig, StoreError
 from hardwon.model.events import Event
-from hardwon.store import episodes, journal, recalls, sessions, sightings, timeline
+from hardwon.model.ids import fingerprint
+from hardwon.model.memories import Anchor, Memory
+from hardwon.model.settings import Settings
+from hardwon.runs.commands import parse_command
+from hardwon.store import (
+    episodes,
+    journal,
+    memories,
+    recalls,
+    repositories,
+    sessions,
+    sightings,
+    signals,
+    timeline,
+    tombstones,
+)
 from hardwon.store.connection import Store
 from hardwon.store.sessions import Session
+from hardwon.workflows.here import Here
 from hardwon.workflows.prepare import with_reading
 
 WINDOW = 200  # events; a failure older than this is no longer followed
@@ -27,9 +46,10 @@ _ISOLATED_HOSTS = {host.name for host in HOSTS if host.isolated}
 class Learner:
     """Call inside a transaction, and end with `finish`."""
 
-    def __init__(self, store: Store, repository: str) -> None:
-        self.store, self.repository = store, repository
-        self.touched: set[str] = set()  # keys of the memories whose episodes have changed
+    def __init__(self, store: Store, repository: str, settings: Settings, live: Checkout | None = None) -> None:
+        """`live` is the checkout, if it is as it was when the events happened."""
+        self.store, self.repository, self.settings, self.live = store, repository, settings, live
+        self.touched: set[str] = set()  # identities of the memories whose episodes have changed
 
     def learn(self, event: Event, history: Callable[[], Sequence[Event]]) -> None:
         """`history` gives the session's events before this one. It is called only when they are needed."""
@@ -41,13 +61,16 @@ class Learner:
             self._end_turn(event, history)
 
     def finish(self) -> None:
-        for key in sorted(self.touched):
-            if found := episodes.of_memory(self.store, self.repository, key):
-                from hardwon.learn.drafts import draft_memory
+        for identity in sorted(self.touched):
+            from hardwon.govern import gate
+            from hardwon.learn.drafts import draft_memory
 
-                gate.admit(self.store, draft_memory(found)._replace(repository=self.repository, key=key))
+            if found := episodes.of_memory(self.store, self.repository, identity):
+                draft = draft_memory(found)
+                anchors = (*draft.anchors, *(_surroundings(self.store, found[-1], self.live) if self.live else ()))
+                gate.admit(self.store, draft._replace(repository=self.repository, anchors=anchors), self.settings)
             else:
-                gate.supersede(self.store, self.repository, key, "its evidence now shows something else")
+                gate.withdraw(self.store, self.repository, identity, "its evidence now shows something else")
 
     def _close_episodes(self, run: Event, history: Callable[[], Sequence[Event]]) -> None:
         still_open = sightings.still_open(self.store, run.session)
@@ -65,8 +88,17 @@ class Learner:
 
     def _note_failures(self, run: Event, history: Callable[[], Sequence[Event]]) -> None:
         for sighting in failures.sightings_in(run):
-            despite = failures.ran_just_before(history(), run, sighting.signature)
-            sightings.add(self.store, self.repository, sighting._replace(despite=despite), run.time)
+            sighting = sighting._replace(despite=failures.ran_just_before(history(), run, sighting.signature))
+            sightings.add(self.store, self.repository, sighting, run.time)
+            known = episodes.answering(self.store, self.repository, sighting.signature)
+            worked_here = {identity for identity, episode in known if episode.session == run.session}
+            for identity, episode in dict(known).items():
+                is_news = identity not in worked_here and episode.time < run.time
+                if is_news and is_miss(episode, sighting, [*history(), run]) and (memory := self._memory(identity)):
+                    signals.add(self.store, memory.id, "missed", run.session, run.time)
+
+    def _memory(self, identity: str) -> Memory | None:
+        return memories.by_identity(self.store, self.repository, identity)
 
     def _end_turn(self, event: Event, history: Callable[[], Sequence[Event]]) -> None:
         concluded = [episode for _, episode in episodes.of_session(self.store, event.session)]
@@ -98,14 +130,19 @@ class Learner:
 
     def _save(self, episode: Episode) -> None:
         store = self.store
-        for key, earlier in episodes.answering(store, self.repository, episode.signature):
+        if tombstones.stop(store, [("episode", episode.session, episode.signature.exact)]):
+            return
+        for identity, earlier in episodes.answering(store, self.repository, episode.signature):
             same_failure = earlier.events[0] == episode.events[0] and earlier.signature.exact == episode.signature.exact
             if same_failure and earlier.remedy and earlier.lesson != episode.lesson:
                 return  # a later, wider run may raise the grade, but its further edits are not the fix
             if same_failure or (earlier.outcome == "known" and episode.remedy and episode.grade != "suspect"):
                 episodes.remove(store, earlier)
-                self.touched.add(key)
-        prompted = recalls.was_pushed(store, episode.session, store.digest(episode.lesson), episode.time)
+                self.touched.add(identity)
+        identity = store.digest(fingerprint(episode.lesson))
+        if memory := self._memory(identity):  # it took a second try, and was no miss after all
+            signals.withdraw(store, memory.id, episode.session)
+        prompted = recalls.was_pushed(store, episode.session, identity, episode.time)
         self.touched.add(episodes.save(store, self.repository, episode._replace(prompted=prompted)))
 
     def _bystanders(self, run: Event, since: float) -> list[Event]:
@@ -125,8 +162,38 @@ def _may_close(run: Event, still_open: list[Sighting]) -> bool:
     )
 
 
-def learn_from_latest(store: Store, repository: str, event: Event) -> None:
-    learner = Learner(store, repository)
+def _surroundings(store: Store, episode: Episode, checkout: Checkout) -> list[Anchor]:
+    signature, remedy = episode.signature, episode.remedy
+    # What was missing is not what it depends on.
+    failure = timeline.get(store, episode.events[0]) if signature.category == "exception" else None
+    calls = [call for command in remedy.commands for call in parse_command(command)] if remedy else []
+    scripts = [
+        posixpath.normpath(posixpath.join(call.directory, word))
+        for call in calls
+        for word in call.words
+        if remedy and remedy.type == "setup" and call.job == "script" and word.endswith(call.name)
+    ]
+    if not failure and not scripts:
+        return []
+    from hardwon.workspace.anchoring import anchor_surroundings
+
+    near = remedy.files[0] if remedy and remedy.files else ""
+    return anchor_surroundings(checkout, failure.output if failure else "", scripts, near)
+
+
+def learn_again_from(here: Here, erased: Memory) -> None:
+    """Draws an erased memory's lesson from whatever episodes are left."""
+    learner = Learner(here.store, erased.repository, settings_of(here.home, here.store, erased.repository))
+    learner.touched.add(erased.identity)
+    learner.finish()
+
+
+def settings_of(home: Home, store: Store, repository: str) -> Settings:
+    return load_settings(home, next(iter(repositories.roots_of(store, repository)), ""))
+
+
+def learn_from_latest(here: Here, event: Event) -> None:
+    store, learner = here.store, Learner(here.store, here.repository, here.settings, here.checkout)
     learner.learn(
         event, lambda: [each for each in timeline.latest(store, event.session, WINDOW + 1) if each.id != event.id]
     )
@@ -142,6 +209,8 @@ def catch_up(home: Home, store: Store, advance: Callable[[], None] = lambda: Non
                 _relearn(home, store, session)
         except StoreError:
             raise
+        except BadConfig as error:  # it is learned once that is corrected
+            note_mishap(home, "learning", error)
         except Exception as error:
             # One session that trips the learner must not stop every later command.
             note_mishap(home, "learning", error)
@@ -154,8 +223,8 @@ def _relearn(home: Home, store: Store, session: Session) -> None:
     for event in timeline.read_by_older_algorithm(store, session.id):
         if reading := with_reading(home, event).reading:
             journal.save_reading(store, event.id, reading)
-    learner = Learner(store, session.repository)
-    learner.touched.update(key for key, _ in episodes.of_session(store, session.id))
+    learner = Learner(store, session.repository, settings_of(home, store, session.repository))
+    learner.touched.update(identity for identity, _ in episodes.of_session(store, session.id))
     episodes.clear(store, session.id)
     sightings.clear(store, session.id)
     history: list[Event] = []

@@ -2,9 +2,9 @@
 
 from hardwon.model.errors import NotFound
 from hardwon.store import repositories, sessions
+from hardwon.workflows.here import Here
 from hardwon.workflows.identify import repository_of
 from hardwon.workflows.learning import catch_up
-from hardwon.workflows.opening import Here
 from hardwon.workspace.locate import locate
 
 

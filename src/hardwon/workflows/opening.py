@@ -3,38 +3,40 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
 
+from hardwon.home import presence
 from hardwon.home.files import remove
 from hardwon.home.folders import Home, find_home
+from hardwon.model.actors import Actor
 from hardwon.model.checkouts import Checkout
 from hardwon.model.errors import BadInput, StoreLocked, StoreUnwritable
 from hardwon.store import journal, sessions, spool
 from hardwon.store.connection import Store
 from hardwon.store.opening import open_store
-from hardwon.workflows.identify import repository_of
+from hardwon.workflows.here import Here
+from hardwon.workflows.identify import repository_of, settings_for
 from hardwon.workflows.learning import catch_up
 from hardwon.workflows.prepare import with_reading
 from hardwon.workspace.locate import locate
 
 
-class Here(NamedTuple):
-    """The store, and the repository around a folder."""
-
-    home: Home
-    store: Store
-    checkout: Checkout
-    repository: str  # empty if nothing has been recorded in it
-
-
 @contextmanager
-def open_here(folder: str = ".") -> Iterator[Here]:
-    home, checkout = find_home(), checkout_at(folder)
+def open_here(folder: str = ".", actor: Actor | None = None) -> Iterator[Here]:
+    home = find_home()
+    checkout_at(folder)
     with open_store(home) as store:
-        # What is stored can still be read where nothing can be written, as in an agent's sandbox.
-        with suppress(StoreLocked, StoreUnwritable):
-            drain(home, store)
-        yield Here(home, store, checkout, repository_of(store, checkout, create=False))
+        yield arrive(home, store, folder, actor or presence.at_the_command_line())
+
+
+def arrive(home: Home, store: Store, folder: str, actor: Actor) -> Here:
+    """For each request to a store that stays open: the branch and the configuration may have changed."""
+    checkout = checkout_at(folder)
+    settings = settings_for(home, checkout)
+    # What is stored can still be read where nothing can be written, as in an agent's sandbox.
+    with suppress(StoreLocked, StoreUnwritable):
+        drain(home, store)
+    repository = repository_of(store, checkout, create=False)
+    return Here(home, store, checkout, repository, settings, actor, os.path.realpath(folder))
 
 
 def checkout_at(folder: str) -> Checkout:

@@ -3,17 +3,27 @@
 import os
 
 from hardwon.capture import events
-from hardwon.home.config import load_config
+from hardwon.govern.guard import hazards_under
+from hardwon.home.config import load_settings
 from hardwon.home.folders import Home
 from hardwon.home.trail import note_mishap
 from hardwon.model.events import Event, Observation
 from hardwon.model.readings import Reading
+from hardwon.model.settings import Settings
 from hardwon.privacy.redactor import Redactor
 
 
 def redactor_for(home: Home, root: str) -> Redactor:
-    config = load_config(home, root)
-    return Redactor(config.patterns, config.files, os.environ)
+    return redactor_of(load_settings(home, root))
+
+
+def redactor_of(settings: Settings) -> Redactor:
+    return Redactor(settings.redaction_patterns, settings.redaction_files, os.environ)
+
+
+def with_risk(event: Event, settings: Settings) -> Event:
+    hazards = hazards_under(settings, event.command) if event.type == "command" else []
+    return event._replace(risk=hazards[0].level) if hazards else event
 
 
 def redacted(home: Home, observation: Observation, root: str, redactor: Redactor) -> Event:

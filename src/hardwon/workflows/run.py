@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
 
 def run(argv: list[str]) -> Outcome:
     started = time.monotonic()
-    exit_code, output = _execute(argv)
+    exit_code, output = execute(argv)
     home = find_home()
     try:
         checkout = locate(".")
@@ -81,9 +81,9 @@ class _Recorder:
         return (head + tail).decode(errors="replace")
 
 
-def _execute(argv: list[str]) -> tuple[int, str]:
+def execute(argv: list[str], folder: str | None = None, *, all_to_stderr: bool = False) -> tuple[int, str]:
     try:
-        process = subprocess.Popen(argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        process = subprocess.Popen(argv, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     except OSError as error:
         is_missing = isinstance(error, FileNotFoundError)
         message = f"{argv[0]}: {'command not found' if is_missing else error.strerror}"
@@ -93,7 +93,10 @@ def _execute(argv: list[str]) -> tuple[int, str]:
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, lambda *_: process.terminate())
     recorder = _Recorder()
-    streams = ((process.stdout, sys.stdout.buffer), (process.stderr, sys.stderr.buffer))
+    streams = (
+        (process.stdout, (sys.stderr if all_to_stderr else sys.stdout).buffer),
+        (process.stderr, sys.stderr.buffer),
+    )
     relays = [threading.Thread(target=recorder.relay, args=pair) for pair in streams]
     for relay in relays:
         relay.start()

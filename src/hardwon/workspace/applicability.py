@@ -1,59 +1,143 @@
-"""Whether a remembered fix bears on the files as they are now."""
+"""Whether a memory bears on the checkout as it is now. Content decides; history only explains a difference."""
 
 import os
+from collections.abc import Callable, Iterator, Sequence
 
-from hardwon.model.diffs import Hunk, find_block, parse_patch
-from hardwon.model.memories import Applicability, Memory
+from hardwon.model.diffs import Hunk, parse_patch
+from hardwon.model.memories import Anchor, Applicability, Memory, Verdict
+from hardwon.workspace.files import read_file
+from hardwon.workspace.history import History
+from hardwon.workspace.patch_state import overall, state_of
 
-_MAX_FILE_BYTES = 2_000_000
-
-
-def applicability_of(memory: Memory, root: str) -> Applicability:
-    if (remedy := memory.remedy) is None:
-        return "unknown"
-    if remedy.type != "patch" or memory.details.get("precedent"):
-        return "unknown" if memory.details.get("imported") else "applies"
-    verdicts = set()
-    for path, hunks in parse_patch(remedy.diff or "").items():
-        lines = _lines(root, path)
-        for hunk in hunks:
-            if lines is not None:
-                verdicts.add(_judge(hunk, lines))
-            elif not hunk.before:
-                verdicts.add("applies")  # it makes the file
-            else:
-                # A transcript's paths may belong to a layout that this checkout never had.
-                verdicts.add("unknown" if memory.details.get("imported") else "stale")
-    order: tuple[Applicability, ...] = ("applies", "stale", "already_applied")
-    return next((verdict for verdict in order if verdict in verdicts), "unknown")
+_GRAVEST_FIRST: tuple[Applicability, ...] = ("reverted", "unmerged", "stale", "already_applied", "unknown", "applies")
+_MOST_FILES_OF_A_COMMIT = 5
+_WAS_HERE = Verdict("stale")
 
 
-def _judge(hunk: Hunk, lines: list[str]) -> Applicability:
-    if any("[REDACTED:" in line for line in hunk.added + hunk.removed):
-        return "unknown"
-    before, after, added, removed = map(_bare, (hunk.before, hunk.after, hunk.added, hunk.removed))
-    has_before, has_after = find_block(lines, before) >= 0, find_block(lines, after) >= 0
-    if has_before != has_after:
-        return "applies" if has_before else "already_applied"
-    if has_before:  # one side is the other with more lines
-        return "already_applied" if len(after) > len(before) else "applies"
-    # The lines around it have changed, or the edit was to part of a line; judge by the changed text alone.
-    text = "\n".join(lines)
-    if added and all(line in text for line in added):
-        return "already_applied"
-    return "applies" if all(line in text for line in removed) else "stale"
+def verdict_on(memory: Memory, history: History) -> Verdict:
+    verdicts = list(_verdicts(memory, history)) if history.root else []
+    return min(verdicts, key=lambda each: _GRAVEST_FIRST.index(each.applicability), default=Verdict("unknown"))
 
 
-def _bare(lines: list[str]) -> list[str]:
-    return [" ".join(line.split()) for line in lines if line.strip()]
+def present_path(anchor: Anchor, history: History) -> str:
+    """Where the anchored content is now; failing that, where its file went; failing that, nothing."""
+    from hardwon.workspace.anchoring import holds
+
+    exists = os.path.exists(os.path.join(history.root, anchor.path))
+    path = anchor.path if exists else history.new_path(anchor.path, anchor.commit)
+    if not anchor.file_digest or (path and holds(anchor, read_file(history.root, path))):
+        return path
+    word = anchor.name.replace("::", ".").rpartition(".")[2]
+    others = history.candidates(anchor.path, word) if word or not path else []
+    return next((other for other in others if holds(anchor, read_file(history.root, other))), path)
 
 
-def _lines(root: str, path: str) -> list[str] | None:
-    full = os.path.realpath(os.path.join(root, path))
-    if not full.startswith(os.path.join(root, "")) or not os.path.isfile(full):
-        return None
-    try:
-        with open(full, encoding="utf-8-sig", errors="replace") as file:
-            return _bare(file.read(_MAX_FILE_BYTES).splitlines())
-    except OSError:
-        return None
+def _verdicts(memory: Memory, history: History) -> Iterator[Verdict]:
+    remedy, imported = memory.remedy, bool(memory.details.get("imported"))
+    if remedy and remedy.diff and not memory.details.get("precedent"):
+        yield _of_patch(remedy.diff, memory.details["conditions"], history, imported=imported)
+    elif remedy and memory.derived:
+        yield Verdict("unknown" if imported or (remedy.type == "patch" and not remedy.diff) else "applies")
+    for anchor in memory.anchors:
+        if anchor.type == "dependency":
+            yield _of_dependency(anchor, history.root, memory.near)
+        elif anchor.type == "commit":
+            yield _of_commit(anchor.commit, history)
+        elif anchor.commit or anchor.file_digest:  # any other only says which file it is about
+            yield _of_file(anchor, history)
+    if memory.revisit:
+        yield _of_revisit(memory.revisit, history.root, memory.near)
+
+
+def _of_patch(diff: str, conditions: dict[str, str], history: History, *, imported: bool) -> Verdict:
+    commit, branch = conditions.get("commit", ""), conditions.get("branch", "")
+    states: dict[tuple[str, ...], tuple[Applicability, Sequence[Hunk]]] = {}
+    for path, hunks in parse_patch(diff).items():
+        names: tuple[str, ...] = (path,)
+        text = read_file(history.root, path)
+        if text is None and (moved := history.new_path(path, commit)):
+            names, text = (moved, path), read_file(history.root, moved)
+        # A transcript's paths may belong to a layout that this checkout never had.
+        is_unplaced = text is None and imported and any(hunk.before for hunk in hunks)
+        states[names] = ("unknown" if is_unplaced else state_of(hunks, text), hunks)
+    state = overall(each for each, _ in states.values())
+    moves = "; ".join(f"{names[1]} is now {names[0]}" for names in states if len(names) > 1)
+    if state in ("applies", "stale") and (commit or branch):
+        paths, (_, wanted) = next(entry for entry in states.items() if entry[1][0] == state)
+        fate = _fate(history, paths, commit, branch, lambda text: state_of(wanted, text) == "already_applied")
+        if fate and fate != _WAS_HERE:
+            return fate
+    return Verdict(state, "the code that it changed is different now" if state == "stale" else moves)
+
+
+def _of_file(anchor: Anchor, history: History) -> Verdict:
+    from hardwon.workspace.anchoring import holds
+
+    path = present_path(anchor, history)
+    if path and (not anchor.file_digest or holds(anchor, read_file(history.root, path))):
+        return Verdict("applies", f"{anchor.name or anchor.path} has moved to {path}" if path != anchor.path else "")
+    names = tuple(dict.fromkeys(filter(None, (path, anchor.path))))
+    fate = _fate(history, names, anchor.commit, anchor.branch, lambda text: holds(anchor, text))
+    if fate and fate != _WAS_HERE:
+        return fate
+    return Verdict("stale", f"{anchor.name or path} has changed" if path else f"{anchor.path} is gone")
+
+
+def _of_commit(commit: str, history: History) -> Verdict:
+    if not history.resolve(commit):
+        return Verdict("unknown", f"this clone does not have commit {commit[:10]}")
+    base = history.shared_with(commit)
+    # A rebase or a squash gives the same change another hash, so look for the change.
+    for path, hunks in list(history.patch_of(commit).items())[:_MOST_FILES_OF_A_COMMIT]:
+
+        def is_applied(text: str | None, hunks: Sequence[Hunk] = hunks) -> bool:
+            return state_of(hunks, text) == "already_applied"
+
+        if not is_applied(read_file(history.root, path)):
+            fate = _fate(history, (path,), commit, "", is_applied)
+            if fate and fate.applicability == "reverted":
+                return fate
+            if base != commit and fate != _WAS_HERE:
+                return Verdict("unmerged", f"commit {commit[:10]} is not in this branch")
+    return Verdict("applies")
+
+
+def _fate(
+    history: History, paths: Sequence[str], commit: str, branch: str, is_there: Callable[[str | None], bool]
+) -> Verdict | None:
+    """For content that is not in the checkout now: was it here, was it reverted, or is it on another branch?"""
+    if commit != history.checkout.commit:
+        versions = history.versions(paths, history.shared_with(commit))
+        for at, version in enumerate(versions):
+            if is_there(version.content):
+                undoing = versions[at - 1]
+                return (
+                    Verdict("reverted", f"commit {undoing.name[:10]} reverted it")
+                    if at and undoing.is_revert
+                    else _WAS_HERE
+                )
+    others = history.on_other_branches(paths, commit, branch)
+    return next((Verdict("unmerged", f"it is on {each.name}") for each in others if is_there(each.content)), None)
+
+
+def _of_dependency(anchor: Anchor, root: str, near: str) -> Verdict:
+    from hardwon.model.versions import is_another_line
+    from hardwon.workspace.lockfiles import pinned_version
+
+    if not (now := pinned_version(root, anchor.name, near)):
+        return Verdict("unknown", f"nothing pins {anchor.name} any longer")
+    if is_another_line(anchor.name, anchor.version, now):
+        return Verdict("stale", f"{anchor.name} was {anchor.version} and is now {now}")
+    return Verdict("applies")
+
+
+def _of_revisit(condition: str, root: str, near: str) -> Verdict:
+    from hardwon.model.versions import has_reached, parse_revisit
+    from hardwon.workspace.lockfiles import pinned_version
+
+    name, wanted = parse_revisit(condition)
+    if not (now := pinned_version(root, name, near)):
+        return Verdict("unknown", f"nothing pins {name} any longer")
+    if has_reached(now, wanted):
+        return Verdict("stale", f"it was to be revisited at {name} {wanted}, and that is now {now}")
+    return Verdict("applies")

@@ -42,17 +42,21 @@ def holds_any(folder: str, commits: Collection[str], seconds: float) -> bool:
 
 def committed_files(folder: str, commit: str, paths: Collection[str]) -> dict[str, bytes | None] | None:
     """Each file's content at the commit, or None for one that it does not have."""
-    request = b"".join(os.fsencode(f"{commit}:{path}\n") for path in paths)
-    if (answer := git(folder, "cat-file", "--batch", stdin=request) if paths else b"") is None:
+    found = read_objects(folder, [f"{commit}:{path}" for path in paths])
+    return found and {path: found[f"{commit}:{path}"] for path in paths}
+
+
+def read_objects(folder: str, names: Collection[str], seconds: float = 0.5) -> dict[str, bytes | None] | None:
+    request = b"".join(os.fsencode(f"{name}\n") for name in names)
+    if (answer := git(folder, "cat-file", "--batch", stdin=request, seconds=seconds) if names else b"") is None:
         return None
     contents: dict[str, bytes | None] = {}
     position = 0
-    for path in paths:
+    for name in names:
         end = answer.index(b"\n", position)
-        header, position = answer[position:end], end + 1
-        if header.endswith(b" missing"):
-            contents[path] = None
+        size, position = answer[position:end].rpartition(b" ")[2], end + 1
+        if size.isdigit():
+            contents[name], position = answer[position : position + int(size)], position + int(size) + 1
         else:
-            size = int(header.rpartition(b" ")[2])
-            contents[path], position = answer[position : position + size], position + size + 1
+            contents[name] = None
     return contents

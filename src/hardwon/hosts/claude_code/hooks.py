@@ -6,6 +6,7 @@ from hardwon.hosts.fields import Json, integer, string, table
 from hardwon.model.events import Observation
 
 _TOOL_EVENTS = ("PostToolUse", "PostToolUseFailure")
+_CARRY_CONTEXT = (*_TOOL_EVENTS, "PreToolUse", "SessionStart", "SubagentStart", "UserPromptSubmit")
 
 
 def observe(event: str, payload: Json) -> Observation | None:
@@ -16,6 +17,9 @@ def observe(event: str, payload: Json) -> Observation | None:
         said, failed = string(payload, "error", "tool_response"), event == "PostToolUseFailure"
         found = tools.tool_call(base, tool, arguments, table(payload, "tool_response"), said, failed=failed)
         return found._replace(exit_code=None, running=True) if payload.get("is_interrupt") else found
+    if event == "PreToolUse":
+        tool, command = string(payload, "tool_name"), string(table(payload, "tool_input"), "command")
+        return payloads.about_to_run(base, tool, command) if tool in ("Bash", "PowerShell") else None
     if event == "UserPromptSubmit":
         prompt = tools.user_text(base, string(payload, "prompt"))
         return prompt and payloads.delivered_as(prompt, string(payload, "prompt_id"))
@@ -23,4 +27,8 @@ def observe(event: str, payload: Json) -> Observation | None:
 
 
 def reply(event: str, context: str, notice: str) -> Json | None:
-    return payloads.context_reply(event, context, notice) if event in _TOOL_EVENTS else None
+    return payloads.context_reply(event, context, notice) if event in _CARRY_CONTEXT else None
+
+
+def hold(reason: str, *, may_ask: bool) -> Json:
+    return payloads.permission_reply("ask" if may_ask else "deny", reason)

@@ -30,7 +30,8 @@ def settings_path() -> str:
 
 
 def entries(command: str) -> dict[str, Json]:
-    return {event: group(command, timeout=5) for event in _EVENTS}
+    guard = {"matcher": "Bash|PowerShell", **group(command, timeout=5)}
+    return {**{event: group(command, timeout=5) for event in _EVENTS}, "PreToolUse": guard}
 
 
 def transcripts_of(roots: list[str]) -> Iterator[str]:

@@ -11,6 +11,7 @@ from hardwon.hosts.fields import Json, as_text, string, table, text_of
 from hardwon.model.events import Observation
 
 _TAIL_BYTES = 32_000_000  # one row holds a command's output several times over
+_CARRY_CONTEXT = ("PreToolUse", "PostToolUse", "SessionStart", "SubagentStart", "UserPromptSubmit")
 
 
 def observe(event: str, payload: Json) -> Observation | None:
@@ -18,6 +19,8 @@ def observe(event: str, payload: Json) -> Observation | None:
     if event == "UserPromptSubmit":
         prompt = base._replace(type="prompt", text=string(payload, "prompt"))
         return payloads.delivered_as(prompt, string(payload, "turn_id"))
+    if event == "PreToolUse" and string(payload, "tool_name") == "Bash":
+        return payloads.about_to_run(base, "Bash", items.command_line(table(payload, "tool_input").get("command")))
     if event != "PostToolUse":
         return payloads.lifecycle(event, payload, base)
     base, arguments = base._replace(tool=string(payload, "tool_name")), table(payload, "tool_input")
@@ -30,7 +33,12 @@ def observe(event: str, payload: Json) -> Observation | None:
 
 
 def reply(event: str, context: str, notice: str) -> Json | None:
-    return payloads.context_reply(event, context, notice) if event == "PostToolUse" else None
+    return payloads.context_reply(event, context, notice) if event in _CARRY_CONTEXT else None
+
+
+def hold(reason: str, *, may_ask: bool) -> Json:
+    # Codex takes "ask" for a broken hook, and runs the command.
+    return payloads.permission_reply("deny", f"{reason} {payloads.CANNOT_ASK}" if may_ask else reason)
 
 
 def _execution(base: Observation) -> Json:

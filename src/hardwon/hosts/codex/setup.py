@@ -22,7 +22,8 @@ def settings_path() -> str:
 
 def entries(command: str) -> dict[str, Json]:
     # Any change to an entry, even its time-out, revokes the user's approval of it.
-    return {event: group(command, timeout=3) for event in _EVENTS}
+    guard = {"matcher": "Bash", **group(command, timeout=3)}
+    return {**{event: group(command, timeout=3) for event in _EVENTS}, "PreToolUse": guard}
 
 
 def transcripts_of(roots: list[str]) -> Iterator[str]:

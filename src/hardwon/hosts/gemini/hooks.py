@@ -14,6 +14,8 @@ def observe(event: str, payload: Json) -> Observation | None:
         found = tools.tool_call(
             base, tool, table(payload, "tool_input"), said, display, failed=bool(response.get("error"))
         )
+    elif event == "BeforeTool" and string(payload, "tool_name") == "run_shell_command":
+        return payloads.about_to_run(base, "run_shell_command", string(table(payload, "tool_input"), "command"))
     elif event == "BeforeAgent":
         found = base._replace(type="prompt", text=tools.without_injections(string(payload, "prompt")))
     elif event == "AfterAgent":
@@ -27,4 +29,12 @@ def observe(event: str, payload: Json) -> Observation | None:
 
 
 def reply(event: str, context: str, notice: str) -> Json | None:
-    return payloads.context_reply(event, context, notice) if event == "AfterTool" else None
+    if event in ("AfterTool", "BeforeAgent"):
+        return payloads.context_reply(event, context, notice)
+    # Context at a session's start can make it drop the user's prompt, and before a tool it is ignored.
+    return payloads.context_reply(event, "", notice) if event in ("SessionStart", "BeforeTool") else None
+
+
+def hold(reason: str, *, may_ask: bool) -> Json:
+    # "ask" hangs a headless session, and nothing tells a hook which kind it is in.
+    return {"decision": "deny", "reason": f"{reason} {payloads.CANNOT_ASK}" if may_ask else reason}

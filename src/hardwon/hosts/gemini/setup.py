@@ -11,7 +11,7 @@ from hardwon.hosts.transcript_files import find_transcripts
 
 PROGRAM = "gemini"
 STILL_TO_DO = "Restart any open Gemini CLI session, and trust this folder if it asks."
-_EVENTS = ("SessionStart", "BeforeAgent", "AfterTool", "AfterAgent", "PreCompress", "SessionEnd")
+_EVENTS = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "PreCompress", "SessionEnd")
 
 
 def _folder() -> str:
@@ -24,7 +24,8 @@ def settings_path() -> str:
 
 def entries(command: str) -> dict[str, Json]:
     groups = {event: group(command, timeout=5000, name="hardwon") for event in _EVENTS}
-    return {**groups, "PreCompress": {"matcher": "manual", **groups["PreCompress"]}}
+    matchers = {"PreCompress": "manual", "BeforeTool": "run_shell_command"}
+    return {**groups, **{event: {"matcher": matcher, **groups[event]} for event, matcher in matchers.items()}}
 
 
 def transcripts_of(roots: list[str]) -> Iterator[str]:

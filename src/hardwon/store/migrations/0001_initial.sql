@@ -1,5 +1,5 @@
 -- Every key starts with the tenant, so that a team's tables can be sharded. Times are seconds since the epoch.
--- A column named `digest`, `alias`, `signature` or `key` holds a hash keyed with the tenant's secret.
+-- A column named `digest`, `alias`, `signature` or `identity` holds a hash keyed with the tenant's secret.
 
 CREATE TABLE tenants (
     tenant TEXT PRIMARY KEY,
@@ -45,6 +45,10 @@ CREATE TABLE sessions (
     started_at REAL NOT NULL,
     active_at REAL NOT NULL,
     learned INTEGER NOT NULL, -- the algorithm version that has seen all its events, or 0
+    owner TEXT NOT NULL,
+    recorded_at REAL NOT NULL, -- its last event came in; retention counts from here, however old an import is
+    thinned INTEGER NOT NULL, -- retention has taken events, so it cannot be learned again
+    restored INTEGER NOT NULL, -- it came from an export, which has none of the host's ids
     PRIMARY KEY (tenant, id)
 ) WITHOUT ROWID;
 CREATE INDEX sessions_by_host ON sessions (tenant, repository, host, host_id);
@@ -65,13 +69,14 @@ CREATE TABLE events (
     exit_code INTEGER,
     duration_ms INTEGER,
     tokens INTEGER,
-    risk TEXT,
-    retention TEXT NOT NULL DEFAULT 'standard',
+    risk TEXT NOT NULL,
+    retention TEXT NOT NULL, -- conversation or activity
     PRIMARY KEY (tenant, sequence)
 ) WITHOUT ROWID;
 CREATE UNIQUE INDEX events_by_id ON events (tenant, id);
 CREATE INDEX events_by_session ON events (tenant, session, time);
 CREATE INDEX events_by_input ON events (tenant, session, input_digest);
+CREATE INDEX events_by_risk ON events (tenant, input_digest, time) WHERE risk != '';
 CREATE TRIGGER events_are_append_only BEFORE UPDATE ON events
 BEGIN
     SELECT RAISE(ABORT, 'events are append-only');
@@ -83,7 +88,7 @@ CREATE TABLE payloads (
     event TEXT NOT NULL,
     command TEXT NOT NULL,
     data TEXT NOT NULL,
-    output TEXT, -- an artifact
+    output TEXT, -- an artifact; empty once retention has taken it
     changes TEXT, -- an artifact
     PRIMARY KEY (tenant, event)
 );
@@ -158,22 +163,24 @@ CREATE TABLE episodes (
     signature TEXT NOT NULL,
     repository TEXT NOT NULL,
     filed_under TEXT NOT NULL, -- the exact or the broad signature
-    key TEXT NOT NULL, -- of the memory that it supports
+    identity TEXT NOT NULL, -- of the memory that it supports
     time REAL NOT NULL,
     data TEXT NOT NULL,
     PRIMARY KEY (tenant, session, event, signature)
 );
 CREATE INDEX episodes_by_signature ON episodes (tenant, repository, filed_under, time);
-CREATE INDEX episodes_by_memory ON episodes (tenant, repository, key, time);
+CREATE INDEX episodes_by_memory ON episodes (tenant, repository, identity, time);
 
 -- Memories
 
 CREATE TABLE memories (
+    number INTEGER PRIMARY KEY, -- its row in the search index
     tenant TEXT NOT NULL,
     id TEXT NOT NULL,
     repository TEXT NOT NULL,
-    key TEXT NOT NULL,
+    identity TEXT NOT NULL,
     kind TEXT NOT NULL,
+    derived INTEGER NOT NULL,
     version INTEGER NOT NULL,
     status TEXT NOT NULL,
     status_reason TEXT NOT NULL,
@@ -181,18 +188,21 @@ CREATE TABLE memories (
     audience TEXT NOT NULL,
     place TEXT NOT NULL,
     place_name TEXT NOT NULL,
-    confidence REAL NOT NULL,
+    confidence REAL NOT NULL, -- before signals and decay
     confirmations INTEGER NOT NULL,
-    language TEXT,
-    sensitivity TEXT NOT NULL DEFAULT 'internal',
-    owner TEXT,
-    pinned INTEGER NOT NULL DEFAULT 0,
+    language TEXT NOT NULL,
+    sensitivity TEXT NOT NULL,
+    owner TEXT NOT NULL,
+    decided_by TEXT NOT NULL,
+    pinned INTEGER NOT NULL,
     created_at REAL NOT NULL,
     verified_at REAL,
     expires_at REAL,
-    PRIMARY KEY (tenant, id)
-) WITHOUT ROWID;
-CREATE INDEX memories_by_key ON memories (tenant, repository, key);
+    offered_at REAL,
+    UNIQUE (tenant, id)
+);
+CREATE INDEX memories_by_identity ON memories (tenant, repository, identity);
+CREATE INDEX memories_by_status ON memories (tenant, repository, status, kind);
 
 CREATE TABLE memory_versions (
     tenant TEXT NOT NULL,
@@ -200,13 +210,15 @@ CREATE TABLE memory_versions (
     version INTEGER NOT NULL,
     title TEXT NOT NULL,
     text TEXT NOT NULL,
-    details TEXT NOT NULL,
+    data TEXT NOT NULL,
+    approver TEXT NOT NULL, -- an approval covers one version
+    author TEXT NOT NULL, -- as in the audit log
+    salt TEXT NOT NULL, -- erased with the text, so that its digest in the audit log then proves nothing about it
     created_at REAL NOT NULL,
-    approver TEXT, -- an approval covers one version
     PRIMARY KEY (tenant, memory, version)
 );
 
--- Lineage and every other tie: `relation` is source, conflict, supersedes and so on.
+-- Lineage and every other tie: `relation` is source, or compatible for a conflict that a person has dismissed.
 CREATE TABLE memory_links (
     tenant TEXT NOT NULL,
     memory TEXT NOT NULL,
@@ -218,38 +230,61 @@ CREATE TABLE memory_links (
 ) WITHOUT ROWID;
 CREATE INDEX links_by_target ON memory_links (tenant, target);
 
--- Reads and pushes. `context` names one agent's context window, which ends at a compaction.
-CREATE TABLE recalls (
+-- What bears on a memory's confidence. One source counts once.
+CREATE TABLE signals (
     tenant TEXT NOT NULL,
-    session TEXT NOT NULL,
-    context TEXT NOT NULL,
     memory TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    source TEXT NOT NULL,
     time REAL NOT NULL,
-    moment TEXT NOT NULL,
-    event TEXT NOT NULL,
-    tokens INTEGER NOT NULL
-);
-CREATE INDEX recalls_by_session ON recalls (tenant, session, memory);
+    PRIMARY KEY (tenant, memory, kind, source)
+) WITHOUT ROWID;
 
--- Governance and tasks. docs/architecture.md says which of these nothing writes to yet.
+-- Indexes of each memory's current version
 
 CREATE TABLE anchors (
     tenant TEXT NOT NULL,
     repository TEXT NOT NULL,
     path TEXT NOT NULL,
     memory TEXT NOT NULL,
-    symbol TEXT NOT NULL,
-    data TEXT NOT NULL,
-    PRIMARY KEY (tenant, repository, path, memory, symbol)
+    PRIMARY KEY (tenant, repository, path, memory)
 ) WITHOUT ROWID;
+CREATE INDEX anchors_by_memory ON anchors (tenant, memory);
 
-CREATE TABLE tombstones (
+CREATE TABLE claims (
     tenant TEXT NOT NULL,
-    digest TEXT NOT NULL,
-    erasure TEXT NOT NULL,
-    time REAL NOT NULL,
-    PRIMARY KEY (tenant, digest)
+    memory TEXT NOT NULL,
+    subject TEXT NOT NULL, -- a keyed hash, as is the value
+    value TEXT NOT NULL,
+    by_key INTEGER NOT NULL,
+    PRIMARY KEY (tenant, memory, subject)
 ) WITHOUT ROWID;
+CREATE INDEX claims_by_subject ON claims (tenant, subject);
+
+CREATE VIRTUAL TABLE memory_terms USING fts5 (
+    title, body, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M*'"
+);
+
+-- Governance
+
+-- Reads and pushes, sealed into the audit log in batches. Erasure blanks a row and keeps its digest.
+CREATE TABLE recalls (
+    tenant TEXT NOT NULL,
+    sequence INTEGER NOT NULL,
+    time REAL NOT NULL,
+    memory TEXT NOT NULL,
+    moment TEXT NOT NULL,
+    actor TEXT NOT NULL,
+    session TEXT NOT NULL,
+    context TEXT NOT NULL, -- one agent's context window, which ends at a compaction
+    event TEXT NOT NULL,
+    tokens INTEGER NOT NULL,
+    delivered INTEGER NOT NULL, -- 0 for what would have been pushed
+    digest TEXT NOT NULL,
+    PRIMARY KEY (tenant, sequence)
+) WITHOUT ROWID;
+CREATE INDEX recalls_by_session ON recalls (tenant, session, context);
+CREATE INDEX recalls_by_memory ON recalls (tenant, memory, delivered, moment);
 
 CREATE TABLE audit (
     tenant TEXT NOT NULL,
@@ -262,6 +297,39 @@ CREATE TABLE audit (
     hash TEXT NOT NULL,
     PRIMARY KEY (tenant, sequence)
 ) WITHOUT ROWID;
+
+CREATE TABLE audit_heads (
+    tenant TEXT PRIMARY KEY,
+    sequence INTEGER NOT NULL,
+    hash TEXT NOT NULL,
+    sealed INTEGER NOT NULL -- the last row of `recalls` that is in the chain
+) WITHOUT ROWID;
+
+-- The names behind the audit log's actors, kept apart so that they can be erased.
+CREATE TABLE people (
+    tenant TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    name TEXT NOT NULL,
+    PRIMARY KEY (tenant, digest)
+) WITHOUT ROWID;
+
+CREATE TABLE erasures (
+    tenant TEXT NOT NULL,
+    id TEXT NOT NULL,
+    time REAL NOT NULL,
+    counts TEXT NOT NULL,
+    scrubbed INTEGER NOT NULL, -- the file's free pages and its log have been rewritten since
+    PRIMARY KEY (tenant, id)
+) WITHOUT ROWID;
+
+CREATE TABLE tombstones (
+    tenant TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    time REAL NOT NULL, -- it stops what happened before this
+    PRIMARY KEY (tenant, digest)
+) WITHOUT ROWID;
+
+-- Tasks
 
 CREATE TABLE tasks (
     tenant TEXT NOT NULL,

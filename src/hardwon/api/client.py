@@ -1,0 +1,158 @@
+"""`hardwon.open`, and what it returns."""
+
+from __future__ import annotations
+
+import builtins
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal, Self, TypedDict, Unpack
+
+from hardwon.api.views import Memory
+from hardwon.home import presence
+from hardwon.home.folders import find_home
+from hardwon.model.errors import BadInput
+from hardwon.model.notes import Note
+from hardwon.store.opening import open_store
+from hardwon.upkeep import chores
+from hardwon.workflows import browse, forget, remember, review, search
+from hardwon.workflows.auditing import note_reads
+from hardwon.workflows.here import Here
+from hardwon.workflows.notes import one_of
+from hardwon.workflows.opening import arrive, checkout_at
+
+
+class Content(TypedDict, total=False):
+    """What `edit` can change."""
+
+    title: str
+    key: str
+    files: Sequence[str]
+    sources: Sequence[str]
+    depends: Sequence[str]
+    revisit: str
+    check: str
+    expires: str
+    language: str
+    sensitivity: str
+    intent: str
+    alternatives: Sequence[str]
+    tradeoffs: Sequence[str]
+    outcome: str
+    based_on: str
+    steps: Sequence[str]
+    commands: Sequence[str]
+
+
+class Fields(Content, total=False):
+    kind: str
+    scope: str
+    personal: bool
+    pinned: bool
+    untrusted: bool
+
+
+def open(path: str | os.PathLike[str] = ".", *, actor: Literal["agent", "user"] = "agent") -> Hardwon:  # noqa: A001
+    """The memory of the repository around `path`. Pass actor="user" only when a person is behind the calls."""
+    return Hardwon(path, actor=actor)
+
+
+class Hardwon:
+    """One repository's memory. Threads may share it; their calls take turns."""
+
+    def __init__(self, path: str | os.PathLike[str] = ".", *, actor: Literal["agent", "user"] = "agent") -> None:
+        self._actor = presence.person() if one_of(actor, ("agent", "user"), "actor") == "user" else presence.agent()
+        self._folder, self._home = os.path.abspath(path), find_home()
+        checkout_at(self._folder)
+        self._store, self._turn, self._is_open = open_store(self._home), threading.RLock(), True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._turn:
+            self._is_open = False
+            self._store.close()
+
+    def remember(self, text: str, **fields: Unpack[Fields]) -> Memory:
+        """Saves a note through the gate. Look at the `status` of what comes back."""
+        with self._here() as here:
+            return Memory(remember.remember(here, _note(text, dict(fields), Fields)).to_json())
+
+    def recall(self, query: str, *, limit: int = 10) -> builtins.list[Memory]:
+        """The active memories that best answer the query."""
+        with self._here() as here:
+            return [Memory(hit.to_json()) for hit in search.recall(here, query, limit)]
+
+    def show(self, memory: str) -> Memory:
+        with self._here() as here:
+            return Memory(browse.show_memory(here, memory).to_json())
+
+    def list(self, *, every_status: bool = False) -> builtins.list[Memory]:
+        with self._here() as here:
+            note_reads(here, found := browse.list_memories(here, every_status=every_status))
+            return [Memory(each.to_json()) for each in found]
+
+    def edit(self, memory: str, text: str = "", **fields: Unpack[Content]) -> Memory:
+        """Makes the next version, which passes the gate again."""
+        with self._here() as here:
+            return Memory(remember.edit(here, memory, _note(text, dict(fields), Content)).to_json())
+
+    def history(self, memory: str) -> builtins.list[dict[str, Any]]:
+        with self._here() as here:
+            return browse.history_of(here, memory)
+
+    def rollback(self, memory: str, version: int) -> Memory:
+        with self._here() as here:
+            return Memory(remember.rollback(here, memory, version).to_json())
+
+    def feedback(self, memory: str, verdict: Literal["helpful", "wrong", "lucky"]) -> Memory:
+        with self._here() as here:
+            return Memory(review.give_feedback(here, memory, verdict).to_json())
+
+    def approve(self, memory: str) -> Memory:
+        """Needs actor="user"."""
+        with self._here() as here:
+            return Memory(review.approve(here, memory).to_json())
+
+    def reject(self, memory: str) -> Memory:
+        """Needs actor="user"."""
+        with self._here() as here:
+            return Memory(review.reject(here, memory).to_json())
+
+    def forget(
+        self,
+        id: str = "",  # noqa: A002
+        *,
+        session: str = "",
+        repository: bool = False,
+        person: str = "",
+        matching: str = "",
+        dry_run: bool = False,
+    ) -> dict[str, Any]:
+        """Erases one thing and all that was derived from it, and returns the receipt. Needs actor="user"."""
+        target = forget.Target(id, session, repository, person, matching)
+        with self._here() as here:
+            return (forget.preview if dry_run else forget.forget)(here, target).to_json()
+
+    def upkeep(self) -> None:
+        """Does now what hooks leave to the background."""
+        with self._here() as here:
+            chores.upkeep(here.home)
+
+    @contextmanager
+    def _here(self) -> Iterator[Here]:
+        with self._turn:
+            if not self._is_open:
+                raise BadInput("This memory has been closed.", "Call hardwon.open again.")
+            yield arrive(self._home, self._store, self._folder, self._actor)
+
+
+def _note(text: str, fields: dict[str, Any], allowed: type) -> Note:
+    if unknown := sorted(set(fields) - set(allowed.__annotations__)):
+        raise TypeError(f"unexpected keyword argument '{unknown[0]}'")
+    return Note(text, **fields)

@@ -1,0 +1,40 @@
+"""What the Python API returns."""
+
+from typing import Any
+
+
+class Memory:
+    """The fields of MEMORY as attributes, with the values that they have in JSON."""
+
+    id: str
+    kind: str
+    title: str
+    text: str
+    version: int
+    status: str
+    authority: str
+    confidence: float
+    scope: dict[str, str]
+    applicability: str
+    sources: list[dict[str, str]]
+    conflicts: list[str]
+    created_at: str
+    expires_at: str | None
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        vars(self).update(fields)
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"this memory has no field `{name}`")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Memory) and (self.id, self.version) == (other.id, other.version)
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.version))
+
+    def __repr__(self) -> str:
+        return f"<Memory {self.id} {self.status} {self.kind}: {self.title!r}>"
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(vars(self))

@@ -1,0 +1,161 @@
+"""`review` and its subcommands: the queue of what waits for a person."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hardwon.cli.terminal import AsJson, MemoryId, Yes, confirm_as_person, print_json, say
+from hardwon.model.wording import plural
+
+if TYPE_CHECKING:
+    from hardwon.govern.review import Queue
+    from hardwon.model.memories import Memory
+    from hardwon.workflows.here import Here
+
+app = typer.Typer(rich_markup_mode=None)
+
+
+@app.callback(invoke_without_command=True)
+def review(
+    context: typer.Context,
+    everything: Annotated[bool, typer.Option("--all", help="Also those that the weekly limit holds back.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Go through the proposals and conflicts that wait for you."""
+    if context.invoked_subcommand:
+        return
+    from hardwon.workflows.opening import open_here
+    from hardwon.workflows.review import waiting
+
+    with open_here() as here:
+        queue = waiting(here, everything=everything)
+        if as_json:
+            conflicts = [[each.to_json() for each in pair] for pair in queue.conflicts]
+            proposals = [each.to_json() for each in queue.proposals]
+            print_json({"proposals": proposals, "conflicts": conflicts, "held_back": queue.held_back})
+            return
+        if here.actor.is_person:
+            _work_through(here, queue)
+        else:
+            _list(queue)
+    if queue.held_back:
+        say((f"{queue.held_back} more can wait; `hardwon review --all` shows them now.", "dim"))
+    elif not (queue.proposals or queue.conflicts):
+        say("Nothing waits for you.")
+
+
+@app.command()
+def approve(name: MemoryId, yes: Yes = False, as_json: AsJson = False) -> None:
+    """Let a memory be recalled."""
+    from hardwon.cli import views
+    from hardwon.govern.review import require_person
+    from hardwon.workflows import review as workflow
+    from hardwon.workflows.browse import show_memory
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        require_person(here.actor, "approve a memory")
+        memory = show_memory(here, name)
+        if not (yes or as_json):
+            views.memory_with_evidence(here, memory)
+        confirm_as_person(here.actor, f"Approve {memory.id}?", yes=yes, default=False)
+        views.report(workflow.approve(here, memory.id, memory.version), "Approved", as_json)
+
+
+@app.command()
+def reject(name: MemoryId, as_json: AsJson = False) -> None:
+    """Keep a memory from being recalled or proposed again. Approving it undoes this."""
+    from hardwon.cli.views import report
+    from hardwon.workflows import review as workflow
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        report(workflow.reject(here, name), "Rejected", as_json)
+
+
+@app.command()
+def resolve(
+    name: MemoryId,
+    keep_all: Annotated[bool, typer.Option("--keep-all", help="They do not contradict each other.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Settle a conflict: keep this memory, and retire those that contradict it."""
+    from hardwon.cli.views import report
+    from hardwon.workflows import review as workflow
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        report(workflow.resolve(here, name, keep_all=keep_all), "Kept", as_json)
+
+
+def _list(queue: Queue) -> None:
+    from hardwon.cli.views import memory_in_brief
+
+    for memory in (*queue.proposals, *(each for pair in queue.conflicts for each in pair)):
+        memory_in_brief(memory)
+        say()
+    if queue.proposals or queue.conflicts:
+        say("A person decides on these, by running `hardwon review` at a terminal.")
+
+
+def _work_through(here: Here, queue: Queue) -> None:
+    from hardwon.govern.review import group_of
+
+    total = len(queue.proposals) + len(queue.conflicts)
+    for position, memory in enumerate(queue.proposals, start=1):
+        times = max(memory.confirmations, memory.usage.restated + 1)
+        _heading(position, total, f"{group_of(memory)}, met {plural(times, 'time')}")
+        if not _decide_proposal(here, memory):
+            return
+    for position, pair in enumerate(queue.conflicts, start=len(queue.proposals) + 1):
+        _heading(position, total, "conflict")
+        if not _decide_conflict(here, *pair):
+            return
+
+
+def _decide_proposal(here: Here, memory: Memory) -> bool:
+    from hardwon.cli.views import memory_with_evidence
+    from hardwon.workflows import review as workflow
+
+    workflow.note_offered(here, memory.id)
+    memory_with_evidence(here, memory)
+    choice = _choose({"a": "approve", "r": "reject", "s": "skip", "q": "quit"})
+    if choice == "a":
+        workflow.approve(here, memory.id, memory.version)
+    elif choice == "r":
+        workflow.reject(here, memory.id)
+    return choice != "q"
+
+
+def _decide_conflict(here: Here, *pair: Memory) -> bool:
+    from hardwon.cli.views import memory_in_full
+    from hardwon.workflows import review as workflow
+    from hardwon.workflows.browse import show_memory
+
+    if pair[1].id not in show_memory(here, pair[0].id).conflicts:
+        say("Settled by an earlier answer.")
+        return True
+    for number, memory in enumerate(pair, start=1):
+        say((f"[{number}] ", "bold"))
+        memory_in_full(memory)
+    choice = _choose({"1": "keep the first", "2": "keep the second", "b": "both are true", "s": "skip", "q": "quit"})
+    if choice in "12b":
+        workflow.resolve(here, pair[choice == "2"].id, keep_all=choice == "b")
+    return choice != "q"
+
+
+def _heading(position: int, total: int, about: str) -> None:
+    say()
+    say((f"── {position} of {total}: {about} ──", "bold magenta"))
+
+
+def _choose(choices: dict[str, str]) -> str:
+    """One key, with no Enter."""
+    say()
+    say(*(part for key, meaning in choices.items() for part in ((key, "bold cyan"), f" {meaning}   ")))
+    while (key := typer.getchar().lower()[:1] or "q") not in choices:
+        pass
+    say((choices[key], "dim"))
+    return key

@@ -1,0 +1,63 @@
+"""Seals reads and pushes into the audit log, and proves that the log is whole."""
+
+from collections.abc import Iterator
+
+from hardwon.govern.records import WRITE, subject_of
+from hardwon.model.actors import SYSTEM
+from hardwon.model.errors import AuditBroken
+from hardwon.store import audit, memories, recalls, tombstones
+from hardwon.store.audit import Entry
+from hardwon.store.connection import Store
+from hardwon.store.recalls import Logged
+
+RECALLS = "reads and pushes"
+_BATCH = 1000
+_REMEDY = "Keep a copy of the store as evidence, then restore a backup from before that entry."
+
+
+def seal(store: Store) -> None:
+    while batch := recalls.between(store, (first := audit.head(store).sealed + 1), first + _BATCH - 1):
+        last = batch[-1].sequence
+        audit.append(store, SYSTEM, RECALLS, f"{first}-{last}", _digest(store, batch), sealed=last)
+
+
+def verify(store: Store, known_length: int) -> int:
+    """Returns the number of entries, or raises AuditBroken for the first that is altered or missing."""
+    previous = Entry(0, 0, "", "", "", "")
+    for entry in audit.entries(store):
+        if entry.sequence != previous.sequence + 1:
+            raise AuditBroken(f"Audit entry {previous.sequence + 1} is missing.", _REMEDY)
+        if fault := next(_faults(store, entry, previous), ""):
+            raise AuditBroken(f"Audit entry {entry.sequence} {fault}.", _REMEDY)
+        previous = entry
+    if previous.sequence < max(audit.head(store).sequence, known_length):
+        raise AuditBroken(f"Audit entry {previous.sequence + 1} is missing.", _REMEDY)
+    return previous.sequence
+
+
+def _faults(store: Store, entry: Entry, previous: Entry) -> Iterator[str]:
+    if entry.hash != audit.hash_of(store, entry, previous.hash):
+        yield "has been altered"
+    elif entry.action == WRITE:
+        name = entry.subject.partition("@")[0]
+        found = next(
+            (each for each in memories.versions(store, name) if subject_of(each.memory) == entry.subject), None
+        )
+        if found is None and not tombstones.stop(store, [("memory", name)]):
+            yield f"wrote {entry.subject}, which is missing and was not erased"
+        elif found and audit.digest_of(store, found.memory, found.salt) != entry.digest:
+            yield f"wrote {entry.subject}, which has been altered since"
+    elif entry.action == RECALLS:
+        first, last = map(int, entry.subject.split("-"))
+        rows = {row.sequence: row for row in recalls.between(store, first, last)}
+        for sequence in range(first, last + 1):
+            if (row := rows.get(sequence)) is None:
+                yield f"sealed read {sequence}, which is missing"
+            elif row.recall != recalls.BLANK and row.digest != recalls.digest_of(store, sequence, row.recall):
+                yield f"sealed read {sequence}, which has been altered"
+        if _digest(store, list(rows.values())) != entry.digest:
+            yield "sealed reads that have been altered"
+
+
+def _digest(store: Store, batch: list[Logged]) -> str:
+    return store.digest(*(row.digest for row in batch))

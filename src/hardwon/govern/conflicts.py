@@ -1,0 +1,41 @@
+"""Memories that contradict each other are both kept, until a stronger source or a person settles it."""
+
+from hardwon.govern.records import record, subject_of
+from hardwon.model.actors import Actor
+from hardwon.model.errors import BadInput
+from hardwon.model.memories import Memory, Source, outranks
+from hardwon.store import audit, claims, memories
+from hardwon.store.connection import Store
+
+
+def rivals_of(store: Store, memory: Memory) -> list[Memory]:
+    return [rival for name in claims.rivals(store, memory) if (rival := memories.get(store, name))]
+
+
+def settle(store: Store, memory: Memory, actor: Actor) -> None:
+    """A contradiction found in the wording may be a false alarm, so it never retires what a person said."""
+    for name, by_key in claims.rivals(store, memory).items():
+        rival = memories.get(store, name)
+        # One person's own preference does not overrule the team's memory.
+        if rival is None or rival.decided_by or memory.kind == "preference":
+            continue
+        if outranks(memory.authority, rival.authority) and (by_key or outranks("instructions", rival.authority)):
+            _supersede(store, rival, memory, actor)
+
+
+def resolve(store: Store, kept: Memory, person: Actor, *, keep_all: bool) -> list[Memory]:
+    """Returns the rivals that `kept` has superseded or, with `keep_all`, now stands beside."""
+    if kept.status != "active" or not (rivals := rivals_of(store, kept)):
+        raise BadInput(f"{kept.id} is not an active memory with a conflict.", "`hardwon review` shows those that are.")
+    for rival in rivals:
+        if keep_all:
+            memories.link(store, kept.id, "compatible", Source("memory", rival.id))
+            memories.link(store, rival.id, "compatible", Source("memory", kept.id))
+        else:
+            _supersede(store, rival._replace(decided_by=person.name), kept, person)
+    audit.append(store, person, "resolved", subject_of(kept))
+    return rivals
+
+
+def _supersede(store: Store, loser: Memory, winner: Memory, actor: Actor) -> None:
+    record(store, loser._replace(status="superseded", status_reason=f"superseded by {winner.id}"), loser, actor)

@@ -1,0 +1,59 @@
+"""Deletes what lineage has doomed, and leaves tombstones. Call inside a transaction, and scrub the file afterwards."""
+
+import time
+
+from hardwon.govern import chain
+from hardwon.govern.lineage import Doomed
+from hardwon.model.actors import Actor
+from hardwon.model.ids import new_id
+from hardwon.store import audit, deletion, episodes, people, repositories, search, snapshots, tombstones
+from hardwon.store.connection import Store
+from hardwon.store.deletion import Erasure
+
+
+def counts_of(doomed: Doomed) -> dict[str, int]:
+    return {name: len(getattr(doomed, name)) for name in ("memories", "events", "sessions", "repositories")}
+
+
+def erase(store: Store, doomed: Doomed, actor: Actor) -> Erasure:
+    erasure = Erasure(new_id("x", 5), time.time(), counts_of(doomed), scrubbed=False)
+    chain.seal(store)
+    _bury(store, doomed, erasure.time)
+    for _, episode in doomed.episodes.values():
+        episodes.remove(store, episode)
+    for event in doomed.events.values():
+        if event.session not in doomed.sessions:
+            deletion.delete_event(store, event.session, event.id, envelope_too=event.id in doomed.envelopes)
+    for session in doomed.sessions:
+        deletion.delete_session(store, session)
+    for memory in doomed.memories:
+        deletion.delete_memory(store, memory)
+        audit.append(store, actor, "erased", memory, erasure.id)
+    for repository in doomed.repositories:
+        repositories.delete(store, repository)
+    repositories.drop_names(store, doomed.names)
+    # Snapshots hold files as they were, and matter only until a failure's rerun.
+    snapshots.drop_older_than(store, float("inf"))
+    deletion.drop_unused_artifacts(store)
+    search.rebuild(store)
+    deletion.note_erasure(store, erasure)
+    audit.append(store, actor, "erasure", erasure.id, store.digest(str(erasure.counts)))
+    for name in doomed.people:
+        people.erase(store, name)
+    return erasure
+
+
+def _bury(store: Store, doomed: Doomed, now: float) -> None:
+    marks: list[tombstones.Mark] = [("memory", memory) for memory in doomed.memories]
+    for event in doomed.events:
+        marks += [("event", event), *(("alias", alias) for alias in deletion.aliases_of(store, event))]
+    marks += [("episode", episode.session, episode.signature.exact) for _, episode in doomed.episodes.values()]
+    marks += [*(("person", name) for name in doomed.people), *(("name", name) for name in doomed.names)]
+    tombstones.bury(store, marks)
+    # A session may go on, and a lesson may be learned anew.
+    for session in doomed.sessions.values():
+        tombstones.bury(store, [("session", session.host, session.host_id)], until=max(now, session.active_at))
+    for memory in doomed.memories.values():
+        if memory.id in doomed.unlearnable or memory.status == "rejected":
+            mark = ("identity", memory.repository, memory.identity)
+            tombstones.bury(store, [mark], until=max(now, memory.seen_at))

@@ -1,0 +1,53 @@
+"""Decides what to say about a command before it runs. It can deny or ask; it never allows."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, get_args
+
+from hardwon.model.settings import Answer, Settings
+from hardwon.privacy.patterns import compile_pattern
+from hardwon.runs.commands import Invocation, every_stage
+from hardwon.runs.hazards import Hazard, hazards_of
+from hardwon.runs.programs import base_name
+
+# These run a command that is given to them as text, and some give it a terminal.
+_RUN_TEXT = ("script", "expect", "unbuffer", "tmux", "screen", "eval", "setsid", "socat", "watch")
+_IN_TEXT = r"""hardwon\W{1,9}(?:review\W{1,9}approve|forget|share)\b|hardwon\.open\([^)]{0,200}actor ?= ?\\?["']user"""
+
+
+class Ruling(NamedTuple):
+    answer: Answer
+    reason: str
+
+
+OWN_COMMAND = Ruling("deny", "Only a person may approve, forget or share Hardwon's memories. Ask them to run this.")
+
+
+def is_for_people_only(command: str) -> bool:
+    return "hardwon" in command and any(_is_for_people_only(call, command) for call in every_stage(command))
+
+
+def hazards_under(settings: Settings, command: str) -> list[Hazard]:
+    patterns = [compile_pattern(pattern, "guard") for pattern in settings.guard_production_patterns]
+    return hazards_of(
+        command, lambda text: any(each.search(text.encode(errors="replace").decode()) for each in patterns)
+    )
+
+
+def rule_on(hazards: Sequence[Hazard], repeat: str, settings: Settings) -> Ruling:
+    """`repeat` says when the same command last ran, if it has lately."""
+    answers: list[Answer] = [getattr(settings, f"guard_{hazard.level}") for hazard in hazards]
+    answer = max([*answers, settings.guard_repeated if repeat else "record"], key=get_args(Answer).index)
+    reason = f"This command {' and '.join(hazard.reason for hazard in hazards)}."
+    return Ruling(answer, f"{reason} The same command already ran {repeat}." if repeat else reason)
+
+
+def _is_for_people_only(call: Invocation, command: str) -> bool:
+    if call.name.endswith(" inline") or base_name(call.launcher[-1]) in _RUN_TEXT:
+        return bool(re.search(_IN_TEXT, command))
+    if base_name(call.launcher[-1]).partition("@")[0].partition("[")[0] != "hardwon":
+        return False
+    arguments = call.words[len(call.launcher) :]
+    verbs = [word for word in arguments if not word.startswith("-")][:2]
+    is_harmless = "--help" in arguments or "--dry-run" in arguments
+    return not is_harmless and (verbs == ["review", "approve"] or verbs[:1] in (["forget"], ["share"]))

@@ -1,0 +1,62 @@
+"""What happens to a memory once it is in: feedback, checks, and running out."""
+
+import time
+from typing import Literal
+
+from hardwon.govern import conflicts, review
+from hardwon.govern.records import record, subject_of
+from hardwon.model.actors import SYSTEM, Actor
+from hardwon.model.confidence import Signal
+from hardwon.model.memories import Memory
+from hardwon.model.settings import Settings
+from hardwon.store import audit, memories, people, signals
+from hardwon.store.connection import Store
+
+Feedback = Literal["helpful", "wrong", "lucky"]
+
+
+def take_feedback(store: Store, memory: Memory, feedback: Feedback, actor: Actor) -> None:
+    """Each person, and each agent's session, has one say, which they may change."""
+    source = store.digest("feedback", people.label(store, actor), actor.session)
+    signal: Signal = feedback if actor.is_person else "praised" if feedback == "helpful" else "doubted"
+    signals.withdraw(store, memory.id, source)
+    signals.add(store, memory.id, signal, source)
+    audit.append(store, actor, f"called {feedback}", subject_of(memory))
+    if signal == "wrong":
+        review.reject(store, memory, actor, "a person called it wrong")
+
+
+def confirm(store: Store, memory: Memory, settings: Settings, person: Actor) -> None:
+    """Its check has passed. Running it again on the same day proves nothing new."""
+    now = time.time()
+    _note_check(store, memory, "verified")
+    renewed = memory.expires_at and max(memory.expires_at, now + min(settings.lifetime(memory.kind), 1e10))
+    confirmed = memory._replace(verified_at=now, expires_at=renewed if memory.derived else memory.expires_at)
+    if memory.status == "active":
+        confirmed = confirmed._replace(authority="evidence")
+        conflicts.settle(store, confirmed, person)
+    record(store, confirmed, memory, person, "verified")
+
+
+def refute(store: Store, memory: Memory, person: Actor) -> None:
+    """Its check has shown otherwise. A failure that is gone needs no note."""
+    _note_check(store, memory, "refuted")
+    ended = (
+        memory._replace(status="expired", status_reason="the failure is gone") if memory.kind == "failure" else memory
+    )
+    record(store, ended, memory, person, "refuted")
+
+
+def expire(store: Store, settings: Settings) -> int:
+    """Records each expiry, and lets proposals that nobody took up lapse. Returns how many."""
+    overdue = memories.overdue(store, time.time() - settings.review_lapse)
+    for memory in overdue:
+        reason = memory.status_reason if memory.status == "expired" else f"lapsed unreviewed ({memory.status_reason})"
+        record(store, memory._replace(status="expired", status_reason=reason), memory, SYSTEM, "expired")
+    return len(overdue)
+
+
+def _note_check(store: Store, memory: Memory, signal: Signal) -> None:
+    today = time.strftime("check %Y-%m-%d")
+    signals.withdraw(store, memory.id, today)
+    signals.add(store, memory.id, signal, today)

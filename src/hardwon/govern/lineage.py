@@ -1,0 +1,168 @@
+"""Works out all that must go with what is to be forgotten. It changes nothing."""
+
+import json
+from collections.abc import Callable, Iterable
+
+from hardwon.model.claims import same_words
+from hardwon.model.episodes import Episode
+from hardwon.model.events import Event
+from hardwon.model.memories import Memory
+from hardwon.store import episodes, memories, repositories, sessions, timeline, tombstones
+from hardwon.store.connection import Store
+from hardwon.store.sessions import Session
+
+# A shorter text turns up by chance in events that have nothing to do with the memory.
+_SHORTEST_ECHO = 16
+
+
+class Doomed:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.memories: dict[str, Memory] = {}
+        self.events: dict[str, Event] = {}
+        self.sessions: dict[str, Session] = {}
+        self.episodes: dict[tuple[str, str], tuple[str, Episode]] = {}
+        self.repositories: set[str] = set()
+        self.people: set[str] = set()
+        self.names: set[str] = set()  # of checkouts and remotes
+        self.envelopes: set[str] = set()  # of events whose tool, model or agent is itself to be forgotten
+        self.unlearnable: set[str] = set()  # memories that their evidence must not teach again
+
+    def __bool__(self) -> bool:
+        return bool(self.memories or self.events or self.sessions or self.repositories or self.people or self.names)
+
+    def add_memory(self, memory: Memory) -> None:
+        """One that is named outright. The events that only repeat it go too, such as the command that saved it."""
+        self._add_chosen(memory)
+        texts = {same_words(version.memory.text) for version in memories.versions(self.store, memory.id)}
+        if echoes := [text for text in texts if len(text) >= _SHORTEST_ECHO]:
+            self.add_matching(lambda text: any(echo in same_words(text) for echo in echoes), memory.repository)
+        for source in memory.sources:
+            if source.type == "prompt" and (event := timeline.get(self.store, source.id)):
+                self.add_event(event)
+
+    def add_event(self, event: Event) -> None:
+        if event.id in self.events:
+            return
+        self.events[event.id] = event._replace(output="", changes=())
+        self._add_citing(event.id)
+        for identity, episode in episodes.of_session(self.store, event.session):
+            if event.id in episode.events or self._may_quote(episode, event):
+                self._add_episode(identity, episode)
+
+    def add_session(self, session: Session) -> None:
+        self.sessions[session.id] = session
+        self._add_citing(session.id)
+        for identity, episode in episodes.of_session(self.store, session.id):
+            self._add_episode(identity, episode)
+        for event in timeline.of_session(self.store, session.id):
+            self.events[event.id] = event._replace(changes=())
+            self._add_citing(event.id)
+
+    def add_repository(self, repository: str) -> None:
+        self.repositories.add(repository)
+        for session in sessions.recent(self.store, repository, limit=2**31):
+            self.add_session(session)
+        for memory in memories.of_repository(self.store, repository):
+            self._add_chosen(memory)
+
+    def add_person(self, name: str) -> None:
+        self.people.add(name)
+        for session in sessions.everywhere(self.store):
+            if session.owner == name:
+                self.add_session(session)
+        for memory in memories.everywhere(self.store):
+            if memory.owner == name:
+                self._add_chosen(memory)
+
+    def add_matching(self, matches: Callable[[str], bool], repository: str = "") -> None:
+        """With `repository`, only its events."""
+        for session in sessions.everywhere(self.store):
+            if not repository and matches("\n".join((session.host_id, session.worktree, session.transcript))):
+                self.add_session(session)
+            elif repository in ("", session.repository):
+                for event in timeline.of_session(self.store, session.id, outputs=True):
+                    if matches(_text_of(event.to_dict())):
+                        self.add_event(event)
+                        self.envelopes.update([event.id] * matches("\n".join((event.tool, event.model, event.agent))))
+        if repository:
+            return
+        for identity, episode in episodes.everywhere(self.store):
+            if matches(_text_of(episode.to_dict())):
+                self._add_episode(identity, episode)
+        for memory in memories.everywhere(self.store):
+            if any(matches(_text_of(version.memory.to_json())) for version in memories.versions(self.store, memory.id)):
+                self._add_chosen(memory)
+        for known in repositories.known(self.store):
+            self.names.update(filter(matches, (*known.remotes, *(each.path for each in known.checkouts))))
+
+    def add_buried(self, witness: Store) -> None:
+        """All that the tombstones in `witness` name. It may be this store, or the one that this replaces."""
+        for session in sessions.everywhere(self.store):
+            if tombstones.stop(witness, [("session", session.host, session.host_id)], session.started_at):
+                self.add_session(session)
+                continue
+            for event in timeline.of_session(self.store, session.id):
+                if tombstones.stop(witness, [("event", event.id)]):
+                    self.add_event(event)
+        for memory in memories.everywhere(self.store):
+            if tombstones.stop(witness, [("memory", memory.id)]):
+                self._add_derived(memory)
+            self.people.update(name for name in (memory.approver,) if tombstones.stop(witness, [("person", name)]))
+        for identity, episode in episodes.everywhere(self.store):
+            if tombstones.stop(witness, [("episode", episode.session, episode.signature.exact)]):
+                self._add_episode(identity, episode)
+        for known in repositories.known(self.store):
+            names = (*known.remotes, *(each.path for each in known.checkouts))
+            self.names.update(name for name in names if tombstones.stop(witness, [("name", name)]))
+
+    def _add_chosen(self, memory: Memory) -> None:
+        self.unlearnable.add(memory.id)
+        self._add_derived(memory)
+        for episode in episodes.of_memory(self.store, memory.repository, memory.identity, limit=2**31):
+            self._add_episode(memory.identity, episode)
+
+    def _add_derived(self, memory: Memory) -> None:
+        waiting = [memory]
+        while waiting:
+            if (memory := waiting.pop()).id not in self.memories:
+                self.memories[memory.id] = memory
+                waiting += self._citing(memory.id)
+
+    def _add_citing(self, source: str) -> None:
+        for memory in self._citing(source):
+            self._add_derived(memory)
+
+    def _citing(self, source: str) -> list[Memory]:
+        return [memory for name in memories.citing(self.store, source) if (memory := memories.get(self.store, name))]
+
+    def _add_episode(self, identity: str, episode: Episode) -> None:
+        self.episodes[episode.events[0], episode.signature.exact] = (identity, episode)
+        session = sessions.get(self.store, episode.session)
+        if session and (memory := memories.by_identity(self.store, session.repository, identity)):
+            self._add_derived(memory)
+
+    def _may_quote(self, episode: Episode, event: Event) -> bool:
+        """Its attempts and its cause come from events that it does not cite."""
+        if event.type == "message":
+            return bool(episode.cause) and event.time >= episode.time
+        first = timeline.get(self.store, episode.events[0]) if episode.attempts else None
+        return bool(first and first.time <= event.time <= episode.time)
+
+
+def _text_of(value: object) -> str:
+    return "\n".join(_leaves(value))
+
+
+def _leaves(value: object) -> Iterable[str]:
+    """Values alone: a search for "output" must not match every event by the name of its field."""
+    if isinstance(value, str):
+        yield value
+        if value.startswith('{"') and "\\" in value:  # a tool's arguments, with their quotes and newlines escaped
+            try:
+                yield from _leaves(json.loads(value))
+            except (ValueError, RecursionError):
+                return
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(item)

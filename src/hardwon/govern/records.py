@@ -1,0 +1,26 @@
+"""Writes a memory together with its indexes and its entry in the audit log."""
+
+from hardwon.model.actors import Actor
+from hardwon.model.memories import Memory
+from hardwon.store import anchors, audit, claims, memories, people, search
+from hardwon.store.connection import Store
+
+WRITE = "write"
+
+
+def record(store: Store, memory: Memory, before: Memory | None, actor: Actor, action: str = "") -> Memory:
+    """`action` names a change that makes no version. By default it is the new status, if that has changed."""
+    salt = memories.save(store, memory, people.label(store, actor))
+    is_new_version = before is None or before.version != memory.version
+    if before is None or is_new_version or (before.anchors, before.key) != (memory.anchors, memory.key):
+        for index in (anchors, claims, search):
+            index.index(store, memory)
+    if is_new_version:
+        audit.append(store, actor, WRITE, subject_of(memory), audit.digest_of(store, memory, salt))
+    elif before and (action or (before.status, before.approver) != (memory.status, memory.approver)):
+        audit.append(store, actor, action or memory.status, subject_of(memory))
+    return memory
+
+
+def subject_of(memory: Memory) -> str:
+    return f"{memory.id}@{memory.version}"

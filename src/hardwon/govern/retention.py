@@ -1,0 +1,58 @@
+"""Lets old events go, and keeps the store under its cap. The evidence of a live memory always stays."""
+
+import time
+from collections.abc import Callable
+
+from hardwon.model.actors import SYSTEM
+from hardwon.model.settings import Settings
+from hardwon.store import audit, deletion, episodes, sessions
+from hardwon.store.connection import Store
+
+_HEADROOM = 0.9  # so that a store at its cap is not trimmed again at every event
+
+
+def apply(store: Store, settings: Settings) -> int:
+    """Returns how many outputs and events went. It takes its own transactions, so that no hook waits long."""
+    oldest_first = sorted(sessions.everywhere(store), key=lambda session: session.recorded_at)
+    # In the order that they are given up when room is short.
+    classes: list[tuple[float, Callable[[str], int]]] = [
+        (settings.retention_output, lambda session: deletion.drop_outputs(store, session)),
+        (settings.retention_activity, lambda session: deletion.drop_payloads(store, session, "activity")),
+        (settings.retention_conversation, lambda session: deletion.drop_payloads(store, session, "conversation")),
+    ]
+    dropped = 0
+    for span, drop in classes:
+        for session in oldest_first:
+            if session.recorded_at < time.time() - span:
+                with store.transaction():
+                    dropped += drop(session.id)
+    if dropped:
+        deletion.drop_unused_artifacts(store)
+    if store.size() > settings.retention_max_size:
+        steps = [*(drop for _, drop in classes), lambda session: _drop_if_bare(store, session)]
+        dropped += _make_room(store, [session.id for session in oldest_first], steps, settings.retention_max_size)
+    if dropped:
+        with store.transaction():
+            audit.append(store, SYSTEM, "retention", str(dropped))
+    return dropped
+
+
+def _make_room(store: Store, oldest_first: list[str], steps: list[Callable[[str], int]], cap: int) -> int:
+    dropped, batch = 0, max(len(oldest_first) // 20, 1)
+    for drop in steps:
+        for start in range(0, len(oldest_first), batch):
+            if store.size() <= cap * _HEADROOM:
+                return dropped
+            with store.transaction():
+                if count := sum(map(drop, oldest_first[start : start + batch])):
+                    deletion.drop_unused_artifacts(store)
+                dropped += count
+    return dropped
+
+
+def _drop_if_bare(store: Store, session: str) -> int:
+    """The last resort: even the envelopes of a session that nothing rests on."""
+    if deletion.has_payloads(store, session) or episodes.of_session(store, session):
+        return 0
+    deletion.delete_session(store, session)
+    return 1

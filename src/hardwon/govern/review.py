@@ -1,0 +1,78 @@
+"""What waits for a person, how little of it they are shown at a time, and what they decide."""
+
+import time
+from typing import NamedTuple
+
+from hardwon.govern import conflicts
+from hardwon.govern.records import record
+from hardwon.model.actors import Actor
+from hardwon.model.clock import DAY
+from hardwon.model.confidence import FIRST
+from hardwon.model.errors import NotAllowed
+from hardwon.model.memories import Memory, outranks
+from hardwon.model.settings import Settings
+from hardwon.store import claims, memories, signals
+from hardwon.store.connection import Store
+
+
+class Queue(NamedTuple):
+    proposals: list[Memory]  # those with one reason are together, and the most often met come first
+    held_back: int  # by the weekly limit
+    conflicts: list[tuple[Memory, Memory]]
+
+
+def require_person(actor: Actor, deed: str) -> None:
+    if not actor.is_person:
+        raise NotAllowed(f"Only a person can {deed}.", "Run this yourself, at a terminal that no agent host started.")
+
+
+def group_of(memory: Memory) -> str:
+    return memory.status_reason.partition(":")[0]
+
+
+def queue(store: Store, repository: str, settings: Settings, *, everything: bool = False) -> Queue:
+    waiting = memories.waiting(store, repository)
+    recurrence = {
+        each.id: max(each.confirmations, 1 + signals.counts(store, each.id).get("restated", 0)) for each in waiting
+    }
+    waiting.sort(key=lambda each: (each.status == "quarantined", -recurrence[each.id], -each.seen_at))
+    allowance = max(settings.review_per_week - memories.offered_since(store, time.time() - 7 * DAY), 0)
+    held_back = set() if everything else {each.id for each in [m for m in waiting if not m.offered_at][allowance:]}
+    shown = [each for each in waiting if each.id not in held_back]
+    groups = list(dict.fromkeys(map(group_of, shown)))
+    pairs = [(memories.get(store, one), memories.get(store, other)) for one, other in claims.pairs(store, repository)]
+    live = [(one, other) for one, other in pairs if one and other and one.status == "active"]
+    return Queue(sorted(shown, key=lambda each: groups.index(group_of(each))), len(held_back), live)
+
+
+def note_offered(store: Store, memory: Memory, person: Actor) -> None:
+    if not memory.offered_at:
+        record(store, memory._replace(offered_at=time.time()), memory, person)
+
+
+def approve(store: Store, memory: Memory, person: Actor) -> Memory:
+    require_person(person, "approve a memory")
+    approved = memory._replace(status="active", status_reason="", approver=person.name, decided_by=person.name)
+    if outranks("instructions", memory.authority):
+        approved = approved._replace(authority="instructions", confidence=FIRST["instructions"], expires_at=None)
+    if memory.status == "expired":
+        approved = approved._replace(expires_at=None)
+    record(store, approved, memory, person, "approved")
+    conflicts.settle(store, approved, person)
+    return approved
+
+
+def reject(store: Store, memory: Memory, person: Actor, reason: str = "a person rejected it") -> Memory:
+    require_person(person, "reject a memory")
+    rejected = memory._replace(
+        status="rejected", status_reason=reason, approver="", decided_by=person.name, pinned=False
+    )
+    return record(store, rejected, memory, person, "rejected")
+
+
+def pin(store: Store, memory: Memory, person: Actor, *, pinned: bool) -> Memory:
+    """A pinned memory is approved, and neither decays nor expires."""
+    require_person(person, "pin a memory")
+    if pinned:
+        memory = approve(store, memory, person)._replace(expires_at=None)
+    return record(store, memory._replace(pinned=pinned), memory, person, "pinned" if pinned else "unpinned")

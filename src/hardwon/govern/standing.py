@@ -1,0 +1,63 @@
+"""Whether a memory may be recalled at once, must wait for a person, or is held as an attempt to steer."""
+
+import re
+from fnmatch import fnmatchcase
+
+from hardwon.model.actors import Actor
+from hardwon.model.errors import NotAllowed
+from hardwon.model.memories import Memory, Status
+from hardwon.model.settings import Settings
+from hardwon.privacy.screening import is_standing_order, steering_in
+from hardwon.runs.risk import risk_in_patch, risk_of
+
+
+def status_of(memory: Memory, settings: Settings, actor: Actor) -> tuple[Status, str]:
+    if steering := steering_in(memory.wording):
+        return "quarantined", f"steering: it {steering}"
+    if memory.authority == "external":
+        return "pending", "untrusted: it comes from outside"
+    if actor.is_person:
+        return "active", ""
+    if memory.details.get("grade") == "suspect":
+        return "rejected", f"suspect: {memory.details['grade_notes'][0]}"
+    # A pass proves the outcome, and never that the way there was safe.
+    if risk := next(filter(None, map(risk_of, _commands_in(memory))), ""):
+        return "pending", f"risky: it {risk}"
+    if memory.remedy and memory.remedy.diff and (risk := risk_in_patch(memory.remedy.diff)):
+        return "pending", f"risky: it {risk}"
+    if memory.kind == "policy":
+        return "pending", "policy: only a person sets one"
+    if not memory.derived and is_standing_order(memory._replace(check="").wording):
+        return "pending", "standing order: only a person gives one"
+    if missing := [name for name in memory.details.get("not_found", ()) if name.startswith("commit ")]:
+        return "pending", f"unfounded: it cites {missing[0]}, which does not exist"
+    return ("pending", "new: the mode is suggest") if settings.reviews_everything else ("active", "")
+
+
+def check_allowed(memory: Memory, settings: Settings, actor: Actor) -> None:
+    if actor.kind != "agent":
+        return
+    if memory.pinned:
+        raise NotAllowed("Only a person can pin a memory.", "Save it unpinned, or ask them to run `hardwon pin`.")
+    remedy = "The limits are under [agents] in Hardwon's configuration; a person can save it."
+    if memory.kind not in settings.agents_kinds:
+        raise NotAllowed(f"Agents may not save a {memory.kind} here.", remedy)
+    paths = [anchor.path for anchor in memory.anchors] + [memory.scope.name] * (memory.scope.place == "path")
+    paths += [source.id for source in memory.sources if source.type == "file"]
+    for path in filter(None, paths):
+        if not all(any(_is_under(path, glob) for glob in globs) for globs in settings.agents_paths):
+            raise NotAllowed(f"Agents may not save memories about {path}.", remedy)
+
+
+def _is_under(path: str, glob: str) -> bool:
+    return fnmatchcase(path + "/", glob.strip("/") + "/*") or fnmatchcase(path + "/", glob)
+
+
+def _commands_in(memory: Memory) -> list[str]:
+    """Those that it recommends. A warning or a story may name a dangerous one without doing so."""
+    if memory.remedy:
+        return list(memory.remedy.commands)
+    if memory.derived or memory.kind not in ("fix", "procedure", "fact"):
+        return []
+    steps = [memory.text, *memory.details.get("steps", ())]
+    return [*steps, *re.findall(r"`([^`]+)`", "\n".join(steps))]

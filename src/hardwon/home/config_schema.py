@@ -1,0 +1,107 @@
+"""Checks a configuration file's values. An unknown setting is an error: misspelt, it would silently do nothing."""
+
+import re
+from collections.abc import Callable
+from typing import Any, get_args
+
+from hardwon.model.clock import seconds_in
+from hardwon.model.memories import KINDS
+from hardwon.model.settings import Answer, Mode, Settings
+
+_ANSWERS = get_args(Answer)
+_SIZE_UNITS = {"kb": 10**3, "mb": 10**6, "gb": 10**9, "tb": 10**12}
+
+
+def parse(document: dict[str, Any]) -> dict[str, Any]:
+    """The fields of Settings that the document gives. Raises ValueError."""
+    given: dict[str, Any] = {}
+    for section, table in document.items():
+        entries = {f"{section}.{k}": v for k, v in table.items()} if isinstance(table, dict) else {section: table}
+        for name, value in entries.items():
+            if name not in _READERS:
+                raise ValueError(f"there is no setting `{name}`")
+            try:
+                given[name.replace(".", "_")] = _READERS[name](value)
+            except ValueError as error:
+                raise ValueError(f"`{name}` must be {error}") from error
+    if "mode" in given:
+        given["modes"] = (given.pop("mode"),)
+    given["expiry"] = tuple((kind, given.pop(f"expiry_{kind}")) for kind in KINDS if f"expiry_{kind}" in given)
+    return given
+
+
+def tightened(settings: Settings, given: dict[str, Any]) -> Settings:
+    """Takes from a repository's file only what is stricter than the user's own settings."""
+    merged = settings._asdict()
+    for name, value in given.items():
+        current = merged[name]
+        if name.startswith(("retention", "review")):
+            raise ValueError(f"`{name.replace('_', '.', 1)}` belongs in the user's own config.toml")
+        if name == "enabled":
+            merged[name] = current and value
+        elif name == "expiry":
+            merged[name] = (*current, *((kind, min(span, settings.lifetime(kind))) for kind, span in value))
+        elif name == "agents_kinds":
+            merged[name] = tuple(kind for kind in current if kind in value)
+        elif value in _ANSWERS:
+            merged[name] = max(current, value, key=_ANSWERS.index)
+        else:
+            merged[name] = current + value
+    return Settings(**merged)
+
+
+def _switch(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("true or false")
+    return value
+
+
+def _count(value: Any) -> int:
+    if type(value) is not int or value < 0:
+        raise ValueError("a whole number")
+    return value
+
+
+def _strings(value: Any) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        raise ValueError("a list of strings")
+    return tuple(value)
+
+
+def _one_of(choices: tuple[str, ...]) -> Callable[[Any], Any]:
+    def read(value: Any) -> Any:
+        if value not in choices:
+            raise ValueError(f"one of {', '.join(choices)}")
+        return value
+
+    return read
+
+
+def _duration(value: Any) -> float:
+    if not isinstance(value, str) or (seconds := seconds_in(value)) is None:
+        raise ValueError('a span such as "30d", or "never"')
+    return seconds
+
+
+def _size(value: Any) -> int:
+    found = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) ?([kmgt]b)", str(value).lower())
+    if not found or (size := int(float(found[1]) * _SIZE_UNITS[found[2]])) < 10**6:
+        raise ValueError('a size such as "500MB" or "2GB", and at least "1MB"')
+    return size
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "enabled": _switch,
+    "mode": _one_of(get_args(Mode)),
+    "redaction.patterns": _strings,
+    "redaction.files": _strings,
+    "review.per_week": _count,
+    "review.lapse": _duration,
+    **{f"expiry.{kind}": _duration for kind in KINDS},
+    **{f"retention.{name}": _duration for name in ("output", "conversation", "activity")},
+    "retention.max_size": _size,
+    **{f"guard.{name}": _one_of(_ANSWERS) for name in ("destructive", "production", "repeated")},
+    "guard.production_patterns": _strings,
+    "agents.kinds": lambda value: tuple(map(_one_of(KINDS), _strings(value))),
+    "agents.paths": lambda value: (_strings(value),),
+}

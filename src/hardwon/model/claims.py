@@ -1,0 +1,89 @@
+"""What a short note asserts, as subjects and values. Two notes conflict where one subject has two values.
+
+The rules are narrow on purpose: the two must say the same thing but for a negation, a rival tool, a number or a name.
+"""
+
+import re
+from collections.abc import Iterator
+
+from hardwon.model.wording import word_set
+
+Claim = tuple[str, str]
+
+_MOST_SENTENCES, _MOST_WORDS = 4, 20
+_RIVALS = (
+    "npm pnpm yarn bun",
+    "pip poetry uv pipenv pdm conda",
+    "maven gradle bazel",
+    "jest vitest mocha",
+    "pytest unittest",
+    "postgres mysql mariadb sqlite mongodb",
+    "tabs spaces",
+    "enabled disabled",
+    "required optional",
+    "allowed forbidden",
+    "true false",
+    "sync async",
+    "synchronous asynchronous",
+    "main master develop trunk",
+    "squash rebase",
+    "utc gmt ist cet est pst local",
+    "seconds milliseconds microseconds nanoseconds",
+    "monday tuesday wednesday thursday friday saturday sunday",
+)
+_SPELLINGS = {"postgresql": "postgres", "mvn": "maven", "cannot": "not"}
+_NEGATIONS = word_set("not never no without")
+_LINKS = word_set("is are was be with on in to at as by use uses using of after from via under into within every")
+_FILLERS = _LINKS | word_set(
+    "a an the we our us you it its this that here do does did has have should must always can will used for and all "
+    "now still longer any project repo repository please"
+)
+_VERSIONED = word_set("python node go java ruby rust version port")
+_WORD = r"`[^`\n]+`|[\w/$][\w./:@-]*\w|\w"
+
+
+def same_words(text: str) -> str:
+    """Equal for two texts that differ only in case, spacing or a closing stop."""
+    return " ".join(text.casefold().split()).rstrip(".!。")
+
+
+def claims_in(text: str) -> set[Claim]:
+    sentences = re.split(r"(?<=[.!?])\s+|[\n;]+", text[:2000].strip())
+    if len(sentences) > _MOST_SENTENCES:
+        return set()
+    # A reason or a rejected alternative is no part of what is asserted.
+    bare = (re.sub(r"(?i)(?:, not|,? (?:because|since|instead of|rather than))\b.*", "", each) for each in sentences)
+    return {claim for sentence in bare for claim in _claims(re.findall(_WORD, re.sub(r"\w+n['’]t", "not", sentence)))}
+
+
+def _claims(words: list[str]) -> Iterator[Claim]:
+    plain = [_SPELLINGS.get(word, word) for word in (word.strip("`").casefold() for word in words)]
+    content = {at: _stem(word) for at, word in enumerate(plain) if word not in _FILLERS and word not in _NEGATIONS}
+    if not 1 <= len(content) <= _MOST_WORDS:
+        return
+
+    def subject(aspect: str, without: int = -1) -> str:
+        return " ".join([aspect, *sorted({stem for at, stem in content.items() if at != without})])
+
+    is_negated = not _NEGATIONS.isdisjoint(plain)
+    yield subject("holds:"), str(not is_negated)
+    if is_negated:
+        return
+    for family in _RIVALS:
+        members = set(map(_stem, family.split()))
+        if len(found := [at for at, stem in content.items() if stem in members]) == 1:
+            yield subject(f"{family}:", found[0]), content[found[0]]
+    first, last = min(content), max(content)
+    for at in content:
+        follows_a_link = at > first and not _LINKS.isdisjoint(
+            plain[max(at - 2, 0) : at][-1 - (plain[at - 1] == "the") :]
+        )
+        is_number = re.fullmatch(r"v?\d[\d.:]*[a-z]{0,3}", plain[at])
+        if is_number and at > first and (follows_a_link or "." in plain[at] or plain[at - 1] in _VERSIONED):
+            yield subject("number:", at), plain[at].lstrip("v")
+        elif follows_a_link and at == last and re.search(r"[A-Z`/_.\d]", words[at]):
+            yield subject("name:", at), plain[at]
+
+
+def _stem(word: str) -> str:
+    return re.sub(r"(?<=[a-z]{3})(?:ing|ed|es|s|e)$", "", word) if word.isalpha() else word

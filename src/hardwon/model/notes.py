@@ -1,0 +1,38 @@
+"""What a person, an agent or a program asks to have remembered, before any of it is checked."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Note(NamedTuple):
+    text: str
+    kind: str = "fact"
+    title: str = ""
+    key: str = ""
+    scope: str = "repository"  # or `branch`, `worktree`, `path:DIR`, `service:NAME`, `task:NAME`
+    personal: bool = False
+    files: Sequence[str] = ()  # each `PATH`, `PATH:SYMBOL` or `PATH:LINE`
+    sources: Sequence[str] = ()  # each `TYPE:ID`
+    depends: Sequence[str] = ()
+    revisit: str = ""
+    check: str = ""
+    expires: str = ""
+    language: str = ""
+    sensitivity: str = ""
+    pinned: bool = False
+    untrusted: bool = False
+    intent: str = ""
+    alternatives: Sequence[str] = ()
+    tradeoffs: Sequence[str] = ()
+    outcome: str = ""
+    based_on: str = ""
+    steps: Sequence[str] = ()
+    commands: Sequence[str] = ()
+
+
+# The fields that only one kind has.
+KIND_FIELDS = {
+    "decision": ("intent", "alternatives", "tradeoffs", "outcome", "based_on"),
+    "procedure": ("steps",),
+    "fix": ("commands",),
+}

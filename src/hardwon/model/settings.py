@@ -1,0 +1,43 @@
+"""Everything that can be configured, with its defaults. docs/configuration.md is the user's view of this."""
+
+from typing import Literal, NamedTuple
+
+from hardwon.model.clock import DAY
+from hardwon.model.memories import KINDS
+
+Mode = Literal["auto", "suggest", "observe"]
+Answer = Literal["record", "ask", "deny"]  # from the mildest
+
+NEVER = float("inf")
+_EXPIRY_DAYS = {"fix": 365, "failure": 90, "fact": 365, "correction": 180, "risk": 180, "summary": 180, "handoff": 14}
+
+
+class Settings(NamedTuple):
+    enabled: bool = True
+    modes: tuple[Mode, ...] = ()  # the user's and the repository's: both hold
+    redaction_patterns: tuple[str, ...] = ()
+    redaction_files: tuple[str, ...] = ()
+    review_per_week: int = 5
+    review_lapse: float = 30 * DAY
+    expiry: tuple[tuple[str, float], ...] = ()  # where it differs from the default
+    retention_output: float = 30 * DAY
+    retention_conversation: float = 180 * DAY
+    retention_activity: float = 180 * DAY
+    retention_max_size: int = 2 * 10**9
+    guard_destructive: Answer = "record"
+    guard_production: Answer = "record"
+    guard_repeated: Answer = "record"
+    guard_production_patterns: tuple[str, ...] = ()
+    agents_kinds: tuple[str, ...] = KINDS
+    agents_paths: tuple[tuple[str, ...], ...] = ()  # a path must match a glob in each of these
+
+    @property
+    def reviews_everything(self) -> bool:
+        return "suggest" in self.modes
+
+    @property
+    def pushes(self) -> bool:
+        return "observe" not in self.modes
+
+    def lifetime(self, kind: str) -> float:
+        return dict(self.expiry).get(kind, _EXPIRY_DAYS.get(kind, NEVER) * DAY)

@@ -1,0 +1,45 @@
+"""The one way out: every memory that is read is first placed in scope, weighed, and checked against the checkout."""
+
+import time
+
+from hardwon.model import confidence
+from hardwon.model.checkouts import Checkout
+from hardwon.model.clock import DAY, age
+from hardwon.model.memories import Memory, Usage, Verdict
+from hardwon.store import claims, recalls, signals
+from hardwon.store.connection import Store
+from hardwon.workspace.applicability import verdict_on
+from hardwon.workspace.history import History
+
+_TRUST_A_FLAKY_NOTE_FOR = 14 * DAY
+
+
+def is_in_scope(memory: Memory, checkout: Checkout, task: str = "") -> bool:
+    wanted = {"branch": checkout.branch, "worktree": checkout.root, "task": task}
+    return memory.scope.name == wanted.get(memory.scope.place, memory.scope.name)
+
+
+def is_credible(store: Store, memory: Memory) -> bool:
+    """Whether a memory as it is stored, before it is judged, is believed enough to be pushed."""
+    return confidence.weighed(memory, signals.counts(store, memory.id)) >= confidence.FLOOR
+
+
+def judged(store: Store, memory: Memory, history: History) -> Memory:
+    seen = signals.counts(store, memory.id)
+    verdict = _overdue(memory) or verdict_on(memory, history)
+    helpful, wrong = (
+        sum(seen.get(name, 0) for name in names) for names in (("helpful", "praised"), ("wrong", "doubted"))
+    )
+    return memory._replace(
+        applicability=verdict.applicability,
+        applicability_reason=verdict.reason,
+        confidence=confidence.decayed(memory, confidence.weighed(memory, seen)),
+        conflicts=tuple(claims.rivals(store, memory)) if memory.status in ("active", "pending") else (),
+        usage=Usage(*recalls.counts(store, memory.id), seen.get("restated", 0), helpful, wrong),
+    )
+
+
+def _overdue(memory: Memory) -> Verdict | None:
+    if memory.details.get("failure") == "flaky" and memory.seen_at < time.time() - _TRUST_A_FLAKY_NOTE_FOR:
+        return Verdict("unknown", f"last seen {age(memory.seen_at)}, so check it again: hardwon verify {memory.id}")
+    return None

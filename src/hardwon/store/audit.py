@@ -1,0 +1,70 @@
+"""The audit log: each entry's keyed hash covers the one before. It holds ids and digests, and never any content."""
+
+import json
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hardwon.model.actors import Actor
+from hardwon.model.memories import Memory
+from hardwon.store import people
+from hardwon.store.connection import Store
+
+_PAGE = 5000
+
+
+class Entry(NamedTuple):
+    sequence: int
+    time: float
+    actor: str
+    action: str
+    subject: str
+    digest: str
+    hash: str = ""
+
+
+class Head(NamedTuple):
+    sequence: int = 0
+    hash: str = ""
+    sealed: int = 0
+
+
+def head(store: Store) -> Head:
+    rows = store.rows("SELECT sequence, hash, sealed FROM audit_heads WHERE tenant = :tenant")
+    return Head(*rows[0]) if rows else Head()
+
+
+def append(store: Store, actor: Actor, action: str, subject: str, digest: str = "", *, sealed: int = 0) -> Entry:
+    """Call inside the transaction that does the deed."""
+    last = head(store)
+    entry = Entry(last.sequence + 1, round(time.time(), 3), people.label(store, actor), action, subject, digest)
+    entry = entry._replace(hash=hash_of(store, entry, last.hash))
+    store.insert("audit", **entry._asdict())
+    store.upsert("audit_heads", "", sequence=entry.sequence, hash=entry.hash, sealed=sealed or last.sealed)
+    return entry
+
+
+def hash_of(store: Store, entry: Entry, previous: str) -> str:
+    return store.digest("audit", previous, json.dumps(entry[:-1]))
+
+
+def digest_of(store: Store, memory: Memory, salt: str) -> str:
+    return store.digest(salt, json.dumps(memory.content, sort_keys=True))
+
+
+def entries(store: Store) -> Iterator[Entry]:
+    after = 0
+    while page := _select(store, "sequence > :after ORDER BY sequence LIMIT :limit", after=after, limit=_PAGE):
+        yield from page
+        after = page[-1].sequence
+
+
+def latest(store: Store, limit: int, about: str = "") -> list[Entry]:
+    """Oldest first."""
+    condition = "substr(subject, 1, length(:about)) = :about ORDER BY sequence DESC LIMIT :limit"
+    return _select(store, condition, about=about, limit=limit)[::-1]
+
+
+def _select(store: Store, condition: str, **parameters: object) -> list[Entry]:
+    sql = f"SELECT {', '.join(Entry._fields)} FROM audit WHERE tenant = :tenant AND {condition}"
+    return [Entry(*row) for row in store.rows(sql, **parameters)]

@@ -1,0 +1,55 @@
+"""The index that finds conflicts: memories that give one subject different values."""
+
+import time
+
+from hardwon.model.claims import claims_in, same_words
+from hardwon.model.memories import Memory
+from hardwon.store import memories
+from hardwon.store.connection import Store
+
+_NARRATIVE_KINDS = ("fix", "failure", "summary", "handoff")
+_RIVALS = f"""
+    FROM claims a
+    JOIN claims b ON b.tenant = a.tenant AND b.subject = a.subject AND b.value != a.value
+    JOIN memories m ON m.tenant = b.tenant AND m.id = b.memory
+    WHERE a.tenant = :tenant AND m.repository = :repository AND {memories.LIVE} AND NOT EXISTS (
+        SELECT 1 FROM memory_links l
+        WHERE l.tenant = a.tenant AND l.memory = a.memory AND l.relation = 'compatible' AND l.target = b.memory)"""
+
+
+def index(store: Store, memory: Memory) -> None:
+    store.run("DELETE FROM claims WHERE tenant = :tenant AND memory = :memory", memory=memory.id)
+    # What is said of one file or one branch does not contradict what is said of another.
+    about = sorted(f"{anchor.path}:{anchor.name}" for anchor in memory.anchors if anchor.path)
+    said = () if memory.kind in _NARRATIVE_KINDS else claims_in(memory.text)
+    claims = [(_subject(store, memory, subject, *about), value, 0) for subject, value in said]
+    if memory.key:
+        claims.append((_subject(store, memory, "key", memory.key), same_words(memory.text), 1))
+    for subject, value, by_key in claims:
+        store.insert(
+            "claims", "DO NOTHING", memory=memory.id, subject=subject, value=store.digest(value), by_key=by_key
+        )
+
+
+def rivals(store: Store, memory: Memory) -> dict[str, bool]:
+    """The ids of the live memories that conflict with it, and for each whether it is by key."""
+    sql = f"SELECT m.id, max(a.by_key) {_RIVALS} AND a.memory = :memory GROUP BY m.id ORDER BY m.id"
+    rows = store.rows(sql, memory=memory.id, repository=memory.repository, now=time.time())
+    return {rival: bool(by_key) for rival, by_key in rows}
+
+
+def pairs(store: Store, repository: str) -> list[tuple[str, str]]:
+    """Each conflict once. The second of a pair is live; the first may not be."""
+    sql = f"SELECT DISTINCT a.memory, m.id {_RIVALS} AND a.memory < m.id"
+    return [(one, other) for one, other in store.rows(sql, repository=repository, now=time.time())]
+
+
+def with_the_key_of(store: Store, memory: Memory) -> list[Memory]:
+    condition = f"""m.id IN (SELECT memory FROM claims WHERE tenant = :tenant AND subject = :subject)
+                    AND m.repository = :repository AND {memories.LIVE}"""
+    subject = _subject(store, memory, "key", memory.key)
+    return memories.select(store, condition, subject=subject, repository=memory.repository)
+
+
+def _subject(store: Store, memory: Memory, *parts: str) -> str:
+    return store.digest(memory.scope.place, memory.scope.name, *parts)

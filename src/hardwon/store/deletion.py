@@ -1,0 +1,108 @@
+"""Deleting rows, for erasure and for retention. Call inside a transaction, and end with `drop_unused_artifacts`."""
+
+import json
+from typing import NamedTuple
+
+from hardwon.store import recalls
+from hardwon.store.connection import Store
+
+_OF_A_SESSION = "IN (SELECT id FROM events WHERE tenant = :tenant AND session = :session)"
+# Evidence is whatever a memory cites that is active, or that a person may yet approve.
+_NOT_EVIDENCE = """NOT EXISTS (
+    SELECT 1 FROM memory_links l CROSS JOIN memories m ON m.tenant = l.tenant AND m.id = l.memory
+    WHERE l.tenant = :tenant AND l.target = payloads.event AND m.status IN ('active', 'pending', 'quarantined'))"""
+
+
+class Erasure(NamedTuple):
+    id: str
+    time: float
+    counts: dict[str, int]
+    scrubbed: bool
+
+
+def aliases_of(store: Store, event: str) -> list[str]:
+    sql = "SELECT alias FROM event_aliases WHERE tenant = :tenant AND event = :event"
+    return [alias for (alias,) in store.rows(sql, event=event)]
+
+
+def delete_event(store: Store, session: str, event: str, *, envelope_too: bool = False) -> None:
+    """The envelope holds no content, and is how the same event is known again in a transcript."""
+    sql = "DELETE FROM sightings WHERE tenant = :tenant AND session = :session AND event = :event"
+    store.run(sql, session=session, event=event)
+    for table in ("payloads", "readings", *(["event_aliases"] if envelope_too else [])):
+        store.run(f"DELETE FROM {table} WHERE tenant = :tenant AND event = :event", event=event)
+    if envelope_too:
+        store.run("DELETE FROM events WHERE tenant = :tenant AND id = :event", event=event)
+
+
+def delete_session(store: Store, session: str) -> None:
+    for table in ("payloads", "readings", "event_aliases"):
+        store.run(f"DELETE FROM {table} WHERE tenant = :tenant AND event {_OF_A_SESSION}", session=session)
+    for table in ("events", "sightings", "episodes", "snapshots"):
+        store.run(f"DELETE FROM {table} WHERE tenant = :tenant AND session = :session", session=session)
+    store.run("DELETE FROM sessions WHERE tenant = :tenant AND id = :session", session=session)
+    recalls.blank(store, "session", session)
+
+
+def delete_memory(store: Store, memory: str) -> None:
+    number = store.value("SELECT number FROM memories WHERE tenant = :tenant AND id = :id", id=memory)
+    store.run("DELETE FROM memory_terms WHERE rowid = :number", number=number)
+    for table in ("memory_versions", "memory_links", "signals", "anchors", "claims"):
+        store.run(f"DELETE FROM {table} WHERE tenant = :tenant AND memory = :id", id=memory)
+    store.run("DELETE FROM memories WHERE tenant = :tenant AND id = :id", id=memory)
+    recalls.blank(store, "memory", memory)
+
+
+def drop_outputs(store: Store, session: str) -> int:
+    """Spares evidence. Returns how many went."""
+    condition = f"tenant = :tenant AND event {_OF_A_SESSION} AND output != '' AND {_NOT_EVIDENCE}"
+    return len(store.rows(f"UPDATE payloads SET output = '' WHERE {condition} RETURNING event", session=session))
+
+
+def drop_payloads(store: Store, session: str, retention: str) -> int:
+    """Of one retention class, sparing evidence. Returns how many went."""
+    of_the_class = _OF_A_SESSION.replace(")", " AND retention = :retention)")
+    sql = f"SELECT event FROM payloads WHERE tenant = :tenant AND event {of_the_class} AND {_NOT_EVIDENCE}"
+    events = store.rows(sql, session=session, retention=retention)
+    for (event,) in events:
+        delete_event(store, session, event)
+    if events:
+        store.run("UPDATE sessions SET thinned = 1 WHERE tenant = :tenant AND id = :session", session=session)
+    return len(events)
+
+
+def has_payloads(store: Store, session: str) -> bool:
+    sql = f"SELECT 1 FROM payloads WHERE tenant = :tenant AND event {_OF_A_SESSION} LIMIT 1"
+    return bool(store.value(sql, session=session))
+
+
+def drop_unused_artifacts(store: Store) -> None:
+    used = "SELECT {0} FROM payloads WHERE tenant = :tenant AND {0} IS NOT NULL".format
+    store.run(
+        f"""DELETE FROM artifacts WHERE tenant = :tenant AND sensitive = 0
+            AND digest NOT IN ({used("output")} UNION {used("changes")})"""
+    )
+
+
+def note_erasure(store: Store, erasure: Erasure) -> None:
+    store.upsert("erasures", "id", **{**erasure._asdict(), "counts": json.dumps(erasure.counts)})
+
+
+def erasures(store: Store) -> list[Erasure]:
+    rows = store.rows("SELECT id, time, counts, scrubbed FROM erasures WHERE tenant = :tenant ORDER BY time")
+    return [Erasure(name, moment, json.loads(counts), bool(scrubbed)) for name, moment, counts, scrubbed in rows]
+
+
+def give_back_space(store: Store) -> None:
+    store.run("PRAGMA incremental_vacuum")
+    store.empty_log()
+
+
+def scrub(store: Store) -> None:
+    """Rewrites the file: a page that was rebalanced can hold a stale copy of a row, which secure_delete never sees."""
+    waiting = [erasure for erasure in erasures(store) if not erasure.scrubbed]
+    if waiting:
+        store.run("VACUUM")
+        store.empty_log()
+    for erasure in waiting:
+        note_erasure(store, erasure._replace(scrubbed=True))

@@ -1,0 +1,31 @@
+"""Logs name an actor by a pseudonym. The name behind it is kept here alone, where it can be erased."""
+
+from hardwon.model.actors import Actor
+from hardwon.store.connection import Store
+
+
+def label(store: Store, actor: Actor) -> str:
+    if not actor.name:
+        return actor.kind
+    store.insert("people", "DO NOTHING", digest=(digest := store.digest("person", actor.name)[:16]), name=actor.name)
+    return f"{actor.kind}:{digest}"
+
+
+def behind(store: Store, pseudonym: str) -> str:
+    """As in "asha", "an agent of asha" or "system"."""
+    kind, _, digest = pseudonym.partition(":")
+    name = store.value("SELECT name FROM people WHERE tenant = :tenant AND digest = :digest", digest=digest)
+    if not digest:
+        return kind
+    return ("an agent of " if kind == "agent" else "") + (name or "someone erased")
+
+
+def names(store: Store) -> list[str]:
+    return [name for (name,) in store.rows("SELECT name FROM people WHERE tenant = :tenant")]
+
+
+def erase(store: Store, name: str) -> None:
+    """What they approved stays approved."""
+    store.run("DELETE FROM people WHERE tenant = :tenant AND name = :name", name=name)
+    for table, column in (("memories", "owner"), ("memories", "decided_by"), ("memory_versions", "approver")):
+        store.run(f"UPDATE {table} SET {column} = '[erased]' WHERE tenant = :tenant AND {column} = :name", name=name)

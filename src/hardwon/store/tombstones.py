@@ -1,0 +1,28 @@
+"""Keyed hashes of what was erased, so that no import, rebuild or restore brings it back."""
+
+from collections.abc import Iterable
+
+from hardwon.store.connection import Store
+
+Mark = tuple[str, ...]  # what kind of thing, and what names it
+_FOR_GOOD = 1e12
+
+
+def bury(store: Store, marks: Iterable[Mark], until: float = _FOR_GOOD) -> None:
+    """With `until`, what happens later under the same name is let in."""
+    merge(store, {store.digest("tombstone", *mark): until for mark in marks})
+
+
+def stop(store: Store, marks: Iterable[Mark], moment: float = 0.0) -> bool:
+    sql = "SELECT 1 FROM tombstones WHERE tenant = :tenant AND digest = :digest AND time >= :moment"
+    return any(store.value(sql, digest=store.digest("tombstone", *mark), moment=moment) for mark in marks)
+
+
+def everything(store: Store) -> dict[str, float]:
+    return dict(store.rows("SELECT digest, time FROM tombstones WHERE tenant = :tenant"))
+
+
+def merge(store: Store, stones: dict[str, float]) -> None:
+    later = "(tenant, digest) DO UPDATE SET time = excluded.time WHERE excluded.time > tombstones.time"
+    for digest, until in stones.items():
+        store.insert("tombstones", later, digest=digest, time=until)

@@ -1,0 +1,55 @@
+"""Reading and verifying the audit log, and adding reads to it."""
+
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from hardwon.govern import chain
+from hardwon.home.folders import Home
+from hardwon.model.clock import iso
+from hardwon.model.errors import StoreLocked, StoreUnwritable
+from hardwon.model.memories import Memory
+from hardwon.store import audit, copies, people, recalls
+from hardwon.store.connection import Store
+from hardwon.store.recalls import Recall
+from hardwon.workflows.here import Here
+
+
+def note_reads(here: Here, read: Iterable[Memory]) -> None:
+    """An agent's sandbox may let it read the store and not write it; the read then goes unlogged."""
+    if names := [memory.id for memory in read]:
+        with suppress(StoreLocked, StoreUnwritable), here.store.transaction():
+            reader, now = people.label(here.store, here.actor), time.time()
+            for name in names:
+                recalls.log(here.store, Recall(now, name, recalls.READ, reader))
+
+
+def seal(home: Home, store: Store) -> None:
+    with store.transaction():
+        chain.seal(store)
+    copies.note_audit_length(home, store, max(audit.head(store).sequence, copies.audit_length(home, store)))
+
+
+def verify(here: Here) -> dict[str, Any]:
+    """Raises AuditBroken. What has not been sealed is sealed afterwards, so that a broken log is left as it is."""
+    with here.store.reading():
+        chain.verify(here.store, copies.audit_length(here.home, here.store))
+    with suppress(StoreLocked, StoreUnwritable, OSError):
+        seal(here.home, here.store)
+    head = audit.head(here.store)
+    return {"ok": True, "entries": head.sequence, "head": head.hash}
+
+
+def entries(here: Here, limit: int, about: str = "") -> list[dict[str, Any]]:
+    with suppress(StoreLocked, StoreUnwritable, OSError):
+        seal(here.home, here.store)
+    return [
+        {**each._asdict(), "time": iso(each.time), "actor": people.behind(here.store, each.actor)}
+        for each in audit.latest(here.store, limit, about)
+    ]
+
+
+def note_export(here: Here) -> None:
+    with suppress(StoreLocked, StoreUnwritable), here.store.transaction():
+        audit.append(here.store, here.actor, "exported", "")

@@ -1,0 +1,129 @@
+"""Erasure: what would go, the deed, and its receipt."""
+
+import os
+import time
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from hardwon.govern import erasure
+from hardwon.govern.lineage import Doomed
+from hardwon.govern.review import require_person
+from hardwon.home.files import remove
+from hardwon.home.folders import Home
+from hardwon.model.claims import same_words
+from hardwon.model.clock import iso
+from hardwon.model.errors import BadInput, NotFound, StoreLocked, StoreUnwritable
+from hardwon.store import copies, deletion, memories, people, sessions, spool, timeline, tombstones
+from hardwon.store.connection import Store
+from hardwon.workflows.browse import find_session
+from hardwon.workflows.here import Here
+from hardwon.workflows.learning import learn_again_from
+from hardwon.workflows.opening import drain
+
+_SHORTEST_TEXT = 3
+
+
+class Target(NamedTuple):
+    """Exactly one of these."""
+
+    id: str = ""  # of a memory, an event or a session
+    session: str = ""
+    repository: bool = False
+    person: str = ""
+    matching: str = ""
+
+
+class Receipt(NamedTuple):
+    id: str  # empty for a dry run
+    time: float
+    counts: dict[str, int]
+    memories: list[str]
+    backups: list[str]  # managed ones, which go too
+    outstanding: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        return {**self._asdict(), "id": self.id or None, "time": iso(self.time), "dry_run": not self.id}
+
+
+def preview(here: Here, target: Target) -> Receipt:
+    return _receipt(here.home, _doom(here, target))
+
+
+def forget(here: Here, target: Target) -> Receipt:
+    require_person(here.actor, "erase")
+    home, store = here.home, here.store
+    drain(home, store)
+    with store.transaction():
+        receipt = _receipt(home, doomed := _doom(here, target))
+        done = carry_out(here, doomed)
+    for path in (*copies.managed(home), *spool.unreadable(home)):
+        remove(path)
+    unfinished = [] if finish_erasures(store) else ["the store's own free pages, until `hardwon upkeep` can rewrite it"]
+    return receipt._replace(id=done.id, time=done.time, outstanding=[*unfinished, *receipt.outstanding])
+
+
+def carry_out(here: Here, doomed: Doomed) -> deletion.Erasure:
+    done = erasure.erase(here.store, doomed, here.actor)
+    # A lesson that other sessions taught too is drawn again, from their evidence alone.
+    for memory in doomed.memories.values():
+        if memory.derived and memory.repository not in doomed.repositories:
+            learn_again_from(here, memory)
+    copies.note_tombstones(here.home, tombstones.everything(here.store))
+    return done
+
+
+def finish_erasures(store: Store) -> bool:
+    """False while a long reader, or a full disk, keeps the file from being rewritten."""
+    with suppress(StoreLocked, StoreUnwritable):
+        deletion.scrub(store)
+        return True
+    return False
+
+
+def _receipt(home: Home, doomed: Doomed) -> Receipt:
+    elsewhere = [f"the backup {path}; a restore from it erases this again" for path in copies.backups_elsewhere(home)]
+    backups = [path for path in copies.managed(home) if not path.endswith(("-wal", ".fingerprint"))]
+    return Receipt("", time.time(), erasure.counts_of(doomed), sorted(doomed.memories), backups, elsewhere)
+
+
+def _doom(here: Here, target: Target) -> Doomed:
+    if sum(map(bool, target)) != 1:
+        remedy = "Give an id, or one of --session, --repository, --person and --matching."
+        raise BadInput("Say one thing to forget.", remedy)
+    doomed = Doomed(here.store)
+    if target.id:
+        _add_by_id(doomed, target.id)
+    elif target.session:
+        doomed.add_session(find_session(here, target.session))
+    elif target.repository and here.repository:
+        doomed.add_repository(here.repository)
+    elif target.person:
+        if target.person in {*people.names(here.store), *(each.owner for each in sessions.everywhere(here.store))}:
+            doomed.add_person(target.person)
+    elif target.matching:
+        if len(wanted := " ".join(target.matching.casefold().split())) < _SHORTEST_TEXT:
+            raise BadInput(
+                "So short a text would match nearly everything.", f"Give {_SHORTEST_TEXT} characters or more."
+            )
+        doomed.add_matching(lambda text: wanted in same_words(text + " |"))
+    if not doomed:
+        what = {
+            "id": (f"There is nothing with the id {target.id}.", "Give a whole id, as `hardwon list --all` shows."),
+            "person": (f"Nothing here belongs to {target.person}.", "To erase mentions of a name, use --matching."),
+            "matching": ("Nothing stored holds that text.", "Check its spelling."),
+            "repository": (
+                f"Nothing is stored for {os.path.basename(here.checkout.root)}.",
+                "Run this in the repository.",
+            ),
+        }
+        raise NotFound(*next(message for name, message in what.items() if getattr(target, name)))
+    return doomed
+
+
+def _add_by_id(doomed: Doomed, name: str) -> None:
+    if memory := memories.get(doomed.store, name):
+        doomed.add_memory(memory)
+    elif event := timeline.get(doomed.store, name):
+        doomed.add_event(event)
+    elif session := sessions.get(doomed.store, name):
+        doomed.add_session(session)

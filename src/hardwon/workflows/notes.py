@@ -1,0 +1,153 @@
+"""Turns a note into a memory's fields: each is checked, and all its text is redacted."""
+
+import time
+from typing import Any, cast, get_args
+
+from hardwon.model.clock import seconds_in
+from hardwon.model.episodes import MAX_COMMANDS, Remedy
+from hardwon.model.errors import BadInput
+from hardwon.model.languages import language_of
+from hardwon.model.memories import PERSONAL_KINDS, Anchor, Memory, Place, Scope, Sensitivity, title_from
+from hardwon.model.notes import KIND_FIELDS, Note
+from hardwon.model.settings import NEVER
+from hardwon.model.versions import parse_revisit
+from hardwon.model.wording import shorten
+from hardwon.privacy.redactor import MAX_CHARACTERS
+from hardwon.workflows import citations
+from hardwon.workflows.browse import find_memory
+from hardwon.workflows.here import Here
+from hardwon.workflows.prepare import redactor_of
+from hardwon.workspace import anchoring
+
+_MOST_ITEMS = 50
+
+
+def filled_in(here: Here, memory: Memory, note: Note) -> Memory:
+    """The memory with every field that the note gives."""
+    redactor, found = redactor_of(here.settings), set(memory.redacted)
+    note = _checked(note)
+
+    def clean(text: str) -> str:
+        return redactor.redact(text, found).strip()
+
+    text = clean(note.text) if note.text else memory.text
+    if not text or not text.replace("[REDACTED:private]", "").strip():
+        raise BadInput("There is nothing to remember.", "Give some text that is not private, and is not Hardwon's own.")
+    anchors = _anchors(here, note) or memory.anchors
+    sources, cited = citations.checked_sources(here, [clean(each) for each in note.sources])
+    details = _details(here, memory, note._replace(**_cleaned_kind_fields(note, clean)))
+    if note.text:
+        details.pop("not_found", None)
+        if not here.actor.is_person and (missing := citations.not_found_in(here, text)):
+            details["not_found"] = missing
+    return memory._replace(
+        title=shorten(clean(note.title), 300) or (memory.title if memory.has_own_title else title_from(text)),
+        text=text,
+        details=details,
+        key=shorten(clean(note.key), 200).casefold() or memory.key,
+        anchors=tuple(dict.fromkeys((*anchors, *cited))),
+        sources=tuple(dict.fromkeys((*memory.sources, *sources))),
+        revisit=_revisit(here, note.revisit, memory._replace(anchors=anchors)) if note.revisit else memory.revisit,
+        check=clean(note.check) or memory.check,
+        language=shorten(clean(note.language), 40).lower() or memory.language or _language(anchors),
+        sensitivity=cast(
+            Sensitivity, one_of(note.sensitivity or memory.sensitivity, get_args(Sensitivity), "sensitivity")
+        ),
+        expires_at=_expiry(note.expires) if note.expires else memory.expires_at,
+        pinned=note.pinned or memory.pinned,
+        redacted=tuple(sorted(found)),
+    )
+
+
+def scope_of(here: Here, note: Note) -> Scope:
+    given, _, name = _checked(note).scope.partition(":")
+    place = cast(Place, one_of(given, get_args(Place), "scope"))
+    if place == "path" and name:
+        name = anchoring.anchor_file(here.checkout, _target(here, name)[0], "", lambda _: True).path
+    elif place == "worktree" or (place == "branch" and not name):
+        name = here.checkout.root if place == "worktree" else here.checkout.branch
+    else:
+        name = shorten(redactor_of(here.settings).redact(name), 200)
+    if bool(name) == (place == "repository"):
+        fault = "takes no name" if name else "needs a name"
+        raise BadInput(f"The scope `{place}` {fault}.", f"Write it as {place if name else place + ':NAME'}.")
+    is_personal = note.personal or note.kind in PERSONAL_KINDS or place == "worktree"
+    return Scope("user" if is_personal else "team", place, name)
+
+
+def one_of(value: str, choices: tuple[str, ...], what: str) -> str:
+    if value not in choices:
+        raise BadInput(f"There is no {what} called `{shorten(str(value), 40)}`.", f"Use one of {', '.join(choices)}.")
+    return value
+
+
+def _checked(note: Note) -> Note:
+    """A program may pass anything. One string stands for a list of one."""
+    fields: dict[str, Any] = {}
+    for name, value in note._asdict().items():
+        default = Note._field_defaults.get(name, "")
+        value = default if value is None else value
+        items = [value] if isinstance(value, str) else list(value) if isinstance(value, list | tuple) else None
+        if isinstance(default, bool):
+            fields[name] = bool(value)
+        elif items is None or not all(isinstance(item, str) for item in items) or (default != () and items != [value]):
+            raise BadInput(f"`{name}` must be {'a list of strings' if default == () else 'a string'}.", "Correct it.")
+        elif len(items) > _MOST_ITEMS or sum(map(len, items)) > MAX_CHARACTERS:
+            limits = f"{MAX_CHARACTERS:,} characters, in at most {_MOST_ITEMS} parts"
+            raise BadInput(f"`{name}` is too long.", f"The limit is {limits}; a short memory is more often used.")
+        else:
+            fields[name] = tuple(filter(None, items)) if default == () else value
+    return Note(**fields)
+
+
+def _cleaned_kind_fields(note: Note, clean: Any) -> dict[str, Any]:
+    values = {name: getattr(note, name) for names in KIND_FIELDS.values() for name in names}
+    return {name: clean(value) if isinstance(value, str) else list(map(clean, value)) for name, value in values.items()}
+
+
+def _details(here: Here, memory: Memory, note: Note) -> dict[str, Any]:
+    details = dict(memory.details)
+    for kind, names in KIND_FIELDS.items():
+        for name in (name for name in names if getattr(note, name)):
+            if kind != memory.kind:
+                raise BadInput(f"Only a {kind} has `{name}`, and this is a {memory.kind}.", f"Give the kind {kind}.")
+            details[name] = getattr(note, name)
+    if note.based_on:
+        basis = find_memory(here, note.based_on)
+        if basis.kind not in ("procedure", "policy"):
+            raise BadInput(f"{basis.id} is a {basis.kind}.", "A decision is based on a procedure or a policy.")
+        details["based_on"] = {"id": basis.id, "version": basis.version}
+    if memory.kind == "fix" and (note.commands or not memory.remedy):
+        if len(commands := details.pop("commands", [])) > MAX_COMMANDS:
+            raise BadInput(f"A fix has at most {MAX_COMMANDS} commands.", "Save more as the steps of a procedure.")
+        remedy = {**Remedy("workaround")._asdict(), "commands": commands, "files": [], "added": [], "dropped": []}
+        details.update(remedy=remedy, grade="observed", grade_notes=["it was stated, and not seen to work"])
+    return details
+
+
+def _target(here: Here, target: str) -> tuple[str, str]:
+    return anchoring.split_target(target, here.checkout.root, here.folder or here.checkout.root)
+
+
+def _anchors(here: Here, note: Note) -> tuple[Anchor, ...]:
+    is_secret = redactor_of(here.settings).withholds if note.files else bool
+    targets = dict.fromkeys(_target(here, target) for target in note.files)
+    files = [anchoring.anchor_file(here.checkout, path, symbol, is_secret) for path, symbol in targets]
+    near = files[0].path if files else _target(here, ".")[0] if note.depends else ""
+    return (*files, *(anchoring.anchor_dependency(here.checkout, name, near) for name in note.depends))
+
+
+def _revisit(here: Here, condition: str, memory: Memory) -> str:
+    name, version = parse_revisit(condition)
+    anchoring.anchor_dependency(here.checkout, name, memory.near)  # or it could never come due
+    return f"{name}>={version}"
+
+
+def _language(anchors: tuple[Anchor, ...]) -> str:
+    return next(filter(None, (language_of(anchor.path) for anchor in anchors)), "")
+
+
+def _expiry(span: str) -> float:
+    if (seconds := seconds_in(span)) is None or seconds == NEVER:
+        raise BadInput(f"`{shorten(span, 40)}` is not a span of time.", "Write it as 90s, 12h, 30d or 6mo.")
+    return time.time() + seconds

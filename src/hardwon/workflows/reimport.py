@@ -1,0 +1,143 @@
+"""Reads an export back in. It adds what this store lacks, and nothing that was erased here."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from hardwon.govern import adoption
+from hardwon.hosts.transcript_files import Transcript
+from hardwon.model.checkouts import Checkout
+from hardwon.model.episodes import Episode
+from hardwon.model.errors import BadInput
+from hardwon.model.events import Event, Origin
+from hardwon.model.memories import Memory, Source
+from hardwon.model.wording import word_set
+from hardwon.store import audit, episodes, journal, memories, repositories, sessions, signals, tombstones
+from hardwon.workflows.export import FORMAT, Record
+from hardwon.workflows.here import Here
+from hardwon.workflows.identify import repository_of
+from hardwon.workflows.prepare import redactor_of, with_reading
+
+_BATCH = 100
+# These name things, and hold no text that a rule could be meant for.
+_NAMES = word_set("id session repository worktree commit fingerprint identity events owner approver decided_by anchors")
+
+
+def is_export(path: str) -> bool:
+    try:
+        return next(Transcript(path).rows(), {}).get("record") == "export"
+    except BadInput:
+        return False
+
+
+class Reimport:
+    """With `into_here`, all belongs to this repository. Run `learning.catch_up` afterwards."""
+
+    def __init__(self, here: Here, *, into_here: bool) -> None:
+        self.here, self.store, self.into_here = here, here.store, into_here
+        self.sessions: set[str] = set()
+        self.events = self.memories = self.skipped = 0
+        self._redact = redactor_of(here.settings).redact
+        self._ids: dict[str, str] = {}  # what the export's ids are in this store
+        self._sessions: dict[str, Record] = {}
+
+    def import_file(self, path: str) -> None:
+        file = Transcript(path)
+        rows = file.rows()
+        if (version := next(rows).get("format")) != FORMAT:
+            raise BadInput(f"{path} is an export in format {version}, which is newer than this Hardwon.", "Upgrade it.")
+        if self.into_here and sum(row.get("record") == "repository" for row in Transcript(path).rows()) > 1:
+            raise BadInput(f"{path} holds several repositories.", "Import it without --repo.")
+        if self.into_here:
+            self.here = self.here._replace(repository=repository_of(self.store, self.here.checkout))
+        takers: dict[str, Callable[[Record], None]] = {
+            "repository": self._repository,
+            "session": lambda row: self._sessions.update({row["id"]: row}),
+            "event": self._event,
+            "episode": self._episode,
+            "memory": self._memory,
+        }
+        while batch := [row for _, row in zip(range(_BATCH), rows, strict=False)]:
+            with self.store.transaction():
+                for row in batch:
+                    self._take(takers.get(str(row.get("record"))), row)
+        self.skipped += file.skipped
+        with self.store.transaction():
+            audit.append(self.store, self.here.actor, "imported an export", "")
+
+    def _take(self, taker: Callable[[Record], None] | None, row: Record) -> None:
+        try:
+            with self.store.undoable():
+                if taker:
+                    taker(row)
+        except (KeyError, IndexError, TypeError, ValueError, AttributeError):
+            self.skipped += 1
+
+    def _repository(self, row: Record) -> None:
+        if self.into_here:
+            self._ids[row["id"]] = self.here.repository
+            return
+        for known in repositories.known(self.store):
+            places = {*known.remotes, *(each.path for each in known.checkouts)}
+            is_alike = places & {*row["remotes"], *row["checkouts"]} and (
+                known.commits & {*row["commits"]} or not row["commits"]
+            )
+            if known.id == row["id"] or is_alike:
+                self._ids[row["id"]] = known.id
+                return
+        self._ids[row["id"]] = repositories.create(self.store, row["id"])
+        for path in row["checkouts"]:
+            if not repositories.registration(self.store, path) and not tombstones.stop(self.store, [("name", path)]):
+                repositories.register(
+                    self.store, row["id"], Checkout("", path, "exported"), row["remotes"], row["commits"]
+                )
+
+    def _event(self, row: Record) -> None:
+        about = self._sessions[row["session"]]
+        repository, origin = self._ids[about["repository"]], Origin(about["host"], about["host_id"], "export")
+        fields = {name: row[name] for name in Event._fields if name in row}
+        event = Event.from_dict(self._redacted({**fields, **row["state"]}))
+        if journal.has_event(self.store, event.id):
+            return
+        event = with_reading(self.here.home, event) if event.output else event
+        origin = origin._replace(delivery=event.id)
+        if stored := journal.append(self.store, repository, origin, event):
+            self.events += 1
+            if stored.session not in self.sessions and (session := sessions.get(self.store, stored.session)):
+                sessions.save(self.store, session._replace(owner=about["owner"], thinned=about["thinned"], learned=0))
+            self.sessions.add(stored.session)
+        if own := sessions.find(self.store, repository, origin):
+            self._ids[about["id"]] = own.id
+        self._ids[event.id] = journal.recorded_as(self.store, repository, origin) or event.id
+
+    def _episode(self, row: Record) -> None:
+        """Only for a session too thinned to be learned from again."""
+        episode = Episode.from_dict(self._redacted(row["state"]))
+        session = sessions.get(self.store, self._ids.get(episode.session, episode.session))
+        marks = [("episode", episode.session, episode.signature.exact), *(("event", name) for name in episode.events)]
+        if session and session.thinned and not tombstones.stop(self.store, marks):
+            events = tuple(self._ids.get(name, name) for name in episode.events)
+            episodes.save(self.store, session.repository, episode._replace(session=session.id, events=events))
+
+    def _memory(self, row: Record) -> None:
+        def placed(memory: Memory) -> Memory:
+            sources = tuple(Source(each.type, self._ids.get(each.id, each.id)) for each in memory.sources)
+            return memory._replace(repository=self._ids[memory.repository], sources=sources)
+
+        versions = [placed(Memory.from_dict(self._redacted(each))) for each in row["versions"]]
+        if adoption.adopt(self.store, versions, self.here.settings, self.here.actor):
+            self.memories += 1
+            for kind, source, moment in row["signals"] if self.here.actor.is_person else ():
+                signals.add(self.store, row["id"], kind, source, min(moment, time.time()))
+        elif twin := memories.by_identity(
+            self.store, versions[-1].repository, self.store.digest(versions[-1].fingerprint)
+        ):
+            self._ids[row["id"]] = twin.id
+
+    def _redacted(self, value: Any) -> Any:
+        """The rules here may be stricter than those it was stored under, and a file can be edited."""
+        if isinstance(value, dict):
+            return {name: each if name in _NAMES else self._redacted(each) for name, each in value.items()}
+        if isinstance(value, list):
+            return list(map(self._redacted, value))
+        return self._redact(value) if isinstance(value, str) else value

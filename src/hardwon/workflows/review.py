@@ -1,0 +1,63 @@
+"""A person's decisions about memories, and anyone's feedback on them."""
+
+from collections.abc import Callable
+from typing import cast, get_args
+
+from hardwon.govern import conflicts, lifecycle, review
+from hardwon.govern.lifecycle import Feedback
+from hardwon.govern.review import Queue
+from hardwon.model.errors import BadInput
+from hardwon.model.memories import Memory
+from hardwon.workflows.browse import find_memory, judged_here
+from hardwon.workflows.here import Here
+from hardwon.workflows.notes import one_of
+
+
+def waiting(here: Here, *, everything: bool) -> Queue:
+    with here.store.transaction():
+        lifecycle.expire(here.store, here.settings)
+    queue = review.queue(here.store, here.repository, here.settings, everything=everything)
+    # An agent may look at the queue, but what is quarantined was written to steer it.
+    proposals = [each for each in queue.proposals if here.actor.is_person or each.status != "quarantined"]
+    pairs = [(judged_here(here, one), judged_here(here, other)) for one, other in queue.conflicts]
+    return Queue([judged_here(here, each) for each in proposals], queue.held_back, pairs)
+
+
+def note_offered(here: Here, name: str) -> None:
+    _change(here, name, lambda memory: review.note_offered(here.store, memory, here.actor))
+
+
+def approve(here: Here, name: str, version: int | None = None) -> Memory:
+    """`version` is the one that the person was shown."""
+
+    def approve_as_shown(memory: Memory) -> None:
+        if version not in (None, memory.version):
+            raise BadInput(f"{memory.id} was changed while you were looking at it.", "Review it again.")
+        review.approve(here.store, memory, here.actor)
+
+    return _change(here, name, approve_as_shown)
+
+
+def reject(here: Here, name: str) -> Memory:
+    return _change(here, name, lambda memory: review.reject(here.store, memory, here.actor))
+
+
+def resolve(here: Here, name: str, *, keep_all: bool = False) -> Memory:
+    review.require_person(here.actor, "resolve a conflict")
+    return _change(here, name, lambda memory: conflicts.resolve(here.store, memory, here.actor, keep_all=keep_all))
+
+
+def pin(here: Here, name: str, *, pinned: bool = True) -> Memory:
+    return _change(here, name, lambda memory: review.pin(here.store, memory, here.actor, pinned=pinned))
+
+
+def give_feedback(here: Here, name: str, feedback: str) -> Memory:
+    said = cast(Feedback, one_of(feedback, get_args(Feedback), "feedback"))
+    return _change(here, name, lambda memory: lifecycle.take_feedback(here.store, memory, said, here.actor))
+
+
+def _change(here: Here, name: str, change: Callable[[Memory], object]) -> Memory:
+    with here.store.transaction():
+        memory = find_memory(here, name)
+        change(memory)
+    return judged_here(here, find_memory(here, memory.id))

@@ -1,0 +1,51 @@
+"""Reading a checkout's files, and never anything outside it."""
+
+import os
+
+from hardwon.home.files import decode
+from hardwon.model.errors import BadInput
+
+_MAX_FILE_BYTES = 2_000_000
+
+
+def inside(root: str, path: str, start: str = "") -> str:
+    """`path`, given from the folder `start`, as it is named from the top. Links are followed first."""
+    try:
+        full = os.path.realpath(os.path.join(start or root, path))
+    except ValueError:
+        full = ""
+    name = os.path.relpath(full, root).replace(os.sep, "/") if os.path.join(full, "").startswith(_top(root)) else ""
+    if not name or ".git" in name.split("/"):
+        raise BadInput(f"{path} is outside the repository.", f"Give a path inside {root}.")
+    return name
+
+
+def read_file(root: str, path: str, limit: int = _MAX_FILE_BYTES) -> str | None:
+    """None for what is missing, outside the checkout or not a plain file."""
+    content = _content(root, path, limit)
+    return None if content is None else as_text(content, limit)
+
+
+def read_exactly(root: str, path: str) -> str | None:
+    """With its own line endings and byte order mark, for a diff that must apply."""
+    content = _content(root, path, _MAX_FILE_BYTES)
+    return None if content is None else content.decode(errors="replace")
+
+
+def _content(root: str, path: str, limit: int) -> bytes | None:
+    try:
+        full = os.path.realpath(os.path.join(root, path))
+        if not full.startswith(_top(root)) or not os.path.isfile(full):
+            return None
+        with open(full, "rb") as file:
+            return file.read(limit)
+    except (OSError, ValueError):
+        return None
+
+
+def as_text(content: bytes, limit: int = _MAX_FILE_BYTES) -> str:
+    return decode(content[:limit]).replace("\r\n", "\n")
+
+
+def _top(root: str) -> str:
+    return os.path.join(root, "")

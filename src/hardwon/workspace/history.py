@@ -1,0 +1,136 @@
+"""What git knows of a checkout's past and of its other branches. Where git cannot say in time, it knows nothing."""
+
+import os
+import re
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hardwon.model.checkouts import Checkout
+from hardwon.model.diffs import Patch, parse_patch
+from hardwon.workspace.files import as_text
+
+_MOST_VERSIONS, _MOST_BRANCHES, _MOST_CANDIDATES = 40, 20, 20
+_PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color")
+
+
+class Revision(NamedTuple):
+    name: str  # a commit, or a branch
+    content: str | None
+    message: str = ""
+
+    @property
+    def is_revert(self) -> bool:
+        return bool(re.match(r"(?i)revert|roll ?back|back out", self.message)) or "This reverts commit" in self.message
+
+
+class History:
+    """Made for one request: it remembers its answers."""
+
+    def __init__(self, checkout: Checkout, seconds: float = 60.0) -> None:
+        self.checkout, self.root = checkout, checkout.root
+        self._deadline = time.monotonic() + seconds
+        self._answers: dict[tuple[str, ...], str] = {}
+
+    def ask(self, *arguments: str) -> str:
+        if arguments not in self._answers:
+            self._answers[arguments] = os.fsdecode(self._git("--literal-pathspecs", *arguments) or b"")
+        return self._answers[arguments]
+
+    def resolve(self, name: str) -> str:
+        """The whole hash of a commit that this repository has, or nothing."""
+        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}").strip()
+
+    def shared_with(self, commit: str) -> str:
+        """The last commit that is in both its history and ours."""
+        if commit == self.checkout.commit or not _is_hash(commit):
+            return commit if _is_hash(commit) else ""
+        return self.ask("merge-base", commit, "HEAD").strip()
+
+    def new_path(self, path: str, commit: str) -> str:
+        """Where git sees that a file has gone since the commit, staged moves included."""
+        for start in dict.fromkeys(filter(_is_hash, (commit, self._last_to_hold(path)))):
+            changes = self.ask("diff-index", "-M40%", "--diff-filter=R", "--name-status", "-z", start).split("\0")
+            if moved := dict(zip(changes[1::3], changes[2::3], strict=False)).get(path):
+                return moved
+        return ""
+
+    def candidates(self, path: str, word: str) -> list[str]:
+        """Files to which content may have been moved without git seeing a rename."""
+        ending = os.path.splitext(path)[1]
+        if word:
+            listing = self.ask("grep", "--untracked", "--no-textconv", "-Ilzw", "-F", "-e", word)
+        else:
+            listing = self.ask("ls-files", "-z", "--others", "--exclude-standard")
+        return [each for each in listing.split("\0") if each and each != path and each.endswith(ending)][
+            :_MOST_CANDIDATES
+        ]
+
+    def versions(self, paths: Sequence[str], base: str) -> list[Revision]:
+        """One file, under any of its names, at each commit of ours that changed it since `base`. Newest first."""
+        commits: list[tuple[str, str]] = []
+        if base != self.checkout.commit:
+            span = f"{base}..HEAD" if base else "HEAD"
+            log = self.ask(
+                "log", f"-{_MOST_VERSIONS}", "--no-show-signature", "-z", "--format=%H %B", span, "--", *paths
+            )
+            commits = [(entry.partition(" ")[0], entry.partition(" ")[2]) for entry in log.split("\0") if entry]
+        return self._contents([*commits, *([(base, "")] if base else [])], paths)
+
+    def on_other_branches(self, paths: Sequence[str], commit: str, branch: str) -> list[Revision]:
+        """The file at the tip of each unmerged branch that grew from the commit, or that has this name."""
+        listing = ("for-each-ref", "--no-merged=HEAD", "--sort=-committerdate", "--format=%(refname:short)")
+        names = []
+        if _is_hash(commit):
+            grown = (f"--contains={commit}", f"--count={_MOST_BRANCHES}", "refs/heads", "refs/remotes")
+            names += self.ask(*listing, *grown).split()
+        if branch and branch != self.checkout.branch:
+            names += self.ask(*listing, f"refs/heads/{branch}", f"refs/remotes/*/{branch}").split()
+        if not names and self.shared_with(commit) not in ("", commit):
+            names = [commit[:10]]  # its branch is gone
+        return self._contents([(name, "") for name in dict.fromkeys(names)], paths)
+
+    def patch_of(self, commit: str) -> Patch:
+        flags = ("-p", "-U2", "--root", "--no-renames", "--diff-filter=AM", "--src-prefix=a/", "--dst-prefix=b/")
+        diff = self.ask("diff-tree", *flags, *_PLAIN_DIFF, commit)[:500_000] if _is_hash(commit) else ""
+        return parse_patch(re.sub(r"(?m)^--- /dev/null\n\+\+\+ b/(.*)", r"--- a/\1\n+++ b/\1", diff))
+
+    def has_ever_held(self, name: str) -> bool:
+        """Whether any file, now or in the past, had this name or a path that ends in it."""
+        glob = f":(glob)**/{name}"
+        listed = self._git("ls-files", "--cached", "--others", "--exclude-standard", "--", glob)
+        return bool(listed or self._git("log", "--all", "-1", "--no-show-signature", "--format=%H", "--", glob))
+
+    def _last_to_hold(self, path: str) -> str:
+        """For a file that was first committed after the memory was made."""
+        removal = self.ask("log", "-1", "--no-show-signature", "--format=%P", "HEAD", "--", path)
+        return (
+            self.checkout.commit
+            if self._contents([("HEAD", "")], [path])[0].content
+            else removal.partition(" ")[0].strip()
+        )
+
+    def _contents(self, commits: list[tuple[str, str]], paths: Sequence[str]) -> list[Revision]:
+        from hardwon.workspace.git import read_objects
+
+        names = [f"{name}:{path}" for name, _ in commits for path in paths if "\n" not in path]
+        blobs = (read_objects(self.root, names, self._seconds_left) if self._seconds_left else None) or {}
+        found = []
+        for name, message in commits:
+            blob = next((blobs[f"{name}:{path}"] for path in paths if blobs.get(f"{name}:{path}") is not None), None)
+            found.append(Revision(name, None if blob is None else as_text(blob), message))
+        return found
+
+    @property
+    def _seconds_left(self) -> float:
+        return max(self._deadline - time.monotonic(), 0) if self.checkout.identity else 0
+
+    def _git(self, *arguments: str) -> bytes | None:
+        from hardwon.workspace.git import git
+
+        return git(self.root, *arguments, seconds=self._seconds_left) if self._seconds_left else None
+
+
+def _is_hash(text: str) -> bool:
+    """What a store holds may have come from elsewhere, and must never reach git as an option."""
+    return len(text) >= 7 and not text.strip("0123456789abcdef")

@@ -1,0 +1,40 @@
+"""Whether a file is still as it was before a patch, already as it is after it, or neither."""
+
+from collections.abc import Iterable, Sequence
+
+from hardwon.model.diffs import Hunk, find_block
+from hardwon.model.memories import Applicability
+
+
+def state_of(hunks: Sequence[Hunk], text: str | None) -> Applicability:
+    if text is None:
+        return "stale" if any(hunk.before for hunk in hunks) else "applies"  # else it makes the file
+    lines = _bare(text.splitlines())
+    return overall(_judge(hunk, lines) for hunk in hunks)
+
+
+def overall(states: Iterable[Applicability]) -> Applicability:
+    """A patch is of use while any part of it is."""
+    found = set(states)
+    order: tuple[Applicability, ...] = ("applies", "stale", "already_applied")
+    return next((state for state in order if state in found), "unknown")
+
+
+def _judge(hunk: Hunk, lines: list[str]) -> Applicability:
+    if any("[REDACTED:" in line for line in hunk.added + hunk.removed):
+        return "unknown"
+    before, after, added, removed = map(_bare, (hunk.before, hunk.after, hunk.added, hunk.removed))
+    has_before, has_after = find_block(lines, before) >= 0, find_block(lines, after) >= 0
+    if has_before != has_after:
+        return "applies" if has_before else "already_applied"
+    if has_before:  # one side is the other with more lines
+        return "already_applied" if len(after) > len(before) else "applies"
+    # The lines around it have changed, or the edit was to part of a line; judge by the changed text alone.
+    text = "\n".join(lines)
+    if added and all(line in text for line in added):
+        return "already_applied"
+    return "applies" if all(line in text for line in removed) else "stale"
+
+
+def _bare(lines: list[str]) -> list[str]:
+    return [" ".join(line.split()) for line in lines if line.strip()]
