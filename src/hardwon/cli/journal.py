@@ -60,8 +60,9 @@ def import_(
 
 def import_with_progress(importer: Importer, files: list[str]) -> list[BadInput]:
     """Returns why each file that was left out could not be read."""
-    from hardwon.store.sessions import unlearned
+    from hardwon.store.sessions import unlearned, unreflected
     from hardwon.workflows.learning import catch_up
+    from hardwon.workflows.reflect import reflect
 
     refusals = []
     sizes = [os.path.getsize(path) if os.path.exists(path) else 0 for path in files]
@@ -74,6 +75,8 @@ def import_with_progress(importer: Importer, files: list[str]) -> list[BadInput]
             advance(size)
     with progress("Learning", len(unlearned(importer.store))) as advance:
         catch_up(importer.home, importer.store, lambda: advance(1))
+    with progress("Summing up", len(unreflected(importer.store))) as advance:
+        reflect(importer.home, importer.store, lambda: advance(1))
     return refusals
 
 

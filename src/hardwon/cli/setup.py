@@ -71,12 +71,11 @@ def _learn_from_the_past(hosts: list[Host]) -> None:
         learned = list_memories(here)
     say(("✓ ", "green"), import_summary(importer))
     if not learned:
-        say("  Nothing learned yet: that takes a failure which is then got past.")
+        say("  Nothing learned yet: that takes a session which runs a check or changes a file.")
         return
     fixes = sum(memory.kind == "fix" for memory in learned)
-    say(
-        ("✓ ", "green"), f"Learned {plural(fixes, 'fix', 'fixes')} and {plural(len(learned) - fixes, 'known failure')}."
-    )
+    others = plural(len(learned) - fixes, "other memory", "other memories")
+    say(("✓ ", "green"), f"Learned {plural(fixes, 'fix', 'fixes')} and {others}.")
     for memory in learned[:_MOST_MEMORIES_SHOWN]:
         say()
         memory_in_brief(memory)

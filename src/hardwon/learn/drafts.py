@@ -19,7 +19,6 @@ def draft_memory(episodes: Sequence[Episode]) -> Memory:
     best = min(episodes, key=lambda episode: GRADES.index(episode.grade))
     sound = [episode for episode in episodes if episode.grade != "suspect"] or [best]
     confirmations = max(len({episode.session for episode in sound if not episode.prompted}), 1)
-    doubt = (1 - _FIRST_CONFIDENCE[best.grade]) * _DOUBT_LEFT_BY_A_CONFIRMATION ** (confirmations - 1)
     cited = [best, *sound[:_MOST_CITED_EPISODES]]
     sources = [Source("event", event) for episode in cited for event in episode.events]
     sources += [Source("session", episode.session) for episode in cited]
@@ -34,12 +33,17 @@ def draft_memory(episodes: Sequence[Episode]) -> Memory:
         derived=True,
         anchors=tuple(Anchor("file", path) for path in paths),
         language=next(filter(None, map(language_of, (*paths, best.signature.file))), ""),
-        confidence=round(min(1 - doubt, 0.99), 2),
+        confidence=confidence_after(_FIRST_CONFIDENCE[best.grade], confirmations),
         confirmations=confirmations,
         sources=tuple(dict.fromkeys(sources)),
         created_at=episodes[0].time,
         verified_at=sound[-1].time,
     )
+
+
+def confidence_after(first: float, confirmations: int) -> float:
+    doubt = (1 - first) * _DOUBT_LEFT_BY_A_CONFIRMATION ** (confirmations - 1)
+    return round(min(1 - doubt, 0.99), 2)
 
 
 def _details(best: Episode, episodes: Sequence[Episode]) -> dict[str, Any]:

@@ -29,6 +29,8 @@ def delete_event(store: Store, session: str, event: str, *, envelope_too: bool =
     """The envelope holds no content, and is how the same event is known again in a transcript."""
     sql = "DELETE FROM sightings WHERE tenant = :tenant AND session = :session AND event = :event"
     store.run(sql, session=session, event=event)
+    sql = "DELETE FROM trials WHERE tenant = :tenant AND session = :session AND :event IN (event, instead_event)"
+    store.run(sql, session=session, event=event)
     for table in ("payloads", "readings", *(["event_aliases"] if envelope_too else [])):
         store.run(f"DELETE FROM {table} WHERE tenant = :tenant AND event = :event", event=event)
     if envelope_too:
@@ -38,7 +40,7 @@ def delete_event(store: Store, session: str, event: str, *, envelope_too: bool =
 def delete_session(store: Store, session: str) -> None:
     for table in ("payloads", "readings", "event_aliases"):
         store.run(f"DELETE FROM {table} WHERE tenant = :tenant AND event {_OF_A_SESSION}", session=session)
-    for table in ("events", "sightings", "episodes", "snapshots"):
+    for table in ("events", "sightings", "episodes", "trials", "snapshots"):
         store.run(f"DELETE FROM {table} WHERE tenant = :tenant AND session = :session", session=session)
     store.run("DELETE FROM sessions WHERE tenant = :tenant AND id = :session", session=session)
     recalls.blank(store, "session", session)

@@ -77,6 +77,12 @@ def of_repository(store: Store, repository: str) -> list[Memory]:
     return select(store, f"m.repository = :repository ORDER BY {order}", repository=repository)
 
 
+def derived(store: Store, repository: str, kind: str) -> list[Memory]:
+    """Oldest first."""
+    condition = "m.repository = :repository AND m.kind = :kind AND m.derived = 1 ORDER BY m.created_at, m.id"
+    return select(store, condition, repository=repository, kind=kind)
+
+
 def everywhere(store: Store) -> list[Memory]:
     return select(store, "TRUE ORDER BY m.created_at")
 

@@ -89,6 +89,15 @@ def unlearned(store: Store) -> list[Session]:
     return _select(store, "learned < :version AND thinned = 0 ORDER BY started_at", version=ALGORITHM_VERSION)
 
 
+def unreflected(store: Store) -> list[Session]:
+    return _select(store, "reflected != recorded_at ORDER BY repository, started_at")
+
+
+def set_reflected(store: Store, session: str, recorded_at: float) -> None:
+    """With 0, the session is gone over again."""
+    store.run("UPDATE sessions SET reflected = :at WHERE tenant = :tenant AND id = :id", at=recorded_at, id=session)
+
+
 def with_unread_transcript(store: Store) -> list[Session]:
     return _select(store, "transcript != ''")
 

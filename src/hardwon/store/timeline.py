@@ -50,6 +50,13 @@ def latest(store: Store, session: str, limit: int, *, since: float = 0, until: f
     return _select(store, condition, session=session, limit=limit, since=since, until=until)[::-1]
 
 
+def still_has(store: Store, session: str, events: list[Event]) -> bool:
+    """Whether none of these events of the session has been erased since it was read."""
+    sql = """SELECT e.id FROM events e JOIN payloads p ON p.tenant = e.tenant AND p.event = e.id
+             WHERE e.tenant = :tenant AND e.session = :session"""
+    return {name for (name,) in store.rows(sql, session=session)}.issuperset(event.id for event in events)
+
+
 def read_by_older_algorithm(store: Store, session: str) -> list[Event]:
     condition = "e.session = :session AND r.version < :version AND coalesce(p.output, 'none') != ''"
     return _select(store, condition, outputs=True, session=session, version=ALGORITHM_VERSION)

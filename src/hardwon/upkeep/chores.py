@@ -22,6 +22,7 @@ from hardwon.workflows.forget import finish_erasures
 from hardwon.workflows.importing import Importer
 from hardwon.workflows.learning import catch_up
 from hardwon.workflows.opening import drain
+from hardwon.workflows.reflect import reflect
 from hardwon.workspace.locate import locate, marks_of
 
 
@@ -40,6 +41,7 @@ def upkeep(home: Home, *, rebuild: bool = False, patience: float = 60.0) -> Repo
         if rebuild:
             sessions.unlearn_all(store)
         learned = catch_up(home, store)
+        reflect(home, store)
         settings = load_settings(home, "")
         with store.transaction():
             expired = lifecycle.expire(store, settings)

@@ -182,7 +182,10 @@ def _surroundings(store: Store, episode: Episode, checkout: Checkout) -> list[An
 
 
 def learn_again_from(here: Here, erased: Memory) -> None:
-    """Draws an erased memory's lesson from whatever episodes are left."""
+    """Draws an erased memory's lesson from whatever episodes are left. Upkeep does so from whole sessions."""
+    for source in erased.sources:
+        if source.type == "session":
+            sessions.set_reflected(here.store, source.id, 0)
     learner = Learner(here.store, erased.repository, settings_of(here.home, here.store, erased.repository))
     learner.touched.add(erased.identity)
     learner.finish()
@@ -234,3 +237,4 @@ def _relearn(home: Home, store: Store, session: Session) -> None:
         del history[:-WINDOW]
     learner.finish()
     sessions.set_learned(store, session.id, learned=True)
+    sessions.set_reflected(store, session.id, 0)

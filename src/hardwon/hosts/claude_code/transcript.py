@@ -7,6 +7,8 @@ from hardwon.hosts.fields import Json, integer, string, table, tables, text_of
 from hardwon.hosts.transcript_files import Transcript
 from hardwon.model.events import Observation, Origin
 
+_APPROVED = "Implement the following plan:\n"  # older versions mark the prompt in no other way
+
 
 def recognises(row: Json) -> bool:
     return row.get("type") in ("user", "assistant") and "message" in row and ("sessionId" in row or "uuid" in row)
@@ -76,7 +78,8 @@ def _user_row(row: Json, base: Observation, said: str) -> Iterator[Observation |
     if table(row, "origin").get("kind") != "task-notification" or said.startswith("<task-notification>"):
         yield tools.user_text(base, said)
     # Approving a plan into a fresh context arrives as that context's first prompt.
-    if plan := string(row, "planContent"):
+    quoted = said.removeprefix(_APPROVED).strip() if said.startswith(_APPROVED) else ""
+    if plan := string(row, "planContent") or quoted:
         yield base._replace(
             type="plan", text=plan, origin=base.origin._replace(delivery=f"{base.origin.delivery}:plan")
         )

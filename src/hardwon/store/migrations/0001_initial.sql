@@ -49,6 +49,7 @@ CREATE TABLE sessions (
     recorded_at REAL NOT NULL, -- its last event came in; retention counts from here, however old an import is
     thinned INTEGER NOT NULL, -- retention has taken events, so it cannot be learned again
     restored INTEGER NOT NULL, -- it came from an export, which has none of the host's ids
+    reflected REAL NOT NULL DEFAULT 0, -- its `recorded_at` when it was last gone over as a whole
     PRIMARY KEY (tenant, id)
 ) WITHOUT ROWID;
 CREATE INDEX sessions_by_host ON sessions (tenant, repository, host, host_id);
@@ -170,6 +171,22 @@ CREATE TABLE episodes (
 );
 CREATE INDEX episodes_by_signature ON episodes (tenant, repository, filed_under, time);
 CREATE INDEX episodes_by_memory ON episodes (tenant, repository, identity, time);
+
+CREATE TABLE trials (
+    tenant TEXT NOT NULL,
+    session TEXT NOT NULL,
+    command TEXT NOT NULL,
+    event TEXT NOT NULL,
+    time REAL NOT NULL,
+    job TEXT NOT NULL,
+    directory TEXT NOT NULL,
+    program TEXT NOT NULL,
+    form TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    instead TEXT NOT NULL,
+    instead_event TEXT NOT NULL,
+    PRIMARY KEY (tenant, session, command)
+) WITHOUT ROWID;
 
 -- Memories
 

@@ -1,0 +1,60 @@
+"""What the memories that are drawn from a session's conversation have in common."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from typing import Any
+
+from hardwon.learn.steps import files_touched, steps_of
+from hardwon.model.confidence import FIRST
+from hardwon.model.events import Event
+from hardwon.model.languages import language_of
+from hardwon.model.memories import Anchor, Authority, Kind, Memory, Source
+
+_MOST_ANCHORS = 12
+
+
+def drawn_from(
+    events: Sequence[Event],
+    kind: Kind,
+    authority: Authority,
+    *,
+    title: str,
+    text: str,
+    details: dict[str, Any],
+    fingerprint: str,
+    files: Sequence[str] = (),
+) -> Memory:
+    """`events` must hold every event that it quotes, so that it is erased with them. It dates from the first."""
+    sources = (*(Source("event", event.id) for event in events), Source("session", events[0].session))
+    return Memory(
+        kind=kind,
+        title=title,
+        text=text,
+        authority=authority,
+        details=details,
+        fingerprint=fingerprint,
+        derived=True,
+        confidence=FIRST[authority],
+        sources=tuple(dict.fromkeys(sources)),
+        anchors=tuple(Anchor("file", path) for path in files[:_MOST_ANCHORS]),
+        language=next(filter(None, map(language_of, files)), ""),
+        created_at=events[0].time,
+    )
+
+
+def changed_files(events: Iterable[Event]) -> dict[str, Event]:
+    """The repository's files, each with the first event that changed it. One that was then removed is left out."""
+    changed: dict[str, Event] = {}
+    for event in events:
+        removed = {change.path for change in event.changes if change.action == "delete"}
+        removed.update(path for step in steps_of(event) if step.call.name in ("rm", "rmdir") for path in step.writes)
+        for path in sorted(filter(is_in_repository, files_touched([event]) - removed)):
+            changed.setdefault(path, event)
+        for gone in removed:
+            changed = {path: each for path, each in changed.items() if not fnmatchcase(f"{path}/", f"{gone}/*")}
+    return changed
+
+
+def is_in_repository(path: str) -> bool:
+    return path != "." and not re.search(r"^(?:[/~]|\.\.|\.git/|\w:/)|[$*`]|\[redacted", path)

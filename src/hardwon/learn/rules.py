@@ -1,0 +1,69 @@
+"""A correction that a person has given in two sessions is proposed to them as a rule."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from hardwon.model.confidence import FIRST
+from hardwon.model.ids import fingerprint
+from hardwon.model.memories import Memory, Scope, Source, title_from
+from hardwon.model.terms import STOP_WORDS, terms_of
+from hardwon.model.wording import word_set
+
+_FEWEST_SHARED_WORDS, _LEAST_OVERLAP = 2, 0.6
+_MANNER = word_set("use using instead rather please want prefer never always avoid stop again let like need must told")
+_REFUSAL = r"(?i)\b(?:(?<!why )not|don['’]t|never|avoid|stop|instead of|rather than)\b([^,.;?!]*)"
+
+
+def rules_from(corrections: Sequence[Memory]) -> Iterator[Memory]:
+    """`corrections` are one person's, oldest first."""
+    groups: list[tuple[set[str], set[str], list[Memory]]] = []
+    for correction in corrections:
+        words, refused = _words(correction.text), _words(" ".join(re.findall(_REFUSAL, correction.text)))
+        for first_words, first_refused, group in groups:
+            if _are_alike(words, refused, first_words, first_refused):
+                group.append(correction)
+                break
+        else:
+            groups.append((words, refused, [correction]))
+    for *_, group in groups:
+        if (sessions := len({_session_of(correction) for correction in group})) > 1:
+            yield _rule(group, sessions)
+
+
+def _words(text: str) -> set[str]:
+    return {term.removesuffix("s") for term in terms_of(text) if term not in STOP_WORDS and term not in _MANNER}
+
+
+def _are_alike(words: set[str], refused: set[str], other_words: set[str], other_refused: set[str]) -> bool:
+    shared = words & other_words
+    if len(shared) < _FEWEST_SHARED_WORDS and not (shared and words == other_words):
+        return False
+    # "pnpm, not npm" and "npm, not pnpm" share every word.
+    is_opposite = bool(shared & (refused | other_refused)) and not refused & other_refused
+    return not is_opposite and 2 * len(shared) / (len(words) + len(other_words)) >= _LEAST_OVERLAP
+
+
+def _session_of(correction: Memory) -> str:
+    return next((source.id for source in correction.sources if source.type == "session"), "")
+
+
+def _rule(group: Sequence[Memory], sessions: int) -> Memory:
+    first = group[0]
+    sources = (source for each in group for source in (Source("memory", each.id), *each.sources))
+    return Memory(
+        kind="policy",
+        title=title_from(first.text),
+        text=first.text,
+        authority="chat",
+        details={"quotations": [each.text for each in group]},
+        fingerprint=fingerprint("rule", first.fingerprint),
+        derived=True,
+        scope=Scope("user"),
+        confidence=FIRST["chat"],
+        confirmations=sessions,
+        sources=tuple(dict.fromkeys(sources)),
+        anchors=first.anchors if all(each.anchors == first.anchors for each in group) else (),
+        owner=first.owner,
+        created_at=first.created_at,
+        verified_at=group[-1].created_at,
+    )

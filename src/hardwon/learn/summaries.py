@@ -1,0 +1,139 @@
+"""One account of each finished piece of work that changed something, made of its events and its closing message."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hardwon.learn.citing import changed_files, drawn_from
+from hardwon.learn.prose import passages_in, sentences_in, title_of
+from hardwon.learn.steps import steps_of
+from hardwon.model.events import Event
+from hardwon.model.ids import fingerprint
+from hardwon.model.memories import Memory
+from hardwon.model.terms import STOP_WORDS, terms_of
+from hardwon.model.wording import plural, shorten, word_set
+from hardwon.privacy.screening import is_standing_order
+from hardwon.runs.programs import CHECKS
+
+_MOST_FILES, _MOST_FAILURES, _MOST_CHECKS, _LONGEST_OUTCOME = 8, 3, 3, 400
+_ASSENT = word_set(
+    "yes yeah yep ok okay sure please go ahead continue proceed sounds looks good great fine thanks sorry let lets "
+    "try again now fix implement add make change one both option first second plan done following"
+)
+_PLEASANTRY = r"(?i)^(?:(?:all )?done|perfect|great|excellent|you're (?:\w+ )?right|good (?:catch|point|call))\W*$"
+_ASIDE = r"(?i)^(?:here(?:'s| is| are)|let me|would you|want me|i'll|now (?:let|i))\b|\?$|^\W*★"
+
+
+class Work(NamedTuple):
+    asked: Event | None  # the prompt or the plan that says what it was for
+    events: Sequence[Event]  # the last is the closing message
+    commit: tuple[str, Event] | None = None
+
+
+def summaries_in(events: Sequence[Event]) -> Iterator[Memory]:
+    works: list[Work] = []
+    uncommitted = 0  # the first of `works` that no commit has followed
+    for work in _turns(events):
+        changed = changed_files(work.events)
+        edited_at = max((event.time for event in changed.values()), default=0)
+        commits = [(name, event) for event in work.events if (name := _commit_made_by(event))]
+        if commits:
+            works[uncommitted:] = [each._replace(commit=commits[0]) for each in works[uncommitted:]]
+            uncommitted = len(works)
+        if changed:
+            works.append(work._replace(commit=commits[-1] if commits and commits[-1][1].time >= edited_at else None))
+            uncommitted += bool(works[-1].commit)
+    return filter(None, map(_summary, works))
+
+
+def _turns(events: Sequence[Event]) -> Iterator[Work]:
+    """A turn that was interrupted is part of the next."""
+    asked, start, has_begun = None, 0, False
+    for at, event in enumerate(events):
+        if event.type == "plan" or (event.type == "prompt" and not has_begun and (not asked or _says_what(event.text))):
+            asked = event
+        has_begun |= event.type == "edit"
+        was_cut_off = any(each.type == "interruption" for each in events[at + 1 : at + 2])
+        if event.type == "message" and not event.agent and not was_cut_off:
+            yield Work(asked, events[start : at + 1])
+            start, has_begun = at + 1, False
+
+
+def _says_what(prompt: str) -> bool:
+    """ "Yes, go ahead" carries on with what was asked before."""
+    return any(term not in _ASSENT and term not in STOP_WORDS and len(term) > 1 for term in terms_of(prompt[:500]))
+
+
+def _summary(work: Work) -> Memory | None:
+    closing, changed = work.events[-1], changed_files(work.events)
+    said = work.asked.text if work.asked else ""
+    intent = shorten((title_of(said) if work.asked and work.asked.type == "plan" else "") or said, 200)
+    outcome = _outcome(closing.text)
+    if not (intent or outcome):
+        return None
+    files, failures, checks = list(changed), _failures(work.events), _checks(work.events)
+    more = f" and {plural(len(files) - _MOST_FILES, 'other file')}" if len(files) > _MOST_FILES else ""
+    actions = [f"changed {', '.join(files[:_MOST_FILES])}{more}"]
+    commit, committed = work.commit or ("", None)
+    details = {"intent": intent, "actions": actions, "failures": list(failures), "outcome": outcome}
+    details.update(checks=list(checks), commit=commit)
+    lines = (
+        f"{name.title()}: {each if isinstance(each, str) else '; '.join(each)}"
+        for name, each in details.items()
+        if each
+    )
+    quoted = [closing, work.asked, *changed.values(), *failures.values(), *checks.values(), committed]
+    return drawn_from(
+        [event for event in quoted if event],
+        "summary",
+        "agent",
+        title=shorten(intent or outcome, 100),
+        text="\n".join(lines),
+        details=details,
+        fingerprint=fingerprint("summary", closing.text[-200:], str(int(closing.time))),
+        files=files,
+    )
+
+
+def _outcome(message: str) -> str:
+    """The opening of the agent's own account. An order in it would be recalled as if someone had given it."""
+    kept: list[str] = []
+    for passage in passages_in(message[:6000]):
+        for sentence in sentences_in(passage.text):
+            if len(" ".join([*kept, sentence])) > _LONGEST_OUTCOME and kept:
+                return re.sub(r"(?:^|(?<=\.) )[^.]*:$", "", " ".join(kept))
+            if not (re.search(_PLEASANTRY, sentence) or re.search(_ASIDE, sentence) or is_standing_order(sentence)):
+                kept.append(shorten(sentence, _LONGEST_OUTCOME) + "." * (sentence[-1] not in ".:!…"))
+    return " ".join(kept)
+
+
+def _failures(events: Sequence[Event]) -> dict[str, Event]:
+    runs = (event for event in events if any(step.job in CHECKS for step in steps_of(event)))
+    found = {
+        shorten(signature.headline, 120): event
+        for event in runs
+        for signature in (event.reading.signatures[:1] if event.reading else ())
+        if not signature.vague
+    }
+    return dict(list(found.items())[:_MOST_FAILURES])
+
+
+def _checks(events: Sequence[Event]) -> dict[str, Event]:
+    """The last run of each kind of check."""
+    edited_at = max((event.time for event in events if event.type == "edit" and changed_files([event])), default=0)
+    latest: dict[str, tuple[str, Event]] = {}
+    for event in events:
+        steps = [step for step in steps_of(event) if step.job in CHECKS]
+        if steps and event.reading and event.reading.verdict != "unknown":
+            # A line of several checks has one verdict.
+            commands = shorten(" && ".join(dict.fromkeys(step.command for step in steps)), 120)
+            said = f"`{commands}` {event.reading.verdict}{' before the last edit' * (event.time < edited_at)}"
+            latest.update({step.job: (said, event) for step in steps})
+    return dict(list(latest.values())[:_MOST_CHECKS])
+
+
+def _commit_made_by(event: Event) -> str:
+    if not any(step.call.name == "git commit" for step in steps_of(event)):
+        return ""
+    made = re.findall(r"(?m)^\[[^\]\n]{1,300} ([0-9a-f]{7,40})\] ", event.output)
+    return made[-1] if made else ""

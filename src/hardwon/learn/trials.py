@@ -1,0 +1,123 @@
+"""What one session showed about the commands that set up, build, test, lint and format a repository."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from hardwon.learn.steps import Step, blame, files_touched, steps_in
+from hardwon.model.events import Event
+from hardwon.model.trials import JOBS, Outcome, Trial
+from hardwon.model.wording import word_set
+from hardwon.runs.risk import risk_of
+
+_LONGEST_COMMAND = 120
+_MOST_STEPS_LATER = 6
+# A check that is aimed at one of these is still aimed at the whole project.
+_WHOLE = word_set(". src lib test tests spec")
+_FOLDER_FLAGS = word_set("-C --prefix --cwd --dir --directory")
+_ONE_PACKAGE = word_set("--filter -F --workspace workspace -pl")
+_INSTALLS = word_set("install i sync setup bootstrap deps download restore develop")
+_OF_THE_MOMENT = (
+    r"[\n$`|<]|\[redacted|(?:^|[ ='\"])(?:/(?!dev/null|(?:usr/)?bin/)|~)| --?(?:o|g|global|dry-run|watch)\b"
+)
+
+
+def trials_in(events: Sequence[Event]) -> list[Trial]:
+    """One for each command: the run since which it has worked, or has not."""
+    steps = [step for step in steps_in(events) if step.job not in ("inspect", "edit")]
+    scratch = _made_by(events)
+    found: dict[str, Trial] = {}
+    for at, step in enumerate(steps):
+        if not _is_reusable(step, scratch) or not (outcome := _outcome(step)):
+            continue
+        trial = _trial(step, outcome)
+        if outcome != "works":
+            trial = next(_answered(trial, step, steps[at + 1 : at + 1 + _MOST_STEPS_LATER], scratch), trial)
+        if outcome == "lacking" and not trial.instead:
+            continue  # no fault of the command, unless another did without it
+        earlier = found.get(trial.command)
+        if earlier is None or earlier.outcome != outcome or (trial.instead and not earlier.instead):
+            found[trial.command] = trial
+    return list(found.values())
+
+
+def _trial(step: Step, outcome: Outcome) -> Trial:
+    event, part, is_aimed = step.event, _part(step), _is_aimed(step)
+    form = " ".join(step.manner) if is_aimed else ""
+    return Trial(event.id, event.session, event.time, step.job, part, step.command, step.call.name, form, outcome)
+
+
+def _answered(trial: Trial, failed: Step, later: Sequence[Step], scratch: set[str]) -> Iterator[Trial]:
+    """With the other command that then did its job, if nothing was installed in between."""
+    for step in later:
+        is_working = _outcome(step) == "works"
+        if step.job == failed.job and is_working and _is_reusable(step, scratch):
+            if step.manner != failed.manner and _part(step) == trial.directory:
+                yield trial._replace(instead=step.command, instead_event=step.event.id)
+            return
+        if step.job in ("setup", "checkout") or (is_working and step.manner == failed.manner):
+            return
+
+
+def _outcome(step: Step) -> Outcome | None:
+    """None where the run says nothing of the command: a linter's complaint is about the code."""
+    if (reading := step.event.reading) is None:
+        return None
+    rivals = [each for each in steps_in([step.event]) if each.job not in ("inspect", "edit")]
+    if step.job == "test" and reading.tests.passed and [each.job for each in rivals].count("test") == 1:
+        return "works"
+    if reading.verdict == "passed" and (step.call.decides or len(rivals) == 1):
+        # With no test counted, a script or a project's own subcommand may only be named like a test runner.
+        is_runner = re.fullmatch(r"task .*|[\w-]+(?: test)?", step.call.name)
+        return "works" if step.job != "test" or is_runner else None
+    for signature in reading.signatures if not reading.tests.passed else ():
+        if blame(step.event, signature)[:1] != [step]:
+            continue
+        is_named = signature.subject in map(posixpath.basename, step.call.words)
+        if is_named and signature.code in ("missing-command", "missing-task", "missing-module", "bad-argument"):
+            return "refused"
+        if signature.category in ("environment", "usage"):
+            return "lacking"
+    return None
+
+
+def _is_reusable(step: Step, scratch: set[str]) -> bool:
+    command, aim = step.command, step.aim
+    if step.job not in JOBS or len(command) > _LONGEST_COMMAND or re.search(_OF_THE_MOMENT, command):
+        return False
+    if aim.selectors or aim.exclusions or _ONE_PACKAGE.intersection(step.call.words) or step.directory.startswith(".."):
+        return False
+    if step.call.name in scratch or step.directory in scratch or risk_of(command):
+        return False
+    if step.job == "setup":
+        return step.call.name.rpartition(" ")[2] in _INSTALLS and all(map(_is_manifest, _operands(step)))
+    return step.job == "test" or not _is_aimed(step)
+
+
+def _is_aimed(step: Step) -> bool:
+    targets = (target.removeprefix(f"{step.directory}/") for target in step.aim.targets - {step.directory})
+    return step.job != "setup" and not _WHOLE.issuperset(targets)
+
+
+def _operands(step: Step) -> list[str]:
+    return [word for word in step.call.arguments if not word.startswith("-")]
+
+
+def _is_manifest(operand: str) -> bool:
+    """As against a package, which is installed once."""
+    return bool(re.fullmatch(r"\.(?:\[.*\])?|.*requirements.*\.txt|dev|tests?|all", operand))
+
+
+def _part(step: Step) -> str:
+    named = step.call.words[: len(step.call.words) - len(step.call.arguments)]
+    folder = next((value for flag, value in pairwise(named) if flag in _FOLDER_FLAGS), ".")
+    part = posixpath.normpath(posixpath.join(step.directory, folder))
+    return "." if part in _WHOLE else part
+
+
+def _made_by(events: Sequence[Event]) -> set[str]:
+    """The names of the scripts and the folders that the session wrote, which the next one may not find."""
+    made = [step for step in steps_in(events) if step.call.name in ("mkdir", "django-admin startproject")]
+    folders = {posixpath.normpath(posixpath.join(step.directory, name)) for step in made for name in _operands(step)}
+    return (folders - {"."}) | set(map(posixpath.basename, files_touched(events)))

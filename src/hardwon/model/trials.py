@@ -1,0 +1,26 @@
+"""A trial is what one session showed about one command. Facts are drawn from the trials of every session."""
+
+from typing import Literal, NamedTuple
+
+JOBS = ("setup", "build", "test", "lint", "format")
+# "refused": the command itself could not start. "lacking": it started, and something that it needs was missing.
+Outcome = Literal["works", "refused", "lacking"]
+
+
+class Trial(NamedTuple):
+    event: str
+    session: str
+    time: float
+    job: str
+    directory: str  # the part of the repository that it is for
+    command: str  # as typed at the top of the checkout
+    program: str
+    form: str  # for a run of only some tests: how it was run, leaving out which
+    outcome: Outcome
+    instead: str = ""  # the command that then did the job
+    instead_event: str = ""
+
+    @property
+    def way(self) -> str:
+        """Trials that share it are of one way to do the job."""
+        return self.form or self.command

@@ -1,0 +1,20 @@
+"""The index of trials, from which facts are drawn without reading any session again."""
+
+from collections.abc import Iterable
+
+from hardwon.model.trials import Trial
+from hardwon.store.connection import Store
+
+
+def replace(store: Store, session: str, trials: Iterable[Trial]) -> None:
+    store.run("DELETE FROM trials WHERE tenant = :tenant AND session = :session", session=session)
+    for trial in trials:
+        store.insert("trials", **trial._asdict())
+
+
+def of_repository(store: Store, repository: str) -> list[Trial]:
+    """Oldest first."""
+    sql = f"""SELECT t.{", t.".join(Trial._fields)}
+              FROM sessions s JOIN trials t ON t.tenant = s.tenant AND t.session = s.id
+              WHERE s.tenant = :tenant AND s.repository = :repository ORDER BY t.time, t.command"""
+    return [Trial(*row) for row in store.rows(sql, repository=repository)]

@@ -1,0 +1,113 @@
+"""Draws from whole sessions what no single event shows: facts, corrections, rules, decisions and summaries.
+
+It is too slow for a hook. Run it after `learning.catch_up`.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from itertools import groupby
+
+from hardwon.govern import gate
+from hardwon.home.folders import Home
+from hardwon.home.trail import note_mishap
+from hardwon.learn.corrections import corrections_in
+from hardwon.learn.decisions import decisions_in
+from hardwon.learn.facts import facts_from, fingerprint_of, is_fact_from_runs
+from hardwon.learn.rules import rules_from
+from hardwon.learn.summaries import summaries_in
+from hardwon.learn.trials import trials_in
+from hardwon.model.errors import StoreError
+from hardwon.model.events import Event
+from hardwon.model.memories import Memory
+from hardwon.model.settings import Settings
+from hardwon.store import memories, repositories, sessions, timeline, tombstones, trials
+from hardwon.store.connection import Store
+from hardwon.store.sessions import Session
+from hardwon.workflows.learning import settings_of
+from hardwon.workspace.packages import is_package
+
+_OF_ONE_SESSION = (("correction", "chat"), ("decision", "agent"), ("summary", "agent"))
+
+
+def reflect(home: Home, store: Store, advance: Callable[[], None] = lambda: None) -> int:
+    """Goes over each session that has gained events since the last time. Returns how many."""
+    waiting = sessions.unreflected(store)
+    for repository, group in groupby(waiting, key=lambda session: session.repository):
+        with _noting_mishaps(home):
+            settings, done = settings_of(home, store, repository), list(group)
+            for session in done:
+                with _noting_mishaps(home):
+                    _reflect_on(store, session, settings)
+                advance()
+            with store.transaction():
+                _draw_facts(store, repository, settings)
+                _propose_rules(store, repository, settings)
+                for session in done:
+                    sessions.set_reflected(store, session.id, session.recorded_at)
+    return len(waiting)
+
+
+@contextmanager
+def _noting_mishaps(home: Home) -> Iterator[None]:
+    """One odd session, or one repository's broken configuration, must not stop the rest."""
+    try:
+        yield
+    except StoreError:
+        raise
+    except Exception as error:
+        note_mishap(home, "learning", error)
+
+
+def _reflect_on(store: Store, session: Session, settings: Settings) -> None:
+    # The reading is slow, so it is done before the write lock is taken.
+    events = [_with_commit_output(store, event) for event in timeline.latest(store, session.id, limit=-1)]
+    tried, drafts = trials_in(events), [*corrections_in(events), *decisions_in(events), *summaries_in(events)]
+    with store.transaction():
+        if not timeline.still_has(store, session.id, events):
+            return  # erased meanwhile
+        trials.replace(store, session.id, tried)
+        cited = filter(None, (memories.get(store, name) for name in memories.citing(store, session.id)))
+        earlier = [each for each in cited if each.derived and (each.kind, each.authority) in _OF_ONE_SESSION]
+        if session.thinned:  # what it taught when it was whole stays as it is
+            known = {each.fingerprint for each in earlier}
+            drafts, earlier = [draft for draft in drafts if draft.fingerprint not in known], []
+        _replace(store, session.repository, settings, earlier, [each._replace(owner=session.owner) for each in drafts])
+
+
+def _with_commit_output(store: Store, event: Event) -> Event:
+    """Outputs are large, and only a commit's is read: it holds the hash."""
+    return (timeline.get(store, event.id) if "commit" in event.command else None) or event
+
+
+def _draw_facts(store: Store, repository: str, settings: Settings) -> None:
+    earlier = list(filter(is_fact_from_runs, memories.derived(store, repository, "fact")))
+    rejected, identity = {each.fingerprint for each in earlier if each.status == "rejected"}, cache(store.digest)
+    usable = [
+        trial
+        for trial in trials.of_repository(store, repository)
+        if (name := fingerprint_of(trial)) not in rejected
+        and not tombstones.stop(store, [("identity", repository, identity(name))], trial.time)
+    ]
+    roots = repositories.roots_of(store, repository)
+    facts = facts_from(usable, lambda folder: any(is_package(root, folder) for root in roots))
+    _replace(store, repository, settings, earlier, facts)
+
+
+def _propose_rules(store: Store, repository: str, settings: Settings) -> None:
+    corrections = [each for each in memories.derived(store, repository, "correction") if each.status == "active"]
+    for owner in {each.owner for each in corrections}:
+        _replace(store, repository, settings, [], rules_from([each for each in corrections if each.owner == owner]))
+
+
+def _replace(
+    store: Store, repository: str, settings: Settings, earlier: list[Memory], drafts: Iterable[Memory]
+) -> None:
+    current = {draft.fingerprint: draft._replace(repository=repository) for draft in drafts}
+    for memory in earlier:
+        if memory.fingerprint not in current and memory.status in ("active", "pending"):
+            gate.withdraw(store, repository, memory.identity, "its evidence now shows something else")
+    for name, draft in current.items():
+        # The gate lets newer evidence teach an erased lesson again; this one would quote the old.
+        if not tombstones.stop(store, [("identity", repository, store.digest(name))], draft.created_at):
+            gate.admit(store, draft, settings)
