@@ -35,7 +35,7 @@ def test_a_fix_is_learned_from_each_format(cli, repo, path, kind):
     assert (prompt["type"], prompt["text"], closing["type"], closing["text"]) == ("prompt", PROMPT, "message", CLOSING)
     assert (failure["host"], failure["command"], failure["exit_code"]) == (kind.host, PYTEST, 1)
     assert (failure["output"], success["output"], success["exit_code"]) == (FAILURE, SUCCESS, 0)
-    (memory,) = cli.json("list")["memories"]
+    (memory,) = fixes(cli.json("list")["memories"])
     assert "on_hand - reserved" in cli("show", memory["id"])
 
 
@@ -112,7 +112,7 @@ def test_a_token_in_a_transcript_is_not_stored(cli, repo, path):
 def test_a_transcript_belongs_to_the_repository_that_it_ran_in(cli, user, path):
     other = user.repo("other")
     cli("import", ClaudeCode(other.path).lesson().save(path))
-    assert (len(cli.json("list")["memories"]), len(other.memories())) == (0, 1)
+    assert (len(cli.json("list")["memories"]), len(fixes(other.memories()))) == (0, 1)
 
 
 def test_a_transcript_from_another_machine_can_be_given_to_a_checkout_here(cli, path):
@@ -120,3 +120,7 @@ def test_a_transcript_from_another_machine_can_be_given_to_a_checkout_here(cli, 
     assert "--repo" in cli.errors
     cli("import", path, "--repo", ".")
     assert "stock.py" in cli("list")
+
+
+def fixes(memories):
+    return [memory for memory in memories if memory["kind"] == "fix"]
