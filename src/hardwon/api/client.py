@@ -16,7 +16,7 @@ from hardwon.model.errors import BadInput
 from hardwon.model.notes import Note
 from hardwon.store.opening import open_store
 from hardwon.upkeep import chores
-from hardwon.workflows import browse, forget, remember, review, search
+from hardwon.workflows import browse, forget, remember, review, search, why
 from hardwon.workflows.auditing import note_reads
 from hardwon.workflows.here import Here
 from hardwon.workflows.notes import one_of
@@ -88,6 +88,11 @@ class Hardwon:
         with self._here() as here:
             return [Memory(hit.to_json()) for hit in search.recall(here, query, limit)]
 
+    def why(self, target: str, *, limit: int = 10) -> builtins.list[Memory]:
+        """What lies behind `PATH`, `PATH:LINE` or `PATH:SYMBOL`."""
+        with self._here() as here:
+            return [Memory(hit.to_json()) for hit in why.why(here, target, limit)]
+
     def show(self, memory: str) -> Memory:
         with self._here() as here:
             return Memory(browse.show_memory(here, memory).to_json())
@@ -142,7 +147,7 @@ class Hardwon:
     def upkeep(self) -> None:
         """Does now what hooks leave to the background."""
         with self._here() as here:
-            chores.upkeep(here.home)
+            chores.upkeep(here.home, here.checkout)
 
     @contextmanager
     def _here(self) -> Iterator[Here]:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from hardwon import __version__
-from hardwon.cli import care, custody, demo, journal, memories, notes, review, runs, setup, trust
+from hardwon.cli import care, custody, demo, journal, knowledge, memories, notes, review, runs, setup, trust
 from hardwon.model.errors import HardwonError
 from hardwon.privacy.text import readable
 
@@ -17,6 +17,7 @@ app.command(context_settings={"allow_interspersed_args": False})(runs.run)
 for _command in (
     *(demo.demo, setup.init, journal.import_, runs.fix, runs.digest),
     *(memories.recall, memories.list_, memories.show, journal.log),
+    *(knowledge.why, knowledge.index),
     *(notes.remember, notes.edit, notes.history, notes.rollback),
     *(trust.pin, trust.unpin, trust.feedback, trust.verify, trust.propose),
     *(custody.forget, journal.export, custody.backup, custody.restore, custody.rotate_key),

@@ -36,6 +36,7 @@ def upkeep(
 ) -> None:
     """Do the chores that hooks leave. Hooks start this by themselves."""
     from hardwon.upkeep import chores
+    from hardwon.workflows.opening import checkout_at
 
     home = find_home()
     if background:
@@ -44,12 +45,13 @@ def upkeep(
         except Exception as error:
             note_mishap(home, "upkeep", error)
         return
-    report = chores.upkeep(home, rebuild=rebuild)
+    report = chores.upkeep(home, checkout_at("."), rebuild=rebuild)
     if as_json:
         print_json(report._asdict())
     elif any(report):
         taken = f"Took in {plural(report.spooled, 'spooled event')} and {report.from_transcripts:,} from transcripts"
         say(f"{taken}; learned from {plural(report.sessions_learned, 'session')}.")
         say(f"{plural(report.expired, 'memory', 'memories')} ran out; retention let {report.dropped:,} items go.")
+        say(f"Indexed {plural(report.indexed, 'change')} from documents and commits.")
     else:
         say("Nothing to do.")

@@ -8,7 +8,7 @@ from hardwon.cli.terminal import AsJson, MemoryId, print_json
 
 
 def list_(
-    every_status: Annotated[bool, typer.Option("--all", help="Also those that are never recalled here.")] = False,
+    every_status: Annotated[bool, typer.Option("--all", help="Also indexed and inactive ones.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List this repository's memories."""

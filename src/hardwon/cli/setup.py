@@ -48,6 +48,7 @@ def init(
     for change in changes:
         install.apply(home, change)
     say(("✓ ", "green"), "Hooks are registered." if changes else "Hooks were already registered.")
+    _index()
     _learn_from_the_past(hosts)
     if changes:
         say()
@@ -55,6 +56,16 @@ def init(
         for change in changes:
             say(f"  {change.host.setup().STILL_TO_DO}")
         say("  After your next session, `hardwon doctor` shows whether each host fired.")
+
+
+def _index() -> None:
+    from hardwon.cli.knowledge import index_summary
+    from hardwon.workflows.indexing import index_if_on
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        if any(done := index_if_on(here)):
+            say(("✓ ", "green"), index_summary(done))
 
 
 def _learn_from_the_past(hosts: list[Host]) -> None:

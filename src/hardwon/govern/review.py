@@ -31,7 +31,7 @@ def group_of(memory: Memory) -> str:
 
 
 def queue(store: Store, repository: str, settings: Settings, *, everything: bool = False) -> Queue:
-    waiting = memories.waiting(store, repository)
+    waiting = [each for each in memories.waiting(store, repository) if everything or not _comes_in_bulk(each)]
     recurrence = {
         each.id: max(each.confirmations, 1 + signals.counts(store, each.id).get("restated", 0)) for each in waiting
     }
@@ -43,6 +43,11 @@ def queue(store: Store, repository: str, settings: Settings, *, everything: bool
     pairs = [(memories.get(store, one), memories.get(store, other)) for one, other in claims.pairs(store, repository)]
     live = [(one, other) for one, other in pairs if one and other and one.status == "active"]
     return Queue(sorted(shown, key=lambda each: groups.index(group_of(each))), len(held_back), live)
+
+
+def _comes_in_bulk(memory: Memory) -> bool:
+    """Of all that is indexed, only steering in the repository's own text is worth a person's week."""
+    return memory.is_indexed and (memory.status != "quarantined" or memory.authority == "external")
 
 
 def note_offered(store: Store, memory: Memory, person: Actor) -> None:

@@ -132,6 +132,11 @@ class Memory(NamedTuple):
         return self.verified_at or self.created_at
 
     @property
+    def is_indexed(self) -> bool:
+        """Read from one of the repository's documents, commits or discussions."""
+        return self.derived and "indexed" in self.details
+
+    @property
     def has_own_title(self) -> bool:
         return self.title != title_from(self.text)
 

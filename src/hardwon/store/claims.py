@@ -20,8 +20,11 @@ _RIVALS = f"""
 def index(store: Store, memory: Memory) -> None:
     store.run("DELETE FROM claims WHERE tenant = :tenant AND memory = :memory", memory=memory.id)
     # What is said of one file or one branch does not contradict what is said of another.
-    about = sorted(f"{anchor.path}:{anchor.name}" for anchor in memory.anchors if anchor.path)
-    said = () if memory.kind in _NARRATIVE_KINDS else claims_in(memory.text)
+    paths = {anchor.path for anchor in memory.anchors} - {"", memory.details.get("document")}
+    about = sorted(f"{anchor.path}:{anchor.name}" for anchor in memory.anchors if anchor.path in paths)
+    # A document's passage holds only under its heading. An accepted decision stands by itself.
+    is_passage = memory.is_indexed and (memory.kind != "decision" or "retired" in memory.details)
+    said = () if memory.kind in _NARRATIVE_KINDS or is_passage else claims_in(memory.text)
     claims = [(_subject(store, memory, subject, *about), value, 0) for subject, value in said]
     if memory.key:
         claims.append((_subject(store, memory, "key", memory.key), same_words(memory.text), 1))

@@ -10,7 +10,7 @@ from hardwon.model.ids import new_id
 from hardwon.store.connection import Store
 
 _MOVABLE = ("checkouts", "sessions", "artifacts", "sightings", "episodes", "memories", "anchors", "tasks")
-_KEYED_BY_REPOSITORY = ("repository_aliases", "event_aliases", "imports")
+_KEYED_BY_REPOSITORY = ("repository_aliases", "event_aliases", "imports", "index_marks")
 
 
 class Registration(NamedTuple):

@@ -10,6 +10,7 @@ from hardwon.home.config import load_settings
 from hardwon.home.files import remove
 from hardwon.home.folders import Home
 from hardwon.home.recording import load_recording
+from hardwon.model.checkouts import Checkout
 from hardwon.model.clock import DAY, HOUR
 from hardwon.model.errors import BadConfig, BadInput, StoreLocked
 from hardwon.model.settings import Settings
@@ -20,6 +21,7 @@ from hardwon.store.opening import open_store
 from hardwon.workflows import auditing
 from hardwon.workflows.forget import finish_erasures
 from hardwon.workflows.importing import Importer
+from hardwon.workflows.indexing import index_recorded
 from hardwon.workflows.learning import catch_up
 from hardwon.workflows.opening import drain
 from hardwon.workflows.reflect import reflect
@@ -32,9 +34,10 @@ class Report(NamedTuple):
     sessions_learned: int
     expired: int
     dropped: int  # outputs and events, by retention
+    indexed: int  # memories from documents and commits that are new, changed or withdrawn
 
 
-def upkeep(home: Home, *, rebuild: bool = False, patience: float = 60.0) -> Report:
+def upkeep(home: Home, current: Checkout | None = None, *, rebuild: bool = False, patience: float = 60.0) -> Report:
     with open_store(home) as store, exclusively(home, "upkeep", patience):
         spooled = drain(home, store)
         from_transcripts = _read_hooked_transcripts(home, store)
@@ -42,6 +45,7 @@ def upkeep(home: Home, *, rebuild: bool = False, patience: float = 60.0) -> Repo
             sessions.unlearn_all(store)
         learned = catch_up(home, store)
         reflect(home, store)
+        indexed = index_recorded(home, store, current)
         settings = load_settings(home, "")
         with store.transaction():
             expired = lifecycle.expire(store, settings)
@@ -50,7 +54,7 @@ def upkeep(home: Home, *, rebuild: bool = False, patience: float = 60.0) -> Repo
         finish_erasures(store)
         auditing.seal(home, store)
         _sweep_temporary_files(home)
-        return Report(spooled, from_transcripts, learned, expired, dropped)
+        return Report(spooled, from_transcripts, learned, expired, dropped, indexed)
 
 
 def make_room(store: Store, settings: Settings) -> int:

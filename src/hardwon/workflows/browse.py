@@ -33,10 +33,10 @@ class Timeline(NamedTuple):
 
 
 def list_memories(here: Here, *, every_status: bool = False) -> list[Memory]:
-    """The active ones that are in scope here, or all."""
+    """The active ones that are in scope here, but for those indexed from documents and commits; or all."""
     found, history = memories.of_repository(here.store, here.repository), History(here.checkout)
     wanted = (each for each in found if every_status or (each.status == "active" and is_in_scope(each, here.checkout)))
-    return [judged(here.store, memory, history) for memory in wanted]
+    return [judged(here.store, memory, history) for memory in wanted if every_status or not memory.is_indexed]
 
 
 def find_memory(here: Here, name: str) -> Memory:

@@ -17,6 +17,7 @@ from hardwon.store import copies, deletion, memories, people, sessions, spool, t
 from hardwon.store.connection import Store
 from hardwon.workflows.browse import find_session
 from hardwon.workflows.here import Here
+from hardwon.workflows.indexing import stop_indexing
 from hardwon.workflows.learning import learn_again_from
 from hardwon.workflows.opening import drain
 
@@ -64,6 +65,8 @@ def forget(here: Here, target: Target) -> Receipt:
 
 def carry_out(here: Here, doomed: Doomed) -> deletion.Erasure:
     done = erasure.erase(here.store, doomed, here.actor)
+    if here.repository in doomed.repositories:
+        stop_indexing(here)
     # A lesson that other sessions taught too is drawn again, from their evidence alone.
     for memory in doomed.memories.values():
         if memory.derived and memory.repository not in doomed.repositories:

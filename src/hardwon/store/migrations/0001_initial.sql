@@ -123,6 +123,15 @@ CREATE TABLE imports (
     PRIMARY KEY (tenant, repository, digest)
 ) WITHOUT ROWID;
 
+-- How far a repository's documents, commits and discussions have been read.
+CREATE TABLE index_marks (
+    tenant TEXT NOT NULL,
+    repository TEXT NOT NULL,
+    digest TEXT NOT NULL, -- of what was read
+    state TEXT NOT NULL, -- a keyed hash, a commit or a time
+    PRIMARY KEY (tenant, repository, digest)
+) WITHOUT ROWID;
+
 -- The dirty files at a session's last check, kept only while a failure is open. Never indexed, pushed or synced.
 CREATE TABLE snapshots (
     tenant TEXT NOT NULL,

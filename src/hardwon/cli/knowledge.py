@@ -1,0 +1,84 @@
+"""`why` and `index`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hardwon.cli.terminal import AsJson, print_json, say
+from hardwon.model.wording import plural
+
+if TYPE_CHECKING:
+    from hardwon.model.memories import Memory
+    from hardwon.workflows.indexing import Indexed
+
+_BY_ORIGIN = {
+    "commit": "Commits",
+    "owners": "Owners",
+    "module": "What it is for",
+    **dict.fromkeys(("issue", "pull_request", "review_comment"), "Discussions"),
+}
+_BY_KIND = {
+    **dict.fromkeys(("decision", "constraint", "policy", "correction", "risk"), "Decisions and constraints"),
+    **dict.fromkeys(("fix", "failure"), "Failures and fixes"),
+    **dict.fromkeys(("summary", "handoff"), "Work done here"),
+}
+
+
+def why(
+    target: Annotated[str, typer.Argument(metavar="PATH[:LINE or :SYMBOL]")],
+    limit: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="The most hits.")] = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Show the decisions, constraints, fixes, commits and owners behind a piece of code."""
+    from hardwon.cli import views
+    from hardwon.workflows import why as workflow
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        hits = workflow.why(here, target, limit)
+    if as_json:
+        print_json({"hits": [hit.to_json() for hit in hits]})
+        return
+    if not hits:
+        say(f"Nothing remembered bears on {target}. `hardwon index` reads this repository's documents and commits.")
+    for position, heading in enumerate(dict.fromkeys(map(_heading, hits))):
+        say("\n" * bool(position), (heading, "bold underline"))
+        views.memories_in_brief([hit for hit in hits if _heading(hit) == heading], "")
+
+
+def _heading(memory: Memory) -> str:
+    return _BY_ORIGIN.get(memory.details.get("indexed", "")) or _BY_KIND.get(memory.kind, "Notes")
+
+
+def index(
+    github: Annotated[bool, typer.Option("--github", help="Also issues, pull requests and review comments.")] = False,
+    repo: Annotated[str, typer.Option(metavar="OWNER/NAME", help="On GitHub, if no remote names it.")] = "",
+    api_url: Annotated[str, typer.Option(metavar="URL", envvar="GITHUB_API_URL", help="Of GitHub's API.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Read this repository's instruction files, ADRs, owners, docs and commits now. Upkeep does so by itself."""
+    from hardwon.workflows import indexing
+    from hardwon.workflows.index_github import index_github
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        done = indexing.index(here)
+        if not as_json:
+            say(index_summary(done))
+        fetched = index_github(here, repo, api_url) if github or repo else None
+    if as_json:
+        print_json({**done._asdict(), **({"github": fetched._asdict()} if fetched else {})})
+    elif fetched:
+        say(f"Indexed {plural(fetched.changed, 'change')} from GitHub.")
+        if fetched.outsiders:
+            say(f"  Outsiders wrote {fetched.outsiders:,}, which are not recalled; `hardwon review --all` shows them.")
+        if not fetched.complete:
+            say("  There is more. Run this again to go on.")
+
+
+def index_summary(done: Indexed) -> str:
+    if not any(done):
+        return "Nothing is new in the default branch's documents and commits."
+    return f"Indexed {plural(done.documents, 'change')} from documents and {done.commits:,} from commits."

@@ -1,0 +1,105 @@
+"""Architecture decision records, in Nygard's form, MADR's and their kin: what was decided, and whether it stands."""
+
+import posixpath
+import re
+from typing import Literal
+
+from hardwon.learn.indexed import Entry
+from hardwon.learn.markdown import LONGEST_TEXT, Block, Outline, Section, cut, passages, plain
+from hardwon.learn.shelves import Layout
+from hardwon.model.wording import shorten
+
+Standing = Literal["accepted", "superseded", "undecided"]
+
+_DECISION = r"(?:\d+\.? )?(?:the )?(?:decisions?(?: outcome| made)?|outcome|resolution|chosen (?:option|solution)):?"
+_CONTEXT = r"(?:\d+\.? )?(?:context|problem|background|motivation).*"
+_OPTIONS = r"(?:\d+\.? )?(?:(?:considered|rejected) )?(?:alternatives|options)(?: considered)?"
+_IN_FORCE = r"accepted|approved|adopted|active|decided|implemented|final|done|agreed|complete|amended|stable|current"
+_RETIRED = r"super[sc]eded|deprecated|obsolete|replaced|retired"
+_NUMBER = r"^(?:adr)?[- ]?\d+\s*[.:—–-]\s*(?=\D)"
+_MOST_OPTIONS, _ROOM_FOR_A_REASON = 6, 200
+
+
+def status_of(outline: Outline) -> str:
+    """As it is written, in the front matter, under a heading, or on a line or a table's row near the top."""
+    if stated := outline.fields.get("status"):
+        return stated
+    if blocks := [block for section in outline.under(r"status:?") for block in section.blocks]:
+        return "\n".join(plain(block.text) for block in blocks)
+    opening = "\n".join(f"{each.heading}\n{_text(each)}" for each in outline.sections[:3]).replace("**", "")
+    return next((plain(line) for line in re.findall(r"(?im)^[-*>| ]*status *[:|] *(.+)", opening)), "")
+
+
+def standing_of(outline: Outline) -> Standing:
+    """One that states no status is taken as accepted, for it was merged. A status that is not known is not."""
+    status = status_of(outline)
+    if re.search(rf"(?im)^\W*(?:{_RETIRED})\b|\b(?:{_RETIRED}) by\b", status):
+        return "superseded"
+    return "accepted" if not status or re.match(rf"(?i)\W*(?:{_IN_FORCE})", status) else "undecided"
+
+
+def number_of(path: str) -> str:
+    """With its folder, as each folder counts for itself."""
+    folder, name = posixpath.split(path)
+    found = re.match(r"(?i)(?:adr)?[-_]?0*(\d+)", name)
+    return f"{folder}/{found[1]}" if found else path
+
+
+def replaced_by(path: str, outline: Outline) -> list[str]:
+    """The numbers of the records that an accepted one says it supersedes as a whole."""
+    opening = [plain(block.text) for each in outline.sections[:4] for block in each.blocks]
+    said = "\n".join([f"supersedes {outline.fields.get('supersedes', '')}", *opening])
+    claims = re.findall(r"(?im)(?:^|[.,;] )super[sc]edes:? (?:adr)?[- ]?0*(\d+)\b(?!'s|-\d)(.{0,40})", said)
+    whole = [number for number, rest in claims if not re.search(r"(?i)\bpart|\bsection|\bonly\b|§", rest)]
+    return [f"{posixpath.dirname(path)}/{number}" for number in whole if standing_of(outline) == "accepted"]
+
+
+def decision_in(path: str, outline: Outline, layout: Layout) -> Entry | None:
+    """Its text is the decision, and then as much of the reason as fits."""
+    decided = [
+        block
+        for section in outline.under(_DECISION)
+        if not re.search(r"(?i)consequences|confirmation", section.heading)
+        for block in _with_heading(section)
+    ]
+    if not decided:
+        return None
+    text = cut("\n\n".join(block.text for block in decided))
+    reason = " ".join(plain(each) for each in _paragraphs(outline.under(_CONTEXT))[:2])
+    if reason and (room := LONGEST_TEXT - len(text) - len("\n\nContext: ")) >= _ROOM_FOR_A_REASON:
+        text += f"\n\nContext: {shorten(reason, min(room, 2 * _ROOM_FOR_A_REASON))}"
+    title = re.sub(_NUMBER, "", outline.title, flags=re.I) or posixpath.basename(path)
+    # The files that the decision itself names come first.
+    files = layout.named_in("\n".join([*(block.text for block in decided), *map(_text, outline.sections)]), path)
+    files = [each for each in files if posixpath.dirname(each) != posixpath.dirname(path)]
+    rejected = _rejected(outline, text)
+    return Entry(
+        "adr", "", "decision", "adr", title, text, files, details={"alternatives": rejected} if rejected else {}
+    )
+
+
+def _rejected(outline: Outline, decision: str) -> list[str]:
+    """Only those that are surely not the one chosen."""
+    sections = outline.under(_OPTIONS)
+    options = [each.heading for each in sections[1:] if len(each.headings) == len(sections[0].headings) + 1]
+    options = options or [plain(b.text) for each in sections[:1] for b in each.blocks if b.type == "list_item"]
+    if chosen := re.match(r'(?i)chosen option: ["“]([^"”]+)', plain(decision)):
+        others = [each for each in options if not each.lower().startswith(chosen[1].lower())]
+        options = others if len(others) < len(options) else []
+    else:
+        options = [each for each in options if re.search(r"(?i)\brejected\b", f"{sections[0].heading} {each}")]
+    return [shorten(each, 160) for each in options[:_MOST_OPTIONS]]
+
+
+def _with_heading(section: Section) -> list[Block]:
+    is_part = not re.fullmatch(_DECISION, section.heading, re.I)
+    whole = "\n\n".join(passages([each for each in section.blocks if each.type != "fence"], 10**6))
+    return [Block("paragraph", f"{section.heading}: {whole}" if is_part else whole)] if whole else []
+
+
+def _paragraphs(sections: list[Section]) -> list[str]:
+    return [block.text for each in sections for block in each.blocks if block.type == "paragraph"]
+
+
+def _text(section: Section) -> str:
+    return "\n".join(block.text for block in section.blocks)

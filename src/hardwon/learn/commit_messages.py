@@ -1,0 +1,51 @@
+"""The commit messages that say something, as memories."""
+
+import re
+
+from hardwon.learn.indexed import Entry, fingerprint_of, memory_of
+from hardwon.learn.markdown import cut
+from hardwon.model.commits import Commit
+from hardwon.model.memories import Memory, Source
+from hardwon.model.wording import word_set
+
+_TRAILER = r"(?im)^(?:[a-z]+(?:-[a-z]+)+: .*|\W*generated with .*|\(cherry picked from .*|-{3,})$\n?"
+_ROUTINE = (
+    r"(?i)(?:fixup|squash|amend)!|wip\b|merge (?:branch|pull|remote|tag|commit|\S+ into)\b|(?:initial|first) commit"
+    r"|(?:[\w-]+(?:\([^)]*\))?!?: )?(?:bump(?:ed|s)?\b|version packages|v?\d+\.\d+\S*$"
+    r"|(?:(?:prepare|update|set) (?:for |the )?)?(?:release|version|publish)\b[^\n]{0,30}\d+\.\d+"
+    r"|(?:update|upgrade) (?:dependency )?\S+ (?:from \S+ )?to v?\d)"
+)
+_EMPTY_WORDS = word_set(
+    "a an the and or of to in on for from with some more few small minor misc it this that up again also all now "
+    "add adds added fix fixes fixed update updates updated change changes changed remove removed start initial "
+    "tweak tweaks clean cleanup tidy refactor format formatting lint linting typo typos style chore feat docs doc "
+    "test tests readme changelog file files code stuff things work wip temp tmp try review comments feedback address "
+    "apply suggestions pr ci bug bugs issue issues error errors md commit"
+)
+_FEWEST_WORDS, _FEWEST_TELLING = 3, 2
+
+
+def commit_memory(commit: Commit) -> Memory | None:
+    """The commit must have been redacted. None for one that says nothing."""
+    message = re.sub(_TRAILER, "", commit.message).strip()
+    subject, undone = message.partition("\n")[0], reverted_by(commit)
+    if not undone and (re.match(_ROUTINE, subject) or not _says_something(message)):
+        return None
+    threads = [Source("github", f"#{number}") for number in re.findall(r"(?<![\w/&])#(\d{1,8})\b", message)[:5]]
+    sources = [Source("commit", commit.hash), *(Source("commit", each) for each in undone), *threads]
+    entry = Entry("commit", "", "summary", "review", subject, cut(message), commit.files)
+    return memory_of(entry, sources, commit.time, commit=commit.hash, **({"reverts": undone} if undone else {}))
+
+
+def commit_fingerprint(commit: str) -> str:
+    return fingerprint_of(Source("commit", commit), "commit")
+
+
+def reverted_by(commit: Commit) -> list[str]:
+    return re.findall(r"(?m)^This reverts commit ([0-9a-f]{40,64})\b", commit.message)
+
+
+def _says_something(message: str) -> bool:
+    # Scripts without spaces take about two characters to a word.
+    words = re.findall(r"[\u3040-\u9fff]{2}|[^\W\d_]+", message.lower())
+    return len(words) >= _FEWEST_WORDS and len(set(words) - _EMPTY_WORDS) >= _FEWEST_TELLING

@@ -1,0 +1,51 @@
+"""GitHub's issues, pull requests and review comments, as memories. Who wrote one decides its authority."""
+
+import re
+import time
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from hardwon.learn.indexed import Entry, memory_of
+from hardwon.learn.markdown import cut
+from hardwon.model.memories import Authority, Memory, Source
+
+_INSIDERS = ("OWNER", "MEMBER", "COLLABORATOR")
+_SHORTEST_COMMENT = 30  # "Done" and "Good catch" explain nothing
+
+Item = dict[str, Any]
+
+
+def discussion_memory(item: Item, redact: Callable[[str], str]) -> Memory | None:
+    """None for a comment that says nothing. An item of another shape raises one of Python's own errors."""
+    # Templates leave their prompts in comments, which no reader of the page sees.
+    parts = redact(item.get("body") or "").split("<!--")
+    body = "".join([parts[0], *(part.partition("-->")[2] for part in parts[1:])]).strip()
+    # A bot may repeat what anyone told it.
+    is_insider = item.get("author_association") in _INSIDERS and (item.get("user") or {}).get("type") == "User"
+    authority: Authority = "review" if is_insider else "external"
+    if "pull_request_url" in item:
+        if len(re.sub(r"(?m)^>.*", "", body).strip()) < _SHORTEST_COMMENT:
+            return None
+        number, path = int(item["pull_request_url"].rpartition("/")[2]), redact(item["path"])
+        title = f"Review of {path} in #{number}"
+        entry = Entry("review_comment", str(int(item["id"])), "summary", authority, title, cut(body), [path])
+    else:
+        number, origin = int(item["number"]), "pull_request" if "pull_request" in item else "issue"
+        title = redact(item["title"])
+        text = f"{origin.replace('_', ' ').capitalize()} #{number}, {_state(item)}: {title}\n\n{body}".strip()
+        entry = Entry(origin, "", "summary", authority, title, cut(text))
+    sources = [Source("github", f"#{number}"), Source("url", redact(item["html_url"]))]
+    return memory_of(entry, sources, min(updated_at(item), time.time()))
+
+
+def updated_at(item: Item) -> float:
+    return datetime.fromisoformat(item["updated_at"]).timestamp()
+
+
+def _state(item: Item) -> str:
+    if item["state"] == "open":
+        return "open"
+    if "pull_request" in item:
+        return "merged" if item["pull_request"].get("merged_at") else "closed without merging"
+    return "closed as not planned" if item.get("state_reason") == "not_planned" else "closed"

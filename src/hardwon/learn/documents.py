@@ -1,0 +1,88 @@
+"""From a document to the memories that it states."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Iterator
+
+from hardwon.learn import adrs, vocabulary
+from hardwon.learn.indexed import Entry, memory_of
+from hardwon.learn.markdown import LONGEST_TEXT, Outline, outline_of, passages
+from hardwon.learn.owners import owners_in
+from hardwon.learn.shelves import Layout, Shelf, folder_ruled_by
+from hardwon.model.memories import Anchor, Memory, Source
+from hardwon.model.wording import shorten
+from hardwon.privacy.screening import is_standing_order
+
+_MOST_ENTRIES, _MOST_OWNER_RULES = 150, 2000
+_SHORTEST_PASSAGE = 15
+
+
+class Library:
+    """Redacted documents of one commit. Decision records must come all together, as one may retire another."""
+
+    def __init__(self, documents: dict[str, tuple[Shelf, str]], layout: Layout, commit: str, moment: float) -> None:
+        self._documents, self._layout, self._commit, self._moment = documents, layout, commit, moment
+        self._records = {path: outline_of(text) for path, (shelf, text) in documents.items() if shelf == "adr"}
+        self._successors = {
+            number: path for path, outline in self._records.items() for number in adrs.replaced_by(path, outline)
+        }
+
+    def memories_in(self, path: str) -> list[Memory]:
+        """Those that no longer stand say why in `details["retired"]`."""
+        # The document's own anchor comes last, and lets a checkout that lacks the file say so.
+        home = Anchor("file", path, commit=self._commit)
+        found: dict[str, Memory] = {}
+        for entry in self._entries(path):
+            memory = memory_of(entry, [Source("file", path)], self._moment, document=path)
+            found.setdefault(memory.fingerprint, memory._replace(anchors=(*memory.anchors, home)))
+        return list(found.values())
+
+    def _entries(self, path: str) -> list[Entry]:
+        shelf, text = self._documents[path]
+        if shelf == "owners":
+            return owners_in(text)[-_MOST_OWNER_RULES:]
+        outline = self._records.get(path) or outline_of(text)
+        if shelf in ("adr", "spec"):
+            return self._decided(path, shelf, outline)[:_MOST_ENTRIES]
+        if shelf == "instructions":
+            return list(self._sections(path, shelf, outline))[:_MOST_ENTRIES]
+        purpose = vocabulary.purpose_in(path, outline) if shelf == "readme" else []
+        terms, modules = vocabulary.terms_in(path, outline), vocabulary.modules_in(path, outline, self._layout)
+        return [*purpose, *terms, *modules][:_MOST_ENTRIES]
+
+    def _decided(self, path: str, shelf: Shelf, outline: Outline) -> list[Entry]:
+        if (standing := adrs.standing_of(outline)) == "undecided":
+            return []
+        decision = adrs.decision_in(path, outline, self._layout) if shelf == "adr" else None
+        entries = [decision] if decision else list(self._sections(path, "spec", outline))
+        if standing == "superseded":
+            reason = f"its status reads: {shorten(adrs.status_of(outline), 160)}"
+        elif (successor := self._successors.get(adrs.number_of(path), path)) != path:
+            reason = f"superseded by {successor}"
+        else:
+            return entries
+        return [each._replace(details={**(each.details or {}), "retired": reason}) for each in entries]
+
+    def _sections(self, path: str, shelf: Shelf, outline: Outline) -> Iterator[Entry]:
+        globs = next(filter(None, map(outline.fields.get, ("globs", "paths", "applyto"))), "")
+        lead = f"For {shorten(globs, 200)}:\n" if globs else ""
+        folder = folder_ruled_by(path) if shelf == "instructions" else ""
+        seen: Counter[tuple[str, ...]] = Counter()
+        for section in outline.sections:
+            trail = section.headings[1:] or section.headings  # the document's title may change, and says little
+            title = " › ".join((section.headings if shelf == "spec" else trail)[-3:]) or posixpath.basename(path)
+            for text in passages(section.blocks, LONGEST_TEXT - len(lead)):
+                is_import = all(line.startswith("@") and " " not in line for line in filter(None, text.split("\n")))
+                if len(text) < _SHORTEST_PASSAGE or is_import or section.heading.lower() in ("status", "date"):
+                    continue
+                seen[trail] += 1
+                yield Entry(
+                    shelf,
+                    "\n".join((*trail, str(seen[trail]))),
+                    "constraint" if is_standing_order(text) else "fact",
+                    "instructions" if shelf == "instructions" else "adr",
+                    title,
+                    lead + text,
+                    self._layout.named_in(text, path),
+                    folder,
+                )

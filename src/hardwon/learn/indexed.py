@@ -1,0 +1,51 @@
+"""What every memory that is indexed from the repository's own words has in common."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from hardwon.model.confidence import FIRST
+from hardwon.model.ids import fingerprint
+from hardwon.model.memories import Anchor, Authority, Kind, Memory, Source
+from hardwon.model.wording import shorten
+
+MOST_FILES = 20
+
+
+class Entry(NamedTuple):
+    """One thing that a document, a commit or a discussion says. Its text has been redacted."""
+
+    origin: str  # instructions, adr, spec, owners, module, term, commit, issue, pull_request or review_comment
+    name: str  # tells it from the others of its source, and outlasts a change to its text
+    kind: Kind
+    authority: Authority
+    title: str
+    text: str
+    files: Sequence[str] = ()
+    folder: str = ""  # outside which it does not hold
+    details: dict[str, Any] | None = None
+
+
+def memory_of(entry: Entry, sources: Iterable[Source], moment: float, **details: Any) -> Memory:
+    """The first of `sources` is where it was read."""
+    cited = tuple(dict.fromkeys(sources))
+    memory = Memory(
+        entry.kind,
+        shorten(entry.title, 140),
+        entry.text,
+        entry.authority,
+        {"indexed": entry.origin, **details, **(entry.details or {})},
+        fingerprint=fingerprint_of(cited[0], entry.origin, entry.name),
+        derived=True,
+        confidence=FIRST[entry.authority],
+        sources=cited,
+        anchors=tuple(Anchor("file", path) for path in entry.files[:MOST_FILES]),
+        created_at=moment,
+    )
+    scope = memory.scope._replace(place="path", name=entry.folder) if entry.folder else memory.scope
+    masks = sorted(set(re.findall(r"\[REDACTED:([\w-]+)\]", memory.wording)))
+    return memory._replace(scope=scope, redacted=tuple(masks))
+
+
+def fingerprint_of(source: Source, origin: str, name: str = "") -> str:
+    return fingerprint("indexed", *source, origin, name)

@@ -1,0 +1,97 @@
+"""Cuts a Markdown document into sections and blocks. Text stays as it was written, so nothing hidden is decoded."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+LONGEST_TEXT = 1200
+_FRONT_MATTER = r"\A---\n(.*?)\n---[ \t]*(?:\n|\Z)"
+
+
+class Block(NamedTuple):
+    type: str  # paragraph, list_item, table, fence, blockquote…
+    text: str
+
+
+class Section(NamedTuple):
+    headings: tuple[str, ...]  # from the outermost to its own; none before the first heading
+    blocks: list[Block]
+
+    @property
+    def heading(self) -> str:
+        return self.headings[-1] if self.headings else ""
+
+
+class Outline(NamedTuple):
+    fields: dict[str, str]  # of the front matter
+    sections: list[Section]
+
+    @property
+    def title(self) -> str:
+        return self.fields.get("title") or next((each.heading for each in self.sections if each.heading), "")
+
+    def under(self, pattern: str) -> list[Section]:
+        """The sections with such a heading, and those inside them."""
+        return [each for each in self.sections if any(re.fullmatch(pattern, name, re.I) for name in each.headings)]
+
+
+def outline_of(text: str) -> Outline:
+    front = re.match(_FRONT_MATTER, text, re.S)
+    body = text[front.end() if front else 0 :]
+    lines = body.split("\n")
+    sections = [Section((), [])]
+    trail: dict[str, str] = {}
+    for node in SyntaxTreeNode(MarkdownIt().enable("table").disable("inline").parse(body)).children:
+        if node.type == "heading":
+            trail = {tag: name for tag, name in trail.items() if tag < node.tag}
+            trail[node.tag] = plain(node.children[0].content)
+            sections.append(Section(tuple(trail.values()), []))
+        elif node.type not in ("html_block", "hr"):
+            for part in node.children if node.type.endswith("_list") else [node]:
+                first, end = part.map or (0, 0)
+                sections[-1].blocks.append(Block(part.type, "\n".join(lines[first:end]).rstrip()))
+    return Outline(_fields(front[1]) if front else {}, sections)
+
+
+def plain(text: str) -> str:
+    """One line, without a list's marker, emphasis, pictures or the addresses of links."""
+    text = re.sub(r"!\[[^\[\]]*\]\([^()]*\)|^\s*(?:[-*+>]|\d+[.)](?= .*\n))\s+", "", text)
+    return " ".join(re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", text).replace("**", "").split())
+
+
+def rows_of(table: Block) -> list[list[str]]:
+    return [[cell.strip() for cell in line.strip().strip("|").split("|")] for line in table.text.split("\n")[2:]]
+
+
+def passages(blocks: Sequence[Block], limit: int = LONGEST_TEXT) -> Iterator[str]:
+    """The blocks, joined into texts of at most `limit` characters. One that is too long is parted between lines."""
+    text, previous = "", ""
+    for block in blocks:
+        gap, previous = "\n" if block.type == previous == "list_item" else "\n\n", block.type
+        for piece in [block.text] if len(block.text) <= limit else block.text.split("\n"):
+            if text and len(text) + len(gap) + len(piece) > limit:
+                yield text
+                text = ""
+            text, gap = (text + gap if text else "") + cut(piece, limit), "\n"
+    if text:
+        yield text
+
+
+def cut(text: str, limit: int = LONGEST_TEXT) -> str:
+    """Keeps its lines, and ends between words."""
+    if len(text) <= limit:
+        return text
+    head = text[: limit - 1]
+    return head[: max(head.rfind(" "), head.rfind("\n"), limit // 2)].rstrip() + "…"
+
+
+def _fields(front_matter: str) -> dict[str, str]:
+    """Top-level values as text. Rule files often hold globs that no YAML parser accepts."""
+    entries = re.findall(r"(?m)^([\w-]+):(.*(?:\n[ \t-].*)*)", front_matter)
+    return {
+        name.lower(): ", ".join(filter(None, (line.strip(" \t-\"'[]") for line in value.split("\n"))))
+        for name, value in entries
+    }

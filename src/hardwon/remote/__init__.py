@@ -1,0 +1,1 @@
+"""Clients of services on other machines. No hook uses them."""

@@ -1,0 +1,27 @@
+"""The ways from a file to the memories that bear on it."""
+
+import json
+
+from hardwon.model.episodes import Episode
+from hardwon.model.memories import Memory
+from hardwon.store import memories
+from hardwon.store.connection import Store
+
+_MOST = 500
+
+
+def anchored_at(store: Store, repository: str, path: str, *, inside: bool = False) -> list[Memory]:
+    """Live ones, the latest first. With `inside`, those of the files in a folder."""
+    place = "path > :path || '/' AND path < :path || '0'" if inside else "path = :path"  # "0" follows "/"
+    anchored = f"SELECT memory FROM anchors WHERE tenant = :tenant AND repository = :repository AND {place}"
+    condition = f"m.id IN ({anchored}) AND {memories.LIVE} ORDER BY m.kind = 'summary', m.created_at DESC LIMIT :most"
+    return memories.select(store, condition, repository=repository, path=path, most=_MOST)
+
+
+def of_failures_in(store: Store, repository: str, path: str) -> list[Memory]:
+    """What was learned from failures that were raised in the file, wherever their fix lay."""
+    sql = """SELECT identity, data FROM episodes
+             WHERE tenant = :tenant AND repository = :repository AND data LIKE :like ORDER BY time DESC LIMIT :most"""
+    rows = store.rows(sql, repository=repository, like=f"%{path}%", most=_MOST)
+    identities = {identity for identity, data in rows if Episode.from_dict(json.loads(data)).signature.file == path}
+    return [memory for identity in sorted(identities) if (memory := memories.by_identity(store, repository, identity))]

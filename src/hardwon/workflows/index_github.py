@@ -1,0 +1,65 @@
+"""Reads a repository's issues, pull requests and review comments from GitHub. Only ever on request."""
+
+import os
+import re
+import time
+from itertools import islice
+from typing import NamedTuple
+
+from hardwon.learn.discussions import discussion_memory, updated_at
+from hardwon.model.clock import DAY, iso
+from hardwon.model.errors import BadInput
+from hardwon.remote.github import PUBLIC_API, GitHub, GitHubError
+from hardwon.store import indexed
+from hardwon.workflows import shelving
+from hardwon.workflows.here import Here
+from hardwon.workflows.indexing import ready_to_index
+from hardwon.workflows.prepare import redactor_of
+from hardwon.workspace.locate import remotes_of
+
+_LISTS = {"issues": {"state": "all"}, "pulls/comments": {}}  # the first has the pull requests too
+_FURTHEST_BACK, _MOST_PAGES = 365 * DAY, 30
+
+
+class Fetched(NamedTuple):
+    changed: int
+    outsiders: int  # of those
+    complete: bool
+
+
+def index_github(here: Here, name: str = "", api: str = "") -> Fetched:
+    """The oldest changes come first and each page is saved, so a run that stops loses nothing."""
+    here = ready_to_index(here)
+    store, repository, redact = here.store, here.repository, redactor_of(here.settings).redact
+    github = GitHub(api or PUBLIC_API, (os.environ.get("GH_TOKEN") or os.environ.get("GITHUB_TOKEN", "")).strip())
+    name = _name_on(github, here, name)
+    changed, outsiders, complete = 0, 0, True
+    for listing, query in _LISTS.items():
+        since = indexed.mark(store, repository, "github", listing) or str(iso(time.time() - _FURTHEST_BACK))
+        pages = github.pages(f"repos/{name}/{listing}", **query, sort="updated", direction="asc", since=since)
+        for count, items in enumerate(islice(pages, _MOST_PAGES), start=1):
+            try:
+                found = [memory for item in items if (memory := discussion_memory(item, redact))]
+                since = max([since, *(str(iso(updated_at(item))) for item in items)])
+            except (KeyError, TypeError, ValueError, AttributeError) as error:
+                raise GitHubError("GitHub sent an item that lacks its usual fields.", "Check the address.") from error
+            changed += shelving.shelve(here, [each for each in found if each.authority != "external"])
+            outsiders += shelving.shelve(here, [each for each in found if each.authority == "external"])
+            with store.transaction():
+                indexed.set_mark(store, repository, "github", listing, state=since)
+                indexed.set_mark(store, repository, "github", state=store.digest(github.host, name))
+            complete &= count < _MOST_PAGES
+    return Fetched(changed + outsiders, outsiders, complete)
+
+
+def _name_on(github: GitHub, here: Here, given: str) -> str:
+    """Issues are known by their numbers, so one repository takes them from one place."""
+    remotes = (remote.partition("/") for remote in remotes_of(here.checkout))
+    names = [given.lower()] if given else [name for host, _, name in remotes if host == github.host]
+    if not names or not all(re.fullmatch(r"\w[\w-]*/(?!\.+$)[\w.-]+", name, re.ASCII) for name in names):
+        raise BadInput(f"No repository on {github.host} is named.", "Give it as `--repo OWNER/NAME`.")
+    earlier = indexed.mark(here.store, here.repository, "github")
+    for name in names:
+        if earlier in ("", here.store.digest(github.host, name)):
+            return name
+    raise BadInput("This repository's issues were read from another place before.", "Give that one with --repo.")

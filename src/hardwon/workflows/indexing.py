@@ -1,0 +1,116 @@
+"""Keeps the repository's own knowledge in step with its default branch. Never called by a hook."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from hardwon.home.folders import Home
+from hardwon.home.recording import load_recording
+from hardwon.home.trail import note_mishap
+from hardwon.model.actors import SYSTEM
+from hardwon.model.checkouts import Checkout
+from hardwon.model.errors import BadConfig, HardwonError, NotAllowed, StoreError
+from hardwon.store import indexed, repositories, sessions, tombstones
+from hardwon.store.connection import Store
+from hardwon.workflows.here import Here
+from hardwon.workflows.identify import repository_of, settings_for
+from hardwon.workspace import trunk
+from hardwon.workspace.locate import locate, marks_of
+
+_READERS_VERSION = "1"  # raising it has every document and commit read again
+
+
+class Indexed(NamedTuple):
+    documents: int = 0  # memories that are new, changed or withdrawn
+    commits: int = 0
+
+
+def index_recorded(home: Home, store: Store, current: Checkout | None = None) -> int:
+    """Every recorded repository, and the one that upkeep was run in. A broken one holds up no other."""
+    recording = load_recording(home)
+    roots = [root for known in repositories.known(store) for root in _roots(store, known.id)[:1]]
+    recorded = [each for each in map(locate, roots) if recording is None or recording.covers(marks_of(each))]
+    changed = 0
+    for checkout in {each.common: each for each in (*recorded, *filter(None, [current]))}.values():
+        with suppress(BadConfig):  # `doctor` reports it
+            here = Here(home, store, checkout, "", settings_for(home, checkout), SYSTEM)
+            changed += 0 if _is_forgotten(here) else sum(index_if_on(here))
+    return changed
+
+
+def index_if_on(here: Here) -> Indexed:
+    """As one step among others: a failure is left for `doctor` to show."""
+    try:
+        return index(here) if here.settings.enabled else Indexed()
+    except StoreError:
+        raise
+    except Exception as error:
+        note_mishap(here.home, "indexing", error)
+        return Indexed()
+
+
+def index(here: Here) -> Indexed:
+    """An unchanged repository costs one look at its references."""
+    if not here.checkout.identity:
+        return Indexed()
+    here = ready_to_index(here)
+    store, repository = here.store, here.repository
+    if not (tip := _latest_tip(here)):
+        return Indexed()
+    rules = store.digest(_READERS_VERSION, *here.settings.redaction_patterns, *here.settings.redaction_files)
+    known, _, known_rules = indexed.mark(store, repository, "tip").partition(" ")
+    if (known, known_rules) == (tip.commit, rules):
+        return Indexed()
+    from hardwon.workflows.index_commits import index_commits
+    from hardwon.workflows.index_documents import index_documents
+
+    done = Indexed(index_documents(here, tip, rules), index_commits(here, tip, known if known_rules == rules else ""))
+    with store.transaction():
+        indexed.set_mark(store, repository, "tip", state=f"{tip.commit} {rules}")
+    return done
+
+
+def ready_to_index(here: Here) -> Here:
+    if not here.settings.enabled:
+        raise NotAllowed("Hardwon is switched off in this repository.", "Run `hardwon on`, and check `enabled`.")
+    return here._replace(repository=here.repository or repository_of(here.store, here.checkout))
+
+
+def stop_indexing(here: Here) -> None:
+    """For a repository that has been forgotten. Upkeep leaves it alone until `index` or `init` has run in it."""
+    tombstones.bury(here.store, [("knowledge", mark) for mark in marks_of(here.checkout)])
+
+
+def _is_forgotten(here: Here) -> bool:
+    if not tombstones.stop(here.store, [("knowledge", mark) for mark in marks_of(here.checkout)]):
+        return False
+    return not indexed.mark(here.store, repository_of(here.store, here.checkout, create=False), "tip")
+
+
+def _latest_tip(here: Here) -> trunk.Tip | None:
+    """The latest among all its clones, so that one that is behind undoes nothing."""
+    clones = {locate(root).common: root for root in (here.checkout.root, *_roots(here.store, here.repository))}
+    tips = [tip for common in sorted(clones) if (tip := _tip(clones[common], must=common == here.checkout.common))]
+    return max(tips, key=lambda tip: tip.time, default=None)
+
+
+def _tip(root: str, *, must: bool) -> trunk.Tip | None:
+    try:
+        return trunk.tip_of(root)
+    except HardwonError:
+        if must:
+            raise
+        return None
+
+
+def _roots(store: Store, repository: str) -> Sequence[str]:
+    """A bare repository has no main worktree, but a session names one."""
+    roots = repositories.roots_of(store, repository) or [
+        each.worktree for each in sessions.recent(store, repository, 1)
+    ]
+
+    def is_still_its(checkout: Checkout) -> bool:
+        return bool(checkout.identity) and repository_of(store, checkout, create=False) == repository
+
+    return [root for root in roots if os.path.isdir(root) and is_still_its(locate(root))]

@@ -1,0 +1,76 @@
+"""Where a piece of code is, what its file was called before, and which commits wrote it."""
+
+import os
+import re
+from typing import NamedTuple
+
+from hardwon.model.errors import BadInput, NotFound
+from hardwon.workspace import symbols
+from hardwon.workspace.files import read_file
+from hardwon.workspace.history import History
+
+_MOST_COMMITS, _MOST_MENTIONS = 200, 20
+
+
+class Piece(NamedTuple):
+    path: str
+    lines: list[tuple[int, int]]  # none for a whole file or folder
+    symbols: list[tuple[str, ...]]  # the names of those that it touches, each from the outermost
+
+
+class Past(NamedTuple):
+    names: list[str]  # the present one first
+    commits: list[str]  # the latest first
+
+
+def piece_at(history: History, path: str, part: str) -> Piece:
+    """`part` is a line, a range such as `10-20`, a symbol, or nothing."""
+    text = read_file(history.root, path)
+    if text is None and (part or not (os.path.isdir(os.path.join(history.root, path)) or history.has_ever_held(path))):
+        raise NotFound(f"There is no file {path} in this repository.", "Check the path.")
+    if text is None or not part:
+        return Piece(path, [], [])
+    lines = _lines_of(path, text, part)
+    touched = [
+        symbol.names
+        for symbol in symbols.symbols_in(path, text)
+        if any(symbol.first_line <= last and first <= symbol.last_line for first, last in lines)
+    ]
+    return Piece(path, lines, touched)
+
+
+def past_of(history: History, piece: Piece) -> Past:
+    """For some lines, the commits that last changed them; for a file or a folder, all that did."""
+    staged = history.ask("diff-index", "-M", "--diff-filter=R", "--name-status", "-z", "HEAD").split("\0")
+    committed = dict(zip(staged[2::3], staged[1::3], strict=False)).get(piece.path, piece.path)
+    is_folder = os.path.isdir(os.path.join(history.root, piece.path))
+    following = () if is_folder else ("--follow", "--name-only")
+    options = (f"-{_MOST_COMMITS}", "--no-show-signature", "--no-merges", "-z", "--format=%x00%H", *following)
+    records = [each.split("\0") for each in ("\0" + history.ask("log", *options, "--", committed)).split("\0\0")[1:]]
+    names = [piece.path, committed, *(name.removeprefix("\n") for record in records for name in record[1:])]
+    commits = _blamed(history, piece) if piece.lines else [record[0] for record in records]
+    return Past(list(dict.fromkeys(filter(None, names))), commits)
+
+
+def _blamed(history: History, piece: Piece) -> list[str]:
+    ranges = [f"-L{first},{last}" for first, last in piece.lines]
+    blame = history.ask("blame", "--line-porcelain", "--no-textconv", "-w", "-M", *ranges, "--", piece.path)
+    commits = re.findall(r"(?m)^([0-9a-f]{40,64}) \d+ \d+", blame)
+    times = dict(zip(commits, map(int, re.findall(r"(?m)^committer-time (-?\d+)", blame)), strict=False))
+    return sorted((commit for commit in times if commit.strip("0")), key=lambda commit: -times[commit])
+
+
+def _lines_of(path: str, text: str, part: str) -> list[tuple[int, int]]:
+    lines = text.removesuffix("\n").split("\n")
+    if span := re.fullmatch(r"(\d{1,9})(?:-(\d{1,9})|:\d+)?", part):  # a compiler adds the column
+        first, last = int(span[1]), int(span[2] or span[1])
+        if not 1 <= first <= min(last, len(lines)):
+            raise BadInput(f"{path} has no line {part}.", f"Give a line from 1 to {len(lines)}.")
+        return [(first, min(last, len(lines)))]
+    if symbols.can_parse(path):
+        found = [(each.first_line, each.last_line) for each in symbols.find_symbols(path, text, part)]
+    else:
+        found = [(number, number) for number, line in enumerate(lines, start=1) if part in line][:_MOST_MENTIONS]
+    if not found:
+        raise NotFound(f"{path} defines no `{part}`.", "Check the name, or give a line.")
+    return found

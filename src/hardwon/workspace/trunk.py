@@ -1,0 +1,109 @@
+"""Reads a repository's default branch from git's objects, so that what is checked out where makes no difference."""
+
+import os
+import posixpath
+from collections.abc import Collection
+from typing import NamedTuple
+
+from hardwon.model.commits import Commit
+from hardwon.model.errors import HardwonError
+from hardwon.workspace.files import as_text
+from hardwon.workspace.git import git, read_objects
+
+_USUAL_NAMES = ("main", "master", "trunk", "develop")
+_SECONDS = 60.0
+_LINK = "120000"
+
+
+class Tip(NamedTuple):
+    time: float
+    commit: str
+    root: str
+
+
+class Blob(NamedTuple):
+    id: str
+    is_link: bool
+
+
+def tip_of(root: str) -> Tip | None:
+    """The later of the default branch and its copy from `origin`; without one, what the main worktree has."""
+    places = ("refs/heads/", "refs/remotes/origin/")
+    tips = _tips(root, [place + name for name in ("HEAD", *_USUAL_NAMES) for place in places])
+    default = tips.get("refs/remotes/origin/HEAD", (None, ""))[1].removeprefix(places[1])
+    if default and default not in _USUAL_NAMES:
+        tips = _tips(root, [place + default for place in places])
+    for name in (default, *_USUAL_NAMES):
+        if found := [tips[place + name][0] for place in places if place + name in tips]:
+            return max(found, key=lambda tip: tip.time)
+    head = git(root, "rev-list", "-1", "--timestamp", "main-worktree/HEAD", "--", seconds=_SECONDS)
+    return Tip(float(head.split()[0]), head.split()[1].decode(), root) if head else None
+
+
+def files_at(tip: Tip) -> dict[str, Blob]:
+    entries = (line.partition("\t") for line in _ask(tip.root, "ls-tree", "-rz", "--full-tree", tip.commit).split("\0"))
+    listed = ((path, *facts.split()) for facts, _, path in entries if path)
+    return {path: Blob(name, mode == _LINK) for path, mode, kind, name in listed if kind == "blob"}
+
+
+def link_target(tip: Tip, path: str, link: Blob) -> str:
+    """Only ever looked up among the commit's own files, so a link leads to nothing outside."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), _ask(tip.root, "cat-file", "blob", link.id)))
+
+
+def texts_of(tip: Tip, blobs: Collection[str], most_bytes: int) -> dict[str, str]:
+    """Leaves out those that are larger, binary, or missing from a partial clone."""
+    sizes = _ask(tip.root, "cat-file", "--batch-check=%(objectname) %(objectsize)", lines=blobs) if blobs else ""
+    listed = (line.split() for line in sizes.splitlines())
+    small = {name for name, size in listed if size.isdigit() and int(size) <= most_bytes}
+    if (contents := read_objects(tip.root, small, _SECONDS)) is None:
+        raise _unreadable(tip.root)
+    texts = {name: as_text(content) for name, content in contents.items() if content is not None}
+    return {name: text for name, text in texts.items() if "\0" not in text}
+
+
+def commits_since(tip: Tip, known: str, most: int) -> list[Commit]:
+    """The latest that `known` did not have, oldest first and without merges."""
+    return _log(tip.root, [tip.commit, *([f"^{known}"] if known else [])], f"-{most}", "--reverse")
+
+
+def commits_named(root: str, commits: Collection[str]) -> list[Commit]:
+    return _log(root, commits, "--no-walk") if commits else []
+
+
+def not_in(tip: Tip, commits: Collection[str]) -> set[str]:
+    """Those of the commits that this clone has, and that the tip's history does not."""
+    revisions = [*commits, f"^{tip.commit}"]
+    return set(_ask(tip.root, "rev-list", "--ignore-missing", "--stdin", lines=revisions).split()) & set(commits)
+
+
+def _tips(root: str, references: list[str]) -> dict[str, tuple[Tip, str]]:
+    """Each with the reference that it stands for, if it is symbolic."""
+    form = "--format=%(refname) %(committerdate:unix) %(objectname) %(symref)"
+    rows = (line.split(" ") for line in _ask(root, "for-each-ref", form, *references).splitlines())
+    return {name: (Tip(float(moment or 0), commit, root), target) for name, moment, commit, target in rows}
+
+
+def _log(root: str, revisions: Collection[str], *options: str) -> list[Commit]:
+    plain = ("--no-merges", "--no-show-signature", "--no-renames", "--no-relative", "--encoding=UTF-8", "--root")
+    # No message or path holds a NUL, and no path is empty, so two in a row can only begin a commit.
+    form = ("-z", "--name-only", "--format=%x00%H %ct %B")
+    log = _ask(root, "log", *options, *plain, *form, "--ignore-missing", "--stdin", lines=revisions)
+    commits = []
+    for record in filter(None, f"\0{log}".split("\0\0")):
+        head, *files = record.strip("\0").split("\0")
+        name, moment, message = head.split(" ", 2)
+        commits.append(Commit(name, float(moment or 0), message, tuple(path.removeprefix("\n") for path in files)))
+    return commits
+
+
+def _ask(root: str, *arguments: str, lines: Collection[str] = ()) -> str:
+    """A failure must not pass for an empty answer, which would withdraw all that was indexed."""
+    answer = git(root, *arguments, stdin="".join(f"{line}\n" for line in lines).encode(), seconds=_SECONDS)
+    if answer is None:
+        raise _unreadable(root)
+    return os.fsdecode(answer)
+
+
+def _unreadable(root: str) -> HardwonError:
+    return HardwonError(f"Git could not read the history of {root}.", "Check that `git log` works there.")
