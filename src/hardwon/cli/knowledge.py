@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hardwon.cli.terminal import AsJson, print_json, say
-from hardwon.model.wording import plural
+from hardwon.model.clock import age
+from hardwon.model.wording import plural, shorten
 
 if TYPE_CHECKING:
     from hardwon.model.memories import Memory
@@ -32,7 +33,6 @@ def why(
     as_json: AsJson = False,
 ) -> None:
     """Show the decisions, constraints, fixes, commits and owners behind a piece of code."""
-    from hardwon.cli import views
     from hardwon.workflows import why as workflow
     from hardwon.workflows.opening import open_here
 
@@ -45,7 +45,30 @@ def why(
         say(f"Nothing remembered bears on {target}. `hardwon index` reads this repository's documents and commits.")
     for position, heading in enumerate(dict.fromkeys(map(_heading, hits))):
         say("\n" * bool(position), (heading, "bold underline"))
-        views.memories_in_brief([hit for hit in hits if _heading(hit) == heading], "")
+        for hit in hits:
+            if _heading(hit) == heading:
+                _show(hit)
+
+
+def _show(memory: Memory) -> None:
+    from hardwon.cli.views import memory_in_brief
+
+    if not memory.is_indexed:
+        memory_in_brief(memory)
+        return
+    source = memory.sources[0]
+    place = source.id[:10] if source.type == "commit" else source.id
+    when = "" if source.type == "file" else f", {age(memory.seen_at)}"
+    say((memory.id, "cyan"), "  ", (place, "blue"), (f"  {memory.authority}{when}", "dim"), one_line=True)
+    # The text of a commit, an issue or a pull request begins with its title.
+    title, _, text = memory.text.partition("\n")
+    if memory.details["indexed"] not in ("commit", "issue", "pull_request", "owners"):
+        title, text = memory.title, memory.text
+    say("  ", (shorten(title, 200), "bold"))
+    if text.strip():
+        say("  ", shorten(text, 400))
+    if memory.applicability in ("stale", "unmerged", "reverted"):
+        say("  ", (f"{memory.applicability.capitalize()}: {memory.applicability_reason}", "yellow"))
 
 
 def _heading(memory: Memory) -> str:

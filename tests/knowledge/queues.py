@@ -1,0 +1,8 @@
+from hardwon.govern.review import queue
+from hardwon.workflows.opening import open_here
+
+
+def weekly_queue(repo, **options):
+    """As a person would be shown it."""
+    with open_here(str(repo.path)) as here:
+        return queue(here.store, here.repository, here.settings, **options).proposals
