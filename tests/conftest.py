@@ -43,7 +43,7 @@ def later(monkeypatch):
 @pytest.fixture(autouse=True)
 def never_the_real_home(user, monkeypatch):
     """Code that is called in this process must find the scratch folders too."""
-    for name in ("HOME", "HARDWON_HOME", "HARDWON_UPKEEP", "HARDWON_USER"):
+    for name in ("HOME", "HARDWON_HOME", "HARDWON_UPKEEP", "HARDWON_USER", "HARDWON_MODEL"):
         monkeypatch.setenv(name, user.env[name])
     for name in ("HARDWON_KEY", "HARDWON_ENCRYPT", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"):
         monkeypatch.delenv(name, raising=False)

@@ -44,6 +44,7 @@ class User:
             "LANG": "C.UTF-8",
             "HARDWON_HOME": str(self.store),
             "HARDWON_UPKEEP": "0",
+            "HARDWON_MODEL": "none",
             "HARDWON_USER": "asha",
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         }

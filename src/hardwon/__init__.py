@@ -5,11 +5,11 @@ __version__ = "0.1.0"
 TYPE_CHECKING = False  # importing `typing` for this would slow every hook
 if TYPE_CHECKING:
     from hardwon.api.client import Hardwon, open  # noqa: A004
-    from hardwon.api.views import Memory
+    from hardwon.api.views import Brief, Memory
     from hardwon.model.errors import BadInput, HardwonError, NotAllowed, NotFound, StoreError
 
-__all__ = ["BadInput", "Hardwon", "HardwonError", "Memory", "NotAllowed", "NotFound", "StoreError", "open"]
-_HOMES = {"Hardwon": "api.client", "open": "api.client", "Memory": "api.views"}
+__all__ = ["BadInput", "Brief", "Hardwon", "HardwonError", "Memory", "NotAllowed", "NotFound", "StoreError", "open"]
+_HOMES = {"Hardwon": "api.client", "open": "api.client", "Brief": "api.views", "Memory": "api.views"}
 
 
 def __getattr__(name: str) -> object:

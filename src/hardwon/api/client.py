@@ -5,11 +5,12 @@ from __future__ import annotations
 import builtins
 import os
 import threading
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal, Self, TypedDict, Unpack
 
-from hardwon.api.views import Memory
+from hardwon.api.views import Brief, Memory
 from hardwon.home import presence
 from hardwon.home.folders import find_home
 from hardwon.model.errors import BadInput
@@ -83,10 +84,30 @@ class Hardwon:
         with self._here() as here:
             return Memory(remember.remember(here, _note(text, dict(fields), Fields)).to_json())
 
-    def recall(self, query: str, *, limit: int = 10) -> builtins.list[Memory]:
-        """The active memories that best answer the query."""
+    def recall(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        kind: str | Sequence[str] = (),
+        scope: str = "",
+        language: str = "",
+        source: str = "",
+        since: str = "",
+        until: str = "",
+    ) -> builtins.list[Memory]:
+        """The active memories that best answer the query. Each has `explain`, which says why."""
         with self._here() as here:
-            return [Memory(hit.to_json()) for hit in search.recall(here, query, limit)]
+            answer = search.recall(here, query, limit, search.filters_from(kind, scope, language, source, since, until))
+        if answer.missing:
+            warnings.warn(f"Only words were searched. {answer.missing}", stacklevel=2)
+        return [Memory({**hit.memory.to_json(), "explain": hit.explanation()}) for hit in answer.hits]
+
+    def brief(self, task: str = "", *, budget: int = 600) -> Brief:
+        """What an agent should know before it starts, fenced for its prompt and within `budget` tokens."""
+        with self._here() as here:
+            push = search.brief(here, task, budget)
+        return Brief(push.text, sum(push.costs.values()), builtins.list(push.costs))
 
     def why(self, target: str, *, limit: int = 10) -> builtins.list[Memory]:
         """What lies behind `PATH`, `PATH:LINE` or `PATH:SYMBOL`."""

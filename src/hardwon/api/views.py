@@ -1,6 +1,12 @@
 """What the Python API returns."""
 
-from typing import Any
+from typing import Any, NamedTuple
+
+
+class Brief(NamedTuple):
+    text: str  # empty when there is nothing to say
+    tokens: int
+    cited: list[str]
 
 
 class Memory:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from hardwon import __version__
-from hardwon.cli import care, custody, demo, journal, knowledge, memories, notes, review, runs, setup, trust
+from hardwon.cli import care, custody, demo, journal, knowledge, memories, notes, review, runs, search, setup, trust
 from hardwon.model.errors import HardwonError
 from hardwon.privacy.text import readable
 
@@ -16,12 +16,12 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command(context_settings={"allow_interspersed_args": False})(runs.run)
 for _command in (
     *(demo.demo, setup.init, journal.import_, runs.fix, runs.digest),
-    *(memories.recall, memories.list_, memories.show, journal.log),
     *(knowledge.why, knowledge.index),
+    *(search.recall, search.brief, memories.list_, memories.show, journal.log),
     *(notes.remember, notes.edit, notes.history, notes.rollback),
     *(trust.pin, trust.unpin, trust.feedback, trust.verify, trust.propose),
     *(custody.forget, journal.export, custody.backup, custody.restore, custody.rotate_key),
-    *(care.doctor, care.upkeep, setup.on, setup.off, setup.link, setup.uninstall),
+    *(search.mcp, care.doctor, care.upkeep, setup.on, setup.off, setup.link, setup.uninstall),
 ):
     app.command(_command.__name__.rstrip("_").replace("_", "-"))(_command)
 app.add_typer(review.app, name="review")

@@ -1,4 +1,4 @@
-"""`list`, `show` and `recall`."""
+"""`list` and `show`."""
 
 from typing import Annotated
 
@@ -37,21 +37,3 @@ def show(name: MemoryId, as_json: AsJson = False) -> None:
             print_json(memory.to_json())
         else:
             views.memory_with_evidence(here, memory)
-
-
-def recall(
-    query: str,
-    limit: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="The most hits.")] = 10,
-    as_json: AsJson = False,
-) -> None:
-    """Search this repository's memories."""
-    from hardwon.cli import views
-    from hardwon.workflows import search
-    from hardwon.workflows.opening import open_here
-
-    with open_here() as here:
-        hits = search.recall(here, query, limit)
-    if as_json:
-        print_json({"hits": [hit.to_json() for hit in hits]})
-    else:
-        views.memories_in_brief(hits, "Nothing remembered here bears on that.")

@@ -33,13 +33,13 @@ def init(
 
     home, checkout, hosts = find_home(), checkout_at("."), install.choose_hosts(host or ())
     say("Hosts: ", (", ".join(each.title for each in hosts), "bold"))
-    changes = [change for change in map(install.plan_install, hosts) if change.is_needed]
+    changes = [change for each in hosts for change in install.plan_install(each) if change.is_needed]
     everywhere = all_repos or bool((recording := load_recording(home)) and recording.everywhere)
     if not yes and not all_repos:
         everywhere = confirm(f"Record every repository, and not only {checkout.root}?", default=everywhere)
     say("Recording: ", ("every repository" if everywhere else checkout.root, "bold"))
     for change in changes:
-        _show(change, f"add a hook for {', '.join(change.host.setup().entries(''))}", in_full=not yes)
+        _show(change, in_full=not yes)
     if changes and not yes and not confirm("Make these changes?", default=True):
         say("Nothing was changed.")
         raise typer.Exit(1)
@@ -53,8 +53,8 @@ def init(
     if changes:
         say()
         say(("Still to do", "bold"))
-        for change in changes:
-            say(f"  {change.host.setup().STILL_TO_DO}")
+        for changed in dict.fromkeys(change.host for change in changes):
+            say(f"  {changed.setup().STILL_TO_DO}")
         say("  After your next session, `hardwon doctor` shows whether each host fired.")
 
 
@@ -100,9 +100,9 @@ def uninstall(yes: Yes = False) -> None:
     home, changes, refusals = find_home(), [], []
     for host in HOOKED.values():
         try:
-            if (change := install.plan_uninstall(home, host)).is_needed:
+            for change in (each for each in install.plan_uninstall(home, host) if each.is_needed):
                 changes.append(change)
-                _show(change, "remove Hardwon's hooks", in_full=not yes)
+                _show(change, in_full=not yes)
         except BadInput as refusal:  # one broken file must not keep our hooks in the others
             refusals.append(refusal)
     if changes and not yes and not confirm("Make these changes?", default=True):
@@ -119,8 +119,8 @@ def uninstall(yes: Yes = False) -> None:
         say("No host has Hardwon's hooks.")
 
 
-def _show(change: Change, what: str, *, in_full: bool) -> None:
-    say((change.settings.path, "bold"), f": {what}")
+def _show(change: Change, *, in_full: bool) -> None:
+    say((change.settings.path, "bold"), f": {change.what}")
     if in_full:
         lines = difflib.unified_diff(
             change.settings.text.splitlines(), (change.text or "").splitlines(), n=1, lineterm=""

@@ -35,7 +35,7 @@ def tightened(settings: Settings, given: dict[str, Any]) -> Settings:
     merged = settings._asdict()
     for name, value in given.items():
         current = merged[name]
-        if name.startswith(("retention", "review")):
+        if name.startswith(("retention", "review", "search")):
             raise ValueError(f"`{name.replace('_', '.', 1)}` belongs in the user's own config.toml")
         if name == "enabled":
             merged[name] = current and value
@@ -59,6 +59,18 @@ def _switch(value: Any) -> bool:
 def _count(value: Any) -> int:
     if type(value) is not int or value < 0:
         raise ValueError("a whole number")
+    return value
+
+
+def _fraction(value: Any) -> float:
+    if type(value) is not float or not 0 < value < 1:
+        raise ValueError("a number between 0 and 1")
+    return value
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise ValueError("a string")
     return value
 
 
@@ -95,6 +107,8 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "mode": _one_of(get_args(Mode)),
     "redaction.patterns": _strings,
     "redaction.files": _strings,
+    "search.model": _text,
+    "search.floor": _fraction,
     "review.per_week": _count,
     "review.lapse": _duration,
     **{f"expiry.{kind}": _duration for kind in KINDS},

@@ -54,7 +54,7 @@ def _handle(home: Home, arguments: list[str]) -> None:
 
         if push := observe(home, observation, checkout):
             _reply(dialect.reply(event, push.text, push.notice))
-        if observation.type in _STARTS_UPKEEP:
+        if observation.type in _STARTS_UPKEEP and not observation.agent:
             from hardwon.upkeep.launch import start_upkeep
 
             start_upkeep(home)

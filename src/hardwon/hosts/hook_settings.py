@@ -40,18 +40,18 @@ def group(command: str, timeout: int, **more: str) -> Json:
     return {"hooks": [{"type": "command", **more, "command": command, "timeout": timeout}]}
 
 
-def read_settings(path: str) -> SettingsFile:
+def read_settings(path: str, *, holds_hooks: bool = True) -> SettingsFile:
     try:
         data = b""
         if os.path.exists(path):
             with open(path, "rb") as file:
                 data = file.read()
         text = codecs.decode(data, encoding := encoding_of(data[:4]))
-        hooks = json_text.load(text).get("hooks", {})
+        hooks = json_text.load(text).get("hooks", {}) if holds_hooks else {}
         if not isinstance(hooks, dict):
             raise ValueError("`hooks` is not an object")
     except (OSError, ValueError, RecursionError) as error:
-        raise _refusal(path, error) from error
+        raise refusal(path, error) from error
     return SettingsFile(path, text, encoding, hooks)
 
 
@@ -69,7 +69,7 @@ def with_entries(settings: SettingsFile, entries: dict[str, Json], keep_empty: t
     for event in dict.fromkeys([*entries, *present]):
         groups = hooks.get(event, [])
         if not isinstance(groups, list):
-            raise _refusal(settings.path, ValueError(f"`hooks.{event}` is not a list"))
+            raise refusal(settings.path, ValueError(f"`hooks.{event}` is not a list"))
         theirs = [_without_ours(each) for each in groups]
         hooks[event] = [each for each in theirs if each is not None]
         if event in entries:
@@ -93,7 +93,7 @@ def _without_ours(each: Any) -> Any:
     return {**each, "hooks": theirs} if theirs else None
 
 
-def _refusal(path: str, error: Exception) -> BadInput:
+def refusal(path: str, error: Exception) -> BadInput:
     return BadInput(
         f"{path} cannot be edited safely: {error}.", "Correct it and run this again; it has not been changed."
     )

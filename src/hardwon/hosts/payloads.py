@@ -29,6 +29,8 @@ def lifecycle(event: str, payload: Json, base: Observation) -> Observation | Non
         found = base._replace(
             type="compaction" if is_fresh_context else "session_start", text=string(payload, "source")
         )
+    elif event == "SubagentStart":
+        found = base._replace(type="session_start", text=string(payload, "agent_type"))
     elif event == "SessionEnd":
         found = base._replace(type="session_end", text=string(payload, "reason"))
         return delivered_as(found, str(base.time // _REPEATS_WITHIN_SECONDS))  # Gemini fires it three times

@@ -25,6 +25,11 @@ class HostSetup(Protocol):
 
     def settings_path(self) -> str: ...
 
+    def mcp_settings_path(self) -> str: ...
+
+    def mcp_entry(self, server: Json) -> Json:
+        """`server` has the `command`, `args` and `env` that every host takes."""
+
     def entries(self, command: str) -> dict[str, Json]:
         """One hook group for each event."""
 

@@ -25,6 +25,10 @@ class NotAllowed(HardwonError):
     code = "not_allowed"
 
 
+class ModelMissing(HardwonError):
+    code = "model_missing"
+
+
 class AuditBroken(HardwonError):
     code = "audit_broken"
 

@@ -31,6 +31,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 AUTHORITIES: tuple[Authority, ...] = get_args(Authority)  # strongest first
 STATUSES: tuple[Status, ...] = get_args(Status)
 PERSONAL_KINDS: tuple[Kind, ...] = ("preference", "correction")
+_NOT_SEARCHED = ("conditions", "grade", "grade_notes", "based_on")
 _PRIVATE_FIELDS = ("fingerprint", "identity", "details", "derived", "decided_by", "offered_at")
 
 
@@ -157,6 +158,18 @@ class Memory(NamedTuple):
         names = (part for anchor in self.anchors for part in (anchor.path, anchor.name))
         parts = (self.title, self.text, self.key, self.check, self.scope.name, *_strings(self.details), *names)
         return "\n".join(dict.fromkeys(filter(None, parts)))
+
+    @property
+    def searchable(self) -> str:
+        """Its wording, less what is alike in thousands of memories or names nothing."""
+        details = {name: value for name, value in self.details.items() if name not in _NOT_SEARCHED}
+        return self._replace(title="", details=details).wording
+
+    @property
+    def gist(self) -> str:
+        """What it means, for the embedding model."""
+        text = self.text if self.text.startswith(self.title.rstrip("…")) else f"{self.title}\n{self.text}"
+        return "\n".join((text, *_strings([self.details.get(name) for name in ("intent", "alternatives", "steps")])))
 
     def to_json(self) -> dict[str, Any]:
         """The public MEMORY form."""

@@ -1,5 +1,6 @@
 """Everything that can be configured, with its defaults. docs/configuration.md is the user's view of this."""
 
+import os
 from typing import Literal, NamedTuple
 
 from hardwon.model.clock import DAY
@@ -17,6 +18,8 @@ class Settings(NamedTuple):
     modes: tuple[Mode, ...] = ()  # the user's and the repository's: both hold
     redaction_patterns: tuple[str, ...] = ()
     redaction_files: tuple[str, ...] = ()
+    search_model: str = "Xenova/all-MiniLM-L6-v2"
+    search_floor: float = 0.35
     review_per_week: int = 5
     review_lapse: float = 30 * DAY
     expiry: tuple[tuple[str, float], ...] = ()  # where it differs from the default
@@ -34,6 +37,12 @@ class Settings(NamedTuple):
     @property
     def reviews_everything(self) -> bool:
         return "suggest" in self.modes
+
+    @property
+    def embedding_model(self) -> str:
+        """Empty if search is to go by words alone."""
+        model = os.environ.get("HARDWON_MODEL") or self.search_model
+        return "" if model == "none" else model
 
     @property
     def pushes(self) -> bool:

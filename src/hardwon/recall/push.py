@@ -10,12 +10,12 @@ from hardwon.model.clock import age
 from hardwon.model.memories import Memory
 from hardwon.model.wording import plural, shorten
 from hardwon.privacy.screening import steering_in
+from hardwon.recall.citing import citation, count_tokens
 
 if TYPE_CHECKING:
     from hardwon.recall.fixes import Hit
 
 FAILURE_BUDGET = 400
-_CHARACTERS_PER_TOKEN = 3.5  # code and paths take more tokens than prose
 
 
 class Push(NamedTuple):
@@ -23,28 +23,28 @@ class Push(NamedTuple):
     notice: str  # one line for the person
     costs: dict[str, int]  # in tokens, for each memory cited
 
+    def to_json(self) -> dict[str, object]:
+        return {"text": self.text, "tokens": sum(self.costs.values()), "cited": list(self.costs)}
 
-def count_tokens(text: str) -> int:
-    """An estimate that errs high: each character outside ASCII counts as one."""
-    plain = len(text.encode("ascii", errors="ignore"))
-    return int(plain / _CHARACTERS_PER_TOKEN) + len(text) - plain + 1
+
+def as_push(entries: Sequence[tuple[Memory, str]]) -> Push | None:
+    if not entries:
+        return None
+    text = fence.wrap("\n\n".join(entry for _, entry in entries))
+    costs, first = {memory.id: count_tokens(entry) for memory, entry in entries}, entries[0][0]
+    costs[first.id] += count_tokens(text) - sum(costs.values())
+    return Push(text, f"Hardwon recalled {', '.join(costs)}: {shorten(first.text, 110)}", costs)
 
 
 def compose(hits: Sequence[Hit], budget: int = FAILURE_BUDGET) -> Push | None:
     room = budget - count_tokens(fence.wrap(""))
-    parts: dict[str, str] = {}
+    entries: list[tuple[Memory, str]] = []
     for hit in hits:
         # The first hit may be cut to fit. A second is shown whole or not at all.
-        if part := _describe(hit, room, may_cut=not parts):
-            parts[hit.memory.id] = part
-            room -= count_tokens(part) + 1
-    if not parts:
-        return None
-    text = fence.wrap("\n\n".join(parts.values()))
-    costs = {memory: count_tokens(part) for memory, part in parts.items()}
-    costs[next(iter(parts))] += count_tokens(text) - sum(costs.values())
-    first = next(hit.memory for hit in hits if hit.memory.id in parts)
-    return Push(text, f"Hardwon recalled {', '.join(parts)}: {shorten(first.text, 110)}", costs)
+        if entry := _describe(hit, room, may_cut=not entries):
+            entries.append((hit.memory, entry))
+            room -= count_tokens(entry) + 1
+    return as_push(entries)
 
 
 def _describe(hit: Hit, room: int, *, may_cut: bool) -> str:
@@ -52,7 +52,7 @@ def _describe(hit: Hit, room: int, *, may_cut: bool) -> str:
     # The error as it reads now has not been through the gate.
     error = shorten(hit.signature.headline, 140)
     error = memory.title if error != memory.title and steering_in(error) else error
-    opening = [_citation(memory), f"Error: {error}", shorten(memory.text, 700)]
+    opening = [citation(memory), f"Error: {error}", shorten(memory.text, 700)]
     closing = []
     if attempts := details.get("attempts"):
         closing.append(f"Did not work: {shorten('; '.join(attempts), 200)}")
@@ -69,18 +69,6 @@ def _describe(hit: Hit, room: int, *, may_cut: bool) -> str:
         attempts_to_fit += [([*changed[:size], more], closing[:1]) for size in range(len(changed) - 1, -1, -1)]
     texts = ("\n".join([*opening, *middle, *end]) for middle, end in attempts_to_fit)
     return next((text for text in texts if count_tokens(text) <= room), "")
-
-
-def _citation(memory: Memory) -> str:
-    label = f"{memory.details['grade']} fix" if memory.kind == "fix" else f"{memory.details['failure']} failure"
-    host, reason = memory.details["conditions"]["host"], shorten(memory.applicability_reason, 120)
-    facts = (
-        f"{plural(memory.confirmations, 'session')} ({host}), last {age(memory.seen_at)}",
-        f"{memory.scope.place} scope",
-        f"confidence {memory.confidence:.2f}",
-        f"applicability: {memory.applicability}" + (f" ({reason})" if reason else ""),
-    )
-    return f"{memory.id}, {label}: {'; '.join(facts)}"
 
 
 def _diff_lines(memory: Memory) -> list[str]:

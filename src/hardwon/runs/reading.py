@@ -3,6 +3,7 @@
 Neither is enough alone: a failing check exits 0 behind a pipe, and `grep` exits 1 when all is well.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 
 from hardwon.model.readings import Reading, Signature, Verdict
@@ -105,3 +106,12 @@ def _distinct(signatures: Iterable[Signature]) -> tuple[Signature, ...]:
     for signature in signatures:
         found.setdefault(signature.exact, signature)
     return tuple(found.values())[:MAX_SIGNATURES]
+
+
+def signatures_quoted_in(text: str) -> tuple[Signature, ...]:
+    """Of errors that a person has pasted among their own words."""
+    lines = [line for line in text.replace("`", "\n").split("\n") if line.strip()]
+    # A lone last line of a traceback signs as it does with its frames.
+    lone = (found for line in lines[:50] if (found := re.search(r"\b[A-Z]\w*(?:Error|Exception): .+", line)))
+    framed = [f'Traceback (most recent call last):\n  File "?", line 1\n{found[0]}' for found in lone]
+    return _distinct(each for output in (text, *framed[:2]) for each in _read_work([], output, 2).signatures)

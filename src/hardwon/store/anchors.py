@@ -1,11 +1,50 @@
 """The index from a file to the memories that are anchored in it."""
 
+import json
+import posixpath
+from collections.abc import Iterable
+
 from hardwon.model.memories import Memory
+from hardwon.store import memories
 from hardwon.store.connection import Store
+
+_MOST = 60
 
 
 def index(store: Store, memory: Memory) -> None:
     store.run("DELETE FROM anchors WHERE tenant = :tenant AND memory = :memory", memory=memory.id)
     scoped = [memory.scope.name] if memory.scope.place == "path" else []
     for path in {*scoped, *(anchor.path for anchor in memory.anchors)} - {""}:
-        store.insert("anchors", repository=memory.repository, path=path, memory=memory.id)
+        add(store, memory, path)
+
+
+def add(store: Store, memory: Memory, path: str) -> None:
+    store.insert("anchors", "DO NOTHING", repository=memory.repository, path=path, memory=memory.id)
+
+
+def at(store: Store, repository: str, paths: Iterable[str], kinds: Iterable[str]) -> list[Memory]:
+    """The latest live memories of these kinds that are anchored in the files, or in a folder above one."""
+    places: set[str] = set()
+    for path in paths:
+        while path.strip("/.") and path not in places:
+            places.add(path)
+            path = posixpath.dirname(path)
+    condition = f"""m.id IN (SELECT a.memory FROM json_each(:places) p CROSS JOIN anchors a
+                             ON a.tenant = :tenant AND a.repository = :repository AND a.path = p.value)
+                    AND {memories.LIVE} AND m.kind IN (SELECT value FROM json_each(:kinds))
+                    ORDER BY m.created_at DESC LIMIT {_MOST}"""
+    lists = {"places": json.dumps(sorted(places)), "kinds": json.dumps(list(kinds))}
+    return memories.select(store, condition, repository=repository, **lists) if places else []
+
+
+def paths_ending_in(store: Store, repository: str, name: str) -> list[str]:
+    """For a file that is named without all of its folders."""
+    sql = """SELECT DISTINCT path FROM anchors WHERE tenant = :tenant AND repository = :repository
+             AND substr('/' || path, -length(:name)) = :name LIMIT 4"""
+    return [path for (path,) in store.rows(sql, repository=repository, name=f"/{name}")]
+
+
+def stated_with_files(store: Store, repository: str) -> list[Memory]:
+    condition = f"""m.id IN (SELECT memory FROM anchors WHERE tenant = :tenant AND repository = :repository)
+                    AND m.derived = 0 AND {memories.LIVE}"""
+    return memories.select(store, condition, repository=repository)

@@ -49,7 +49,7 @@ def delete_session(store: Store, session: str) -> None:
 def delete_memory(store: Store, memory: str) -> None:
     number = store.value("SELECT number FROM memories WHERE tenant = :tenant AND id = :id", id=memory)
     store.run("DELETE FROM memory_terms WHERE rowid = :number", number=number)
-    for table in ("memory_versions", "memory_links", "signals", "anchors", "claims"):
+    for table in ("memory_versions", "memory_links", "signals", "anchors", "claims", "vectors"):
         store.run(f"DELETE FROM {table} WHERE tenant = :tenant AND memory = :id", id=memory)
     store.run("DELETE FROM memories WHERE tenant = :tenant AND id = :id", id=memory)
     recalls.blank(store, "memory", memory)

@@ -9,8 +9,8 @@ from hardwon.model.checkouts import Checkout
 from hardwon.model.ids import new_id
 from hardwon.store.connection import Store
 
-_MOVABLE = ("checkouts", "sessions", "artifacts", "sightings", "episodes", "memories", "anchors", "tasks")
 _KEYED_BY_REPOSITORY = ("repository_aliases", "event_aliases", "imports", "index_marks")
+_MOVABLE = ("checkouts", "sessions", "artifacts", "sightings", "episodes", "memories", "anchors", "vectors", "tasks")
 
 
 class Registration(NamedTuple):

@@ -1,13 +1,17 @@
-"""What a hook says back about an event that it has just recorded."""
+"""What a hook says back about an event that it has just recorded. Each thing is said once in a context."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from hardwon.home import presence
+from hardwon.hosts import HOOKED
+from hardwon.model import fence
 from hardwon.model.errors import StoreError
 from hardwon.model.events import Event
+from hardwon.model.memories import Memory
+from hardwon.model.readings import Signature
 from hardwon.model.wording import plural
-from hardwon.recall.push import Push
+from hardwon.recall.push import Push, compose
 from hardwon.store import recalls
 from hardwon.store.recalls import Recall
 from hardwon.workflows.here import Here
@@ -15,48 +19,121 @@ from hardwon.workspace.history import History
 
 _GIT_SECONDS = 0.4
 _REMEMBER = "remember:"
+_ERROR_CUES = ("rror", "FAIL", "not found", "panic", "xception")
 
 
-def answer(here: Here, event: Event, *, repeat: bool = False) -> Push | None:
-    """With `repeat`, it says again what this context has been told."""
-    if event.type == "prompt":
-        return _save_rule(here, event) if event.text.lstrip().lower().startswith(_REMEMBER) else None
-    if event.type == "session_start":
-        return _mention_review(here)
-    context = recalls.context_of(here.store, event)
-    said = set() if repeat else recalls.already_pushed(here.store, event.session, context)
-    if (push := advise(here, event, {memory for memory, moment in said if moment == "failure"})) is None:
-        return None
-    entry = Recall(event.time, "", "failure", "agent", event.session, context, event.id, 0, here.settings.pushes)
-    with suppress(StoreError), here.store.transaction():
-        for memory, tokens in push.costs.items():
-            recalls.log(here.store, entry._replace(memory=memory, tokens=tokens))
-    return push if here.settings.pushes else None
+def answer(here: Here, event: Event, anchored: Sequence[Memory] = (), *, repeat: bool = False) -> Push | None:
+    """`anchored` are the memories at the files that it touched. With `repeat`, a fix is given even a second time."""
+    reply = _Reply(here, event)
+    starts_late = event.host in HOOKED and HOOKED[event.host].briefs_at_a_prompt
+    if event.reading and event.reading.signatures:
+        # A fix is pushed on its failure even if a brief has mentioned it.
+        said = () if repeat else {memory for memory, moment in reply.said if moment == "failure"}
+        reply.add("failure", advise(here, event.command, event.reading.signatures, said))
+    elif event.type == "prompt":
+        if starts_late and all(moment != "start" for _, moment in reply.said):
+            reply.start()
+        reply.prompt()
+    elif anchored:
+        reply.file(anchored)
+    else:
+        if not starts_late:
+            reply.start()
+        if event.type == "session_start" and not event.agent:
+            reply.mention_review()
+    return reply.send()
 
 
-def advise(here: Here, event: Event, skip: Collection[str] = ()) -> Push | None:
+def advise(here: Here, command: str, signatures: Sequence[Signature], skip: Collection[str] = ()) -> Push | None:
     from hardwon.recall.fixes import find_fixes
-    from hardwon.recall.push import compose
 
-    signatures = event.reading.signatures if event.reading else ()
-    hits = find_fixes(here.store, here.repository, History(here.checkout, _GIT_SECONDS), event.command, signatures)
+    hits = find_fixes(here.store, here.repository, History(here.checkout, _GIT_SECONDS), command, signatures)
     return compose([hit for hit in hits if hit.memory.id not in skip])
 
 
-def _save_rule(here: Here, prompt: Event) -> Push | None:
-    from hardwon.workflows.remember import remember_prompt
+class _Reply:
+    def __init__(self, here: Here, event: Event) -> None:
+        self.here, self.event, self.history = here, event, History(here.checkout, _GIT_SECONDS)
+        self.context = recalls.context_of(here.store, event)
+        self.said = recalls.already_pushed(here.store, event.session, self.context)
+        self.pushes: list[tuple[str, Push]] = []
+        self.notices: list[str] = []
 
-    if not (text := prompt.text.lstrip()[len(_REMEMBER) :].strip()):
-        return None
-    memory = remember_prompt(here._replace(actor=presence.person()), text, prompt)
-    held = "" if memory.status == "active" else f", but it is {memory.status} ({memory.status_reason})"
-    return Push("", f"Hardwon saved this as your personal rule {memory.id}{held}.", {})
+    @property
+    def known(self) -> set[str]:
+        return {memory for memory, _ in self.said}
 
+    def add(self, moment: str, push: Push | None) -> None:
+        if push:
+            self.pushes.append((moment, push))
+            self.said |= {(memory, moment) for memory in push.costs}
 
-def _mention_review(here: Here) -> Push | None:
-    from hardwon.govern.review import queue
+    def start(self) -> None:
+        from hardwon.recall import brief, moments
+        from hardwon.workflows.briefing import brief_of
 
-    waiting = queue(here.store, here.repository, here.settings)
-    counts = ((len(waiting.proposals), "proposal"), (len(waiting.conflicts), "conflict"))
-    said = " and ".join(plural(count, noun) for count, noun in counts if count)
-    return Push("", f"Hardwon has {said} for you: hardwon review", {}) if said else None
+        found = moments.at_the_start(self.here.store, self.here.repository)
+        self.add("start", brief_of(self.here, found, brief.START_BUDGET, self.history, host=self.event.host, said=self.known))
+
+    def prompt(self) -> None:
+        from hardwon.recall import brief, moments
+        from hardwon.workflows.briefing import brief_of
+
+        here, text, budget = self.here, self.event.text, brief.PROMPT_BUDGET
+        if text.lstrip().lower().startswith(_REMEMBER):
+            self._save_rule(text.lstrip()[len(_REMEMBER) :].strip())
+            return
+        if any(cue in text for cue in _ERROR_CUES):
+            from hardwon.runs.reading import signatures_quoted_in
+
+            if fixes := advise(here, "", signatures_quoted_in(text), self.known):
+                self.add("prompt", fixes)
+                budget -= sum(fixes.costs.values())
+        found = moments.named_in(here.store, here.repository, text, self.event.directory)
+        self.add("prompt", brief_of(here, found, budget, self.history, host=self.event.host, said=self.known))
+
+    def file(self, anchored: Sequence[Memory]) -> None:
+        from hardwon.recall import brief, moments
+        from hardwon.workflows.briefing import brief_of, holds_here
+
+        def keep(memory: Memory) -> bool:
+            # Any edit to its file makes a whole-file anchor stale, and this very edit may have changed its symbol.
+            is_loose = self.event.type == "edit" or all(anchor.type == "file" for anchor in memory.anchors)
+            return holds_here(memory) or (memory.applicability == "stale" and is_loose and not memory.revisit)
+
+        found = moments.most_specific(anchored)
+        # The lesser decisions do not get their turn each time that the file is opened again.
+        if not self.known.isdisjoint(each.id for each in found):
+            found = [each for each in found if each.kind != "decision"]
+        push = brief_of(self.here, found, brief.FILE_BUDGET, self.history, host=self.event.host, said=self.known, keep=keep)
+        self.add("file", push)
+
+    def mention_review(self) -> None:
+        from hardwon.govern.review import queue
+
+        waiting = queue(self.here.store, self.here.repository, self.here.settings)
+        counts = ((len(waiting.proposals), "proposal"), (len(waiting.conflicts), "conflict"))
+        if said := " and ".join(plural(count, noun) for count, noun in counts if count):
+            self.notices.append(f"Hardwon has {said} for you: hardwon review")
+
+    def send(self) -> Push | None:
+        store, event, delivers = self.here.store, self.event, self.here.settings.pushes
+        entry = Recall(event.time, "", "", "agent", event.session, self.context, event.id, 0, delivers)
+        if self.pushes:
+            with suppress(StoreError), store.transaction():
+                for moment, push in self.pushes:
+                    for memory, tokens in push.costs.items():
+                        recalls.log(store, entry._replace(memory=memory, moment=moment, tokens=tokens))
+        pushes = [push for _, push in self.pushes if delivers]
+        if not (notices := [*(push.notice for push in pushes), *self.notices]):
+            return None
+        costs = {memory: tokens for push in pushes for memory, tokens in push.costs.items()}
+        return Push(fence.joined([push.text for push in pushes]), "\n".join(notices), costs)
+
+    def _save_rule(self, text: str) -> None:
+        from hardwon.workflows.remember import remember_prompt
+
+        if text:
+            memory = remember_prompt(self.here._replace(actor=presence.person()), text, self.event)
+            held = "" if memory.status == "active" else f", but it is {memory.status} ({memory.status_reason})"
+            self.notices.append(f"Hardwon saved this as your personal rule {memory.id}{held}.")

@@ -17,12 +17,20 @@ from hardwon.workflows.here import Here
 
 
 def note_reads(here: Here, read: Iterable[Memory]) -> None:
+    _note(here, recalls.READ, {memory.id: 0 for memory in read})
+
+
+def note_brief(here: Here, costs: dict[str, int]) -> None:
+    _note(here, "brief", costs)
+
+
+def _note(here: Here, moment: str, costs: dict[str, int]) -> None:
     """An agent's sandbox may let it read the store and not write it; the read then goes unlogged."""
-    if names := [memory.id for memory in read]:
+    if costs:
         with suppress(StoreLocked, StoreUnwritable), here.store.transaction():
             reader, now = people.label(here.store, here.actor), time.time()
-            for name in names:
-                recalls.log(here.store, Recall(now, name, recalls.READ, reader))
+            for name, tokens in costs.items():
+                recalls.log(here.store, Recall(now, name, moment, reader, tokens=tokens))
 
 
 def seal(home: Home, store: Store) -> None:

@@ -1,4 +1,4 @@
-"""Registers our hooks with the hosts and takes them out again. Every change is planned first, so it can be shown."""
+"""Registers our hooks and MCP server with the hosts, and takes them out. Each change is planned first, to be shown."""
 
 import json
 import os
@@ -11,7 +11,9 @@ from typing import NamedTuple
 from hardwon.home.files import read_text, remove, write_file
 from hardwon.home.folders import Home
 from hardwon.home.recording import Recording, load_recording, save_recording
-from hardwon.hosts import HOOKED, Host, hook_settings, json_text
+from hardwon.hosts import HOOKED, Host, hook_settings, json_text, mcp_settings
+from hardwon.hosts.fields import Json
+from importlib.util import find_spec
 from hardwon.hosts.hook_settings import SettingsFile, our_handlers, read_settings, with_entries
 from hardwon.model.checkouts import Checkout
 from hardwon.model.errors import BadInput
@@ -28,6 +30,7 @@ class Change(NamedTuple):
     host: Host
     settings: SettingsFile
     text: str | None  # None deletes the file
+    what: str
 
     @property
     def is_needed(self) -> bool:
@@ -50,32 +53,50 @@ def choose_hosts(names: Iterable[str]) -> list[Host]:
 
 
 def our_command(host: Host) -> str:
-    # A host may give its hooks less of the environment than the shell has, and they must find the same store.
-    variables = {
-        name: os.path.abspath(os.path.expanduser(os.environ[name])) for name in _INHERITED if os.environ.get(name)
-    }
-    return hook_settings.hook_command(_program(), host.name, variables)
+    return hook_settings.hook_command(_program(), host.name, _variables())
 
 
-def plan_install(host: Host) -> Change:
-    settings = read_settings(host.setup().settings_path())
-    return Change(host, settings, with_entries(settings, host.setup().entries(our_command(host))))
+def plan_install(host: Host) -> list[Change]:
+    setup, (program, *arguments) = host.setup(), _program()
+    settings, entries = read_settings(setup.settings_path()), setup.entries(our_command(host))
+    hooks = Change(host, settings, with_entries(settings, entries), f"add a hook for {', '.join(entries)}")
+    server = setup.mcp_entry({"command": program, "args": [*arguments, "mcp"], "env": _variables()})
+    return _with_server(hooks, server, {}) if find_spec("mcp") else [hooks]
 
 
-def plan_uninstall(home: Home, host: Host) -> Change:
-    settings = read_settings(host.setup().settings_path())
-    as_found = tuple(_as_found(home).get(settings.path, ()))
-    text = with_entries(settings, {}, keep_empty=as_found)
-    is_ours_alone = _ABSENT in as_found and our_handlers(settings) and "".join(text.split()) == "{}"
-    return Change(host, settings, None if is_ours_alone else text)
+def plan_uninstall(home: Home, host: Host) -> list[Change]:
+    settings, as_found = read_settings(host.setup().settings_path()), _as_found(home)
+    text = with_entries(settings, {}, keep_empty=tuple(as_found.get(settings.path, ())))
+    changes = _with_server(Change(host, settings, text, "remove Hardwon's hooks"), None, as_found)
+
+    def is_ours_alone(change: Change) -> bool:
+        is_bare = "".join((change.text or "").split()) in ("", "{}")
+        return change.is_needed and is_bare and _ABSENT in as_found.get(change.settings.path, ())
+
+    return [change._replace(text=None) if is_ours_alone(change) else change for change in changes]
+
+
+def _with_server(hooks: Change, server: Json | None, as_found: dict[str, list[str]]) -> list[Change]:
+    """Some hosts keep their MCP servers in the file that has their hooks, and some in another."""
+    path, what = hooks.host.setup().mcp_settings_path(), f"{'add' if server else 'remove'} Hardwon's MCP server"
+    if is_shared := path == hooks.settings.path:
+        change = hooks._replace(what=f"{hooks.what}; {what}")
+    else:
+        change = Change(hooks.host, settings := read_settings(path, holds_hooks=False), settings.text, what)
+    try:
+        keep_empty = mcp_settings.section_of(path) in as_found.get(path, ())
+        change = change._replace(text=mcp_settings.with_server(path, change.text or "", server, keep_empty=keep_empty))
+    except (ValueError, RecursionError) as error:
+        raise hook_settings.refusal(path, error) from error
+    return [change] if is_shared else [hooks, change]
 
 
 def apply(home: Home, change: Change) -> None:
     settings = change.settings
-    if read_settings(settings.path).text != settings.text:
+    if read_settings(settings.path, holds_hooks=False).text != settings.text:
         raise BadInput(f"{settings.path} changed while you were being asked.", "Run this again.")
     try:
-        if not our_handlers(settings):
+        if not our_handlers(settings) and mcp_settings.NAME not in (_servers(settings) or {}):
             _remember_as_found(home, settings)
         if change.text is None:
             remove(settings.path)
@@ -115,6 +136,17 @@ def _program() -> list[str]:
     return [sys.executable, "-P", "-m", "hardwon"]
 
 
+def _variables() -> dict[str, str]:
+    """A host may give its hooks less of the environment than the shell has, and they must find the same store."""
+    return {name: os.path.abspath(os.path.expanduser(os.environ[name])) for name in _INHERITED if os.environ.get(name)}
+
+
+def _servers(settings: SettingsFile) -> Json | None:
+    with suppress(ValueError):
+        return mcp_settings.servers_in(settings.path, settings.text)
+    return None
+
+
 def _as_found(home: Home) -> dict[str, list[str]]:
     with suppress(ValueError):
         return json_text.load(read_text(home.config_file(_FOUND_FILE)) or "")
@@ -123,6 +155,7 @@ def _as_found(home: Home) -> dict[str, list[str]]:
 
 def _remember_as_found(home: Home, settings: SettingsFile) -> None:
     empty = [event for event, groups in settings.hooks.items() if not groups]
-    empty += ["hooks"] if "hooks" in json_text.load(settings.text) else []
+    empty += ["hooks"] if settings.path.endswith(".json") and "hooks" in json_text.load(settings.text) else []
+    empty += [] if _servers(settings) is None else [mcp_settings.section_of(settings.path)]
     empty += [] if os.path.exists(settings.path) else [_ABSENT]
     write_file(home.config_file(_FOUND_FILE), json.dumps({**_as_found(home), settings.path: empty}).encode())

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import posixpath
+from hardwon.runs.commands import parse_command
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -22,11 +24,13 @@ from hardwon.workflows.prepare import redacted, redactor_of, with_reading, with_
 from hardwon.workspace.locate import with_real_paths
 
 if TYPE_CHECKING:
+    from hardwon.model.memories import Memory
     from hardwon.recall.push import Push
 
 PATIENCE, GIT_SECONDS = 0.7, 0.25
 _UNTIL_THE_CONFIGURATION_IS_READ = Settings(modes=("observe", "suggest"))
-_ANSWERED = ("session_start", "prompt")
+_ANSWERED = ("session_start", "compaction", "prompt")
+_SAID_AT_A_FILE = ("constraint", "correction", "risk", "policy", "decision")
 _OUTPUT_WHEN_FULL = 4000
 
 
@@ -55,17 +59,18 @@ def observe(home: Home, observation: Observation, checkout: Checkout, *, repeat_
         note_mishap(home, observation.origin.host, error)
         spool.write(home, spool.Spooled(checkout, observation.origin, event))
         # A store that is locked or full can still be read.
-        if here and isinstance(error, StoreError) and _has_failed(event):
+        if here and isinstance(error, StoreError) and event.reading and event.reading.signatures:
             from hardwon.workflows.answer import advise
 
             with suppress(StoreError):
-                return advise(here, event) if settings.pushes else None
+                return advise(here, event.command, event.reading.signatures) if settings.pushes else None
         return None
     else:
-        if stored and (_has_failed(stored) or stored.type in _ANSWERED):
+        anchored = _anchored_at(here, stored) if stored and stored.host != "run" else []
+        if stored and (anchored or _has_failed(stored) or stored.type in _ANSWERED):
             from hardwon.workflows.answer import answer
 
-            return answer(here, stored, repeat=repeat_advice)
+            return answer(here, stored, anchored, repeat=repeat_advice)
         return None
     finally:
         if store:
@@ -74,6 +79,21 @@ def observe(home: Home, observation: Observation, checkout: Checkout, *, repeat_
 
 def _has_failed(event: Event) -> bool:
     return bool(event.reading and event.reading.signatures)
+
+
+def _anchored_at(here: Here, event: Event) -> list[Memory]:
+    """Some hosts read and edit files through the shell."""
+    paths = [*event.paths] if event.type in ("read", "edit") else []
+    for call in parse_command(event.command) if event.type == "command" else ():
+        if call.name in ("cat", "head", "tail", "sed", "nl", "bat", "less") or call.writes:
+            folder = posixpath.join(event.directory, call.directory)
+            named = (posixpath.normpath(posixpath.join(folder, path)) for path in (*call.reads, *call.writes))
+            paths += [path.removeprefix(f"{event.worktree}/") for path in named]
+    if not paths:
+        return []
+    from hardwon.store import anchors
+
+    return anchors.at(here.store, here.repository, paths[:50], _SAID_AT_A_FILE)
 
 
 def _record(here: Here, origin: Origin, event: Event, redactor: Redactor | None) -> Event | None:

@@ -16,6 +16,7 @@ _EVENTS = (
     "PostToolUse",
     "PostToolUseFailure",
     "Stop",
+    "SubagentStart",
     "SubagentStop",
     "SessionEnd",
 )
@@ -27,6 +28,14 @@ def _folder() -> str:
 
 def settings_path() -> str:
     return os.path.join(_folder(), "settings.json")
+
+
+def mcp_settings_path() -> str:
+    return os.path.join(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~"), ".claude.json")
+
+
+def mcp_entry(server: Json) -> Json:
+    return {"type": "stdio", **server}
 
 
 def entries(command: str) -> dict[str, Json]:

@@ -9,7 +9,7 @@ from hardwon.hosts.transcript_files import find_transcripts
 
 PROGRAM = "codex"
 STILL_TO_DO = "Start `codex` and approve Hardwon's hooks when it asks, or under /hooks. Until then it skips them."
-_EVENTS = ("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "SubagentStop", "SessionEnd")
+_EVENTS = ("SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "SubagentStart", "SubagentStop", "SessionEnd")
 
 
 def _folder() -> str:
@@ -18,6 +18,15 @@ def _folder() -> str:
 
 def settings_path() -> str:
     return os.path.join(_folder(), "hooks.json")
+
+
+def mcp_settings_path() -> str:
+    return os.path.join(_folder(), "config.toml")
+
+
+def mcp_entry(server: Json) -> Json:
+    # Codex gives a server only the variables that are named.
+    return {**server, "env_vars": ["HARDWON_KEY", "HARDWON_USER", "HARDWON_MODEL", "HF_HOME", "HF_HUB_CACHE"]}
 
 
 def entries(command: str) -> dict[str, Json]:

@@ -22,6 +22,16 @@ def settings_path() -> str:
     return os.path.join(_folder(), "settings.json")
 
 
+def mcp_settings_path() -> str:
+    return settings_path()
+
+
+def mcp_entry(server: Json) -> Json:
+    # Gemini CLI withholds secret-looking variables from a server unless they are named.
+    named = {"HARDWON_KEY": "$HARDWON_KEY"} if "HARDWON_KEY" in os.environ else {}
+    return {**server, "env": {**server["env"], **named}}
+
+
 def entries(command: str) -> dict[str, Json]:
     groups = {event: group(command, timeout=5000, name="hardwon") for event in _EVENTS}
     matchers = {"PreCompress": "manual", "BeforeTool": "run_shell_command"}

@@ -229,6 +229,7 @@ CREATE TABLE memories (
 );
 CREATE INDEX memories_by_identity ON memories (tenant, repository, identity);
 CREATE INDEX memories_by_status ON memories (tenant, repository, status, kind);
+CREATE INDEX memories_pinned ON memories (tenant, repository, pinned) WHERE pinned = 1;
 
 CREATE TABLE memory_versions (
     tenant TEXT NOT NULL,
@@ -288,8 +289,19 @@ CREATE TABLE claims (
 CREATE INDEX claims_by_subject ON claims (tenant, subject);
 
 CREATE VIRTUAL TABLE memory_terms USING fts5 (
-    title, body, tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* M*'"
+    title, body, tokenize = "unicode61 remove_diacritics 2 categories 'L* N* M*'"
 );
+
+CREATE TABLE vectors (
+    tenant TEXT NOT NULL,
+    memory TEXT NOT NULL,
+    repository TEXT NOT NULL,
+    model TEXT NOT NULL,
+    stamp INTEGER NOT NULL, -- rises with each write, so that a process loads only what is new to it
+    vector BLOB NOT NULL, -- 16-bit floats
+    PRIMARY KEY (tenant, memory)
+);
+CREATE INDEX vectors_in_order ON vectors (tenant, repository, model, stamp);
 
 -- Governance
 

@@ -1,0 +1,64 @@
+"""Made-up memories in bulk. Their words follow Zipf's law, as real ones do."""
+
+import random
+import time
+from itertools import accumulate
+
+from hardwon.govern.records import record
+from hardwon.home import presence
+from hardwon.model.ids import new_id
+from hardwon.model.memories import Anchor, Memory
+from hardwon.store import vectors
+from hardwon.workflows.identify import repository_of
+from hardwon.workflows.opening import open_here
+
+_VOCABULARY, _TOPICS, _BATCH = 40_000, 200, 2000
+
+
+class Sentences:
+    def __init__(self, seed: int) -> None:
+        spelling = random.Random(0)
+        syllables = [a + b for a in "bdfgklmnprstvz" for b in "aiou"]
+        self._words = ["".join(spelling.choices(syllables, k=3)) for _ in range(_VOCABULARY)]
+        self._weights = list(accumulate(1 / (rank + 20) for rank in range(_VOCABULARY)))
+        self.random = random.Random(seed)
+
+    def words(self, count: int) -> str:
+        return " ".join(self.random.choices(self._words, cum_weights=self._weights, k=count))
+
+    def question(self) -> str:
+        return self.words(self.random.randint(3, 12))
+
+
+def fill_with_memories(folder: str, count: int, *, with_vectors: bool) -> None:
+    """Embedding them all would take an hour, so each vector is one of some real ones, with noise."""
+    sentences = Sentences(seed=1)
+    with open_here(folder, presence.agent()) as here:
+        store, repository = here.store, repository_of(here.store, here.checkout)
+        vector = _vector_maker(sentences, here.settings.embedding_model) if with_vectors else None
+        for start in range(0, count, _BATCH):
+            with store.transaction():
+                for number in range(start, min(start + _BATCH, count)):
+                    memory = Memory("summary", sentences.words(6), sentences.words(35), "agent", {}, new_id("m", 8))
+                    anchors = (Anchor("file", f"src/part{number % 50}/file{number % 5000}.py"),)
+                    memory = memory._replace(repository=repository, identity=memory.id, anchors=anchors)
+                    record(store, memory._replace(created_at=time.time()), None, here.actor)
+                    if vector:
+                        vectors.save(store, memory, here.settings.embedding_model, vector())
+
+
+def _vector_maker(sentences: Sentences, model: str):  # noqa: ANN202
+    import numpy as np
+
+    from hardwon.embedding.encoder import encoder_for
+    from hardwon.embedding.files import find_model
+    from hardwon.embedding.index import pack
+
+    topics = encoder_for(find_model(model, may_download=True)).encode([sentences.words(20) for _ in range(_TOPICS)])
+    noise = np.random.default_rng(1)
+
+    def vector() -> bytes:
+        near = topics[noise.integers(_TOPICS)] + noise.standard_normal(topics.shape[1], dtype=np.float32) * 0.04
+        return pack(near / np.linalg.norm(near))
+
+    return vector

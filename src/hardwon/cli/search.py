@@ -1,0 +1,88 @@
+"""`recall`, `brief` and `mcp`."""
+
+from __future__ import annotations
+
+import os
+from typing import Annotated, Any
+
+import typer
+
+from hardwon.cli.terminal import AsJson, print_json, say
+from hardwon.model.errors import HardwonError
+
+
+def recall(
+    query: str,
+    limit: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="The most hits.")] = 10,
+    kind: Annotated[list[str] | None, typer.Option("--kind", metavar="KIND", help="Repeatable.")] = None,
+    scope: Annotated[str, typer.Option("--scope", metavar="SCOPE", help="As for `remember`; or personal or team.")] = "",
+    language: Annotated[str, typer.Option(metavar="NAME", help="As in python.")] = "",
+    source: Annotated[str, typer.Option(metavar="NAME", help="An authority or a type of source: adr, commit.")] = "",
+    since: Annotated[str, typer.Option(metavar="TIME", help="A date, or a span such as 30d.")] = "",
+    until: Annotated[str, typer.Option(metavar="TIME", help="Likewise.")] = "",
+    explain: Annotated[bool, typer.Option("--explain", help="Show why each hit ranks where it does.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Search this repository's memories, by words and by meaning."""
+    from hardwon.cli.views import memory_in_brief
+    from hardwon.workflows import search
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        hits, missing = search.recall(here, query, limit, search.filters_from(kind or (), scope, language, source, since, until))
+    if missing:
+        say((f"Only words were searched. {missing}", "dim"), errors=True)
+    if as_json:
+        print_json({"hits": [{**hit.memory.to_json(), **({"explain": hit.explanation()} if explain else {})} for hit in hits]})
+        return
+    for position, hit in enumerate(hits):
+        if position:
+            say()
+        memory_in_brief(hit.memory)
+        if explain:
+            _explain(hit.explanation())
+    if not hits:
+        say("Nothing remembered here bears on that.")
+
+
+def _explain(why: dict[str, Any]) -> None:
+    factors = "".join(f" × {name} {factor}" for name, factor in why["factors"].items() if factor != 1)
+    say((f"  score {why['score']} = relevance {why['relevance']}{factors}", "dim"))
+    grounds = {
+        f"exact {why['exact']}": why["exact"],
+        f"words: {', '.join(why['terms'][:12])} (BM25 {why['bm25'] or 0})": why["terms"],
+        f"meaning: similarity {why['similarity']}": why["similarity"] is not None,
+    }
+    say((f"  from {'; '.join(text for text, holds in grounds.items() if holds)}", "dim"))
+
+
+def brief(
+    task: Annotated[str, typer.Argument(help="What is about to be done.")] = "",
+    budget: Annotated[int, typer.Option(min=1, metavar="TOKENS", help="Never exceeded.")] = 600,
+    as_json: AsJson = False,
+) -> None:
+    """Print what an agent should know before it starts, fenced and within a budget."""
+    from hardwon.workflows import search
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        push = search.brief(here, task, budget)
+    if as_json:
+        print_json(push.to_json())
+    elif push.text:
+        say(push.text)
+    else:
+        say("There is nothing to say within that budget.", errors=True)
+
+
+def mcp() -> None:
+    """Serve memory to an agent over the Model Context Protocol, on standard input and output. `init` registers this."""
+    from hardwon.home import presence
+    from hardwon.workflows.opening import open_here
+
+    try:
+        from hardwon.mcp.server import build
+    except ModuleNotFoundError as error:
+        raise HardwonError("The MCP server is not installed.", "Install `hardwon[mcp]`.") from error
+    folder = os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd()
+    build(lambda: open_here(folder, presence.agent())).run()

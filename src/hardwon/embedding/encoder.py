@@ -1,0 +1,50 @@
+"""Turns texts into vectors of length one, by the mean of their tokens."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer, Truncation
+
+from hardwon.embedding.files import ModelFiles
+from hardwon.model.errors import ModelMissing
+
+Vectors = NDArray[np.float32]
+_MOST_TOKENS, _MOST_CHARACTERS = 256, 4000
+
+
+class Encoder:
+    def __init__(self, files: ModelFiles) -> None:
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 4
+        # Idle threads would otherwise spin, on a machine where an agent is building.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        try:
+            tokenizer = Tokenizer.from_file(files.tokenizer)
+            tokenizer.truncation, tokenizer.padding = Truncation(max_length=_MOST_TOKENS), None
+            self._tokenizer = tokenizer.compile()
+            self._session = onnxruntime.InferenceSession(files.weights, options, ["CPUExecutionProvider"])
+            self.encode(["a trial"])
+        except Exception as error:  # neither library has a base class for its errors
+            raise ModelMissing(
+                f"{files.weights} and its tokenizer do not load as an embedding model.",
+                "Delete them so that they are downloaded again, or name another under [search].",
+            ) from error
+
+    def encode(self, texts: Sequence[str]) -> Vectors:
+        # One at a time: a quantised model scales a whole batch together, so a vector would depend on its neighbours.
+        return np.stack([self._encode(text[:_MOST_CHARACTERS].encode(errors="replace").decode()) for text in texts])
+
+    def _encode(self, text: str) -> Vectors:
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        output = self._session.run(None, {each.name: given[each.name] for each in self._session.get_inputs()})[0][0]
+        vector: Vectors = output.mean(axis=0) if output.ndim == 2 else output
+        return (vector / (np.linalg.norm(vector) or 1.0)).astype(np.float32)
+
+
+@lru_cache(maxsize=1)
+def encoder_for(files: ModelFiles) -> Encoder:
+    return Encoder(files)

@@ -1,0 +1,62 @@
+"""An exact scan of one repository's vectors, which a long-lived process keeps in memory."""
+
+import threading
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from hardwon.embedding.encoder import Vectors
+
+_BLOCK = 8192  # rows; growing one array instead would briefly need twice its memory
+
+
+def pack(vector: Vectors) -> bytes:
+    return vector.astype("<f2").tobytes()
+
+
+class VectorIndex:
+    def __init__(self) -> None:
+        self.stamp, self.lock = 0, threading.Lock()
+        self._names: list[str] = []
+        self._rows: dict[str, int] = {}
+        self._blocks: list[Vectors] = []
+
+    def take(self, pages: Iterable[list[tuple[int, str, bytes]]]) -> None:
+        for page in pages:
+            vectors = np.frombuffer(b"".join(row[2] for row in page), "<f2").reshape(len(page), -1).astype(np.float32)
+            for (_, name, _), vector in zip(page, vectors, strict=True):
+                if (row := self._rows.setdefault(name, len(self._names))) == len(self._names):
+                    self._names.append(name)
+                if row == len(self._blocks) * _BLOCK:
+                    self._blocks.append(np.zeros((_BLOCK, len(vector)), np.float32))
+                self._blocks[row // _BLOCK][row % _BLOCK] = vector
+            self.stamp = page[-1][0]
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def scan(self, query: Vectors) -> "Similarities":
+        used = [block[: len(self) - at * _BLOCK] for at, block in enumerate(self._blocks)]
+        # Not a matrix product: that would wake BLAS's threads, which then spin.
+        scores = np.concatenate([np.vecdot(block, query) for block in used]) if used else np.zeros(0, np.float32)
+        return Similarities(scores, self._names, self._rows)
+
+
+class Similarities:
+    """Of every memory to one query."""
+
+    def __init__(self, scores: Vectors, names: list[str], rows: dict[str, int]) -> None:
+        self._scores, self._names, self._rows = scores, names, rows
+
+    def of(self, name: str) -> float | None:
+        row = self._rows.get(name, len(self._scores))
+        return float(self._scores[row]) if row < len(self._scores) else None
+
+    def best(self, floor: float, first: int) -> Iterator[list[str]]:
+        """Those above the floor, the nearest first, in ever larger batches."""
+        rows, start, size = np.flatnonzero(self._scores >= floor), 0, first
+        while start < len(rows):
+            end = min(start + size, len(rows))
+            top = rows[np.argpartition(-self._scores[rows], end - 1)[:end]]
+            yield [self._names[row] for row in top[np.argsort(-self._scores[top])][start:]]
+            start, size = end, size * 8

@@ -1,0 +1,55 @@
+"""Adds our MCP server to a host's settings, and takes it out, touching nothing else. Raises ValueError."""
+
+from typing import Any
+
+from hardwon.hosts import json_text
+from hardwon.hosts.fields import Json
+
+NAME = "hardwon"
+
+
+def section_of(path: str) -> str:
+    return "mcp_servers" if path.endswith(".toml") else "mcpServers"
+
+
+def servers_in(path: str, text: str) -> Json | None:
+    """None if the file has no such section."""
+    import tomllib
+
+    document = tomllib.loads(text) if path.endswith(".toml") else json_text.load(text)
+    if not isinstance(servers := document.get(section_of(path)), dict | None):
+        raise ValueError(f"`{section_of(path)}` is not a table")
+    return servers
+
+
+def with_server(path: str, text: str, server: Json | None, *, keep_empty: bool = False) -> str:
+    """With None, ours is taken out. What the user has added to our entry, such as a time-out, is kept."""
+    servers = dict(before := servers_in(path, text) or {})
+    ours = servers.pop(NAME, None)
+    if server is not None:
+        servers = {**before, NAME: {**(ours if isinstance(ours, dict) else {}), **server}}
+    if servers == before:
+        return text
+    if path.endswith(".toml"):
+        return _in_toml(text, section_of(path), servers.get(NAME))
+    return json_text.replace_member(text, section_of(path), servers if servers or keep_empty else None)
+
+
+def _in_toml(text: str, section: str, server: Json | None) -> str:
+    import tomlkit
+
+    document: Any = tomlkit.parse(text)
+    if server is None:
+        del document[section][NAME]
+        # The blank line that parted our table from the one before goes with it.
+        return tomlkit.dumps(document).rstrip("\r\n") + text[len(text.rstrip("\r\n")) :] if tomlkit.dumps(document).strip() else ""
+    entry = document.setdefault(section, tomlkit.table(is_super_table=True))
+    if isinstance(entry, tomlkit.items.InlineTable):
+        entry[NAME] = tomlkit.inline_table()
+    entry.setdefault(NAME, tomlkit.table())
+    for name, value in server.items():
+        if isinstance(value, dict):
+            value, pairs = tomlkit.inline_table(), value
+            value.update(pairs)
+        entry[NAME][name] = value
+    return tomlkit.dumps(document)

@@ -1,0 +1,103 @@
+"""Answers a question: exact look-up, words and meaning, fused and then reranked."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from hardwon.model.memories import Memory
+from hardwon.recall.ranking import Found, best_first, factors_of
+from hardwon.recall.words import Match, WordQuery
+from hardwon.store import claims, memories, search, vectors
+from hardwon.store.connection import Store
+from hardwon.store.search import Where
+
+if TYPE_CHECKING:
+    from hardwon.embedding.index import Similarities
+
+_FEWEST_CANDIDATES = 60
+_EXACT = 2.0
+_UNRELATED = 0.15  # how far below the floor the similarity of unrelated texts lies
+
+
+class Meaning(NamedTuple):
+    scanned: Similarities
+    floor: float
+
+
+def exact_matches(store: Store, repository: str, query: str) -> dict[str, str]:
+    """The memories that the query names by id or by key."""
+    named = [each for name in re.findall(r"\bm_[0-9a-f]{4,10}\b", query)[:10] for each in memories.named(store, repository, name)]
+    probe = Memory("fact", "", "", "agent", {}, repository=repository, key=query.strip().casefold()[:200])
+    keyed = claims.with_the_key_of(store, probe) if probe.key else []
+    return {**{each.id: "key" for each in keyed}, **{each.id: "id" for each in named}}
+
+
+def find(
+    store: Store,
+    where: Where,
+    words: WordQuery,
+    meaning: Meaning | None,
+    exact: dict[str, str],
+    judge: Callable[[Memory], Memory | None],
+    *,
+    limit: int,
+    platform: str,
+) -> list[Found]:
+    """`judge` returns a memory as it is to be shown, or None for one that is out of scope."""
+    depth = max(2 * limit, _FEWEST_CANDIDATES)
+    by_words, exact = words.scores(where, depth), {name: exact[name] for name in search.passing(store, where, exact)}
+    similarity = _similarities(store, where, meaning, list(by_words), depth)
+    relevance = {**_fused(by_words, similarity, meaning), **dict.fromkeys(exact, _EXACT)}
+    found: list[Found] = []
+    for name in sorted(relevance, key=lambda name: -relevance[name]):
+        # Judging may ask git, so stop once no candidate that is left could get in.
+        if len(found) >= limit and relevance[name] <= found[limit - 1].score:
+            break
+        match = words.match(name)
+        if name not in exact and not _is_on_topic(match, similarity.get(name), meaning):
+            continue
+        if (stored := memories.get(store, name)) and (memory := judge(stored)):
+            reasons = _reasons(exact.get(name), by_words.get(name), match, similarity.get(name))
+            found = best_first([*found, Found(memory, relevance[name], reasons, factors_of(memory, platform))])
+    return found[:limit]
+
+
+def _similarities(store: Store, where: Where, meaning: Meaning | None, also: Sequence[str], depth: int) -> dict[str, float]:
+    if meaning is None:
+        return {}
+    from hardwon.recall.meaning import nearest
+
+    names = dict.fromkeys((*nearest(store, where, meaning.scanned, meaning.floor, depth), *also))
+    scores = {name: meaning.scanned.of(name) for name in names}
+    return {name: score for name, score in scores.items() if score is not None and vectors.is_current(store, name)}
+
+
+def _fused(by_words: dict[str, float], similarity: dict[str, float], meaning: Meaning | None) -> dict[str, float]:
+    """The mean of both scores, each as a share of the best. One that is not embedded yet has only its words."""
+    best = max(by_words.values(), default=0) or 1
+    fused = {name: score / best for name, score in by_words.items()}
+    if meaning and similarity:
+        zero = meaning.floor - _UNRELATED
+        span = max(*similarity.values(), meaning.floor) - zero
+        fused.update({name: (fused.get(name, 0) + max(score - zero, 0) / span) / 2 for name, score in similarity.items()})
+    return fused
+
+
+def _is_on_topic(match: Match, similarity: float | None, meaning: Meaning | None) -> bool:
+    """One word in common with a question on another subject is not enough."""
+    if match.coverage >= 0.6 or (similarity is not None and meaning and similarity >= meaning.floor):
+        return True
+    if similarity is not None and meaning:
+        return bool(match.terms) and similarity >= meaning.floor - (_UNRELATED if len(match.terms) > 1 else 0.05)
+    return match.coverage >= 0.4 or len(match.terms) >= (2 if match.coverage >= 0.25 else 4)
+
+
+def _reasons(exact: str | None, bm25: float | None, match: Match, similarity: float | None) -> dict[str, object]:
+    return {
+        "exact": exact,
+        "bm25": bm25 and round(bm25, 3),
+        "terms": [term.rstrip("*") for term in match.terms],
+        "similarity": similarity and round(similarity, 3),
+    }

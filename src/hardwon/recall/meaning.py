@@ -1,0 +1,51 @@
+"""Search by meaning. Importing this needs the `semantic` extra."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from hardwon.embedding.encoder import encoder_for
+from hardwon.embedding.files import ModelFiles
+from hardwon.embedding.index import Similarities, VectorIndex, pack
+from hardwon.store import search, vectors
+from hardwon.store.connection import Store
+from hardwon.store.search import Where
+
+_BATCH = 32
+
+
+def embed_missing(store: Store, model: str, files: ModelFiles, advance: Callable[[int], None]) -> int:
+    encoder, after, done = encoder_for(files), 0, 0
+    while batch := vectors.missing(store, model, after, _BATCH):
+        encoded = encoder.encode([memory.gist for _, memory in batch])
+        with store.transaction():
+            for (_, memory), vector in zip(batch, encoded, strict=True):
+                vectors.save(store, memory, model, pack(vector))
+        after, done = batch[-1][0], done + len(batch)
+        advance(len(batch))
+    return done
+
+
+def similarities(store: Store, repository: str, model: str, files: ModelFiles, query: str) -> Similarities:
+    # A long query's first line says what it is about, and the rest would drown it.
+    texts = list(dict.fromkeys((query.strip(), query.strip().partition("\n")[0])))
+    vector = encoder_for(files).encode(texts).sum(axis=0)
+    index = _index(store.digest("vectors"), repository, model)
+    with index.lock:
+        index.take(vectors.since(store, repository, model, index.stamp))
+        return index.scan(vector / (np.linalg.norm(vector) or 1.0))
+
+
+def nearest(store: Store, where: Where, scanned: Similarities, floor: float, limit: int) -> list[str]:
+    found: list[str] = []
+    for batch in scanned.best(floor, 2 * limit):
+        passing = search.passing(store, where, batch)
+        if len(found := found + [name for name in batch if name in passing]) >= limit:
+            break
+    return found[:limit]
+
+
+@lru_cache(maxsize=4)
+def _index(store: str, repository: str, model: str) -> VectorIndex:
+    return VectorIndex()

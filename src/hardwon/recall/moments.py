@@ -1,0 +1,91 @@
+"""Which memories belong to each moment of a session. All of it is exact or lexical, and silence is a good answer."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from hardwon.model.memories import KINDS, Memory
+from hardwon.model.terms import stems_of
+from hardwon.store import anchors, memories, search
+from hardwon.store.connection import Store
+from hardwon.store.search import Where
+
+_JOBS = ("test", "setup", "build", "lint", "format")
+_COMMANDS_BEFORE_RULES = 4
+_URGENCY = ("constraint", "correction", "risk", "policy", "decision", "procedure", "fact", "preference", "failure")
+_MOST_FILES_OF_A_SPECIFIC_MEMORY = 6
+_MOST_NAMES = 8
+
+
+def at_the_start(store: Store, repository: str) -> list[Memory]:
+    """What works here and what does not; what a person has pinned or approved; remedies that keep being needed."""
+    from hardwon.privacy.screening import is_standing_order
+
+    def select(condition: str, kinds: str) -> list[Memory]:
+        order = "m.pinned DESC, m.confirmations DESC, m.number DESC"
+        where = f"m.repository = :repository AND {memories.LIVE} AND m.kind IN ({kinds}) AND {condition}"
+        return memories.select(store, f"{where} ORDER BY {order} LIMIT 40", repository=repository)
+
+    commands = [each for each in select("m.derived = 1 AND m.authority = 'evidence'", "'fact'") if "job" in each.details]
+    commands.sort(key=lambda each: (each.details["directory"] != ".", -each.confirmations, _JOBS.index(each.details["job"])))
+    pinned = memories.select(store, f"m.repository = :repository AND m.pinned = 1 AND {memories.LIVE} LIMIT 40", repository=repository)
+    approved = select("m.decided_by != '' AND m.place != 'path'", "'policy', 'preference', 'constraint', 'fact'")
+    rules = [each for each in approved if not each.near and (each.kind != "fact" or is_standing_order(each.text))]
+    covered = {each.details["command"] for each in commands}
+    remedies = [
+        each
+        for each in select("m.confirmations > 1", "'fix'")
+        if each.remedy and each.remedy.type != "patch" and covered.isdisjoint(each.remedy.commands)
+    ]
+    return [*commands[:_COMMANDS_BEFORE_RULES], *pinned, *rules, *commands[_COMMANDS_BEFORE_RULES:], *remedies[:2]]
+
+
+def most_specific(anchored: Sequence[Memory]) -> list[Memory]:
+    """Of the memories at a file: warnings first, and those about a symbol before those about many files."""
+    wanted = [
+        each
+        for each in anchored
+        if each.kind in _URGENCY and len(each.anchors) <= _MOST_FILES_OF_A_SPECIFIC_MEMORY and not _is_a_commit(each)
+    ]
+    return sorted(
+        wanted,
+        key=lambda each: (
+            _URGENCY.index(each.kind),
+            all(anchor.type != "symbol" for anchor in each.anchors),
+            len(each.anchors) or _MOST_FILES_OF_A_SPECIFIC_MEMORY,
+        ),
+    )
+
+
+def named_in(store: Store, repository: str, prompt: str, folder: str) -> Iterator[Memory]:
+    """Those tied to a path or a symbol that the prompt names, and then any that says nearly what it says."""
+    from hardwon.recall.words import WordQuery
+
+    words = [word.strip("./") for word in re.findall(r"[\w./-]+", prompt[:4000])]
+    paths = []
+    for word in list(dict.fromkeys(word for word in words if re.search(r"\w(?:/|\.[a-z])", word)))[:_MOST_NAMES]:
+        # A bare name counts only where it can mean one file.
+        alike = anchors.paths_ending_in(store, repository, word)
+        paths += [word, posixpath.join(folder, word), *(alike if len(alike) == 1 else ())]
+    yield from most_specific(anchors.at(store, repository, paths, KINDS))
+
+    where = Where(repository)
+    code = re.findall(r"`([\w.]+)(?:\(\))?`|(\w+)\(|\b(\w+_\w+|[A-Za-z][a-z]+[A-Z]\w+)", prompt[:4000])
+    for symbol in list(dict.fromkeys("".join(groups).rpartition(".")[2] for groups in code))[:_MOST_NAMES]:
+        found = (memories.get(store, name) for name in search.by_terms(store, where, stems_of(symbol)[:1], 10))
+        yield from most_specific([each for each in found if each and _is_anchored_to(each, symbol)])
+
+    query = WordQuery(store, prompt[:2000], most=30)
+    for name in query.scores(where, 3):
+        match = query.match(name)
+        is_very_strong = len(match.terms) >= 3 and (match.coverage >= 0.7 or (match.share >= 0.6 and match.coverage >= 0.25))
+        if is_very_strong and (memory := memories.get(store, name)) and memory.kind not in ("fix", "handoff"):
+            yield memory
+
+
+def _is_anchored_to(memory: Memory, symbol: str) -> bool:
+    return any(anchor.type == "symbol" and symbol in re.split(r"\W+", anchor.name)[-1:] for anchor in memory.anchors)
+
+
+def _is_a_commit(memory: Memory) -> bool:
+    return memory.authority == "review" and "commit" in memory.details

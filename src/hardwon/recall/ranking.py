@@ -1,0 +1,67 @@
+"""How far a relevant memory is to be trusted here and now, as factors of its score."""
+
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from hardwon.model.claims import same_words
+from hardwon.model.clock import DAY
+from hardwon.model.memories import Applicability, Authority, Memory
+
+_AUTHORITY: dict[Authority, float] = {
+    "evidence": 1.0,
+    "adr": 1.0,
+    "review": 0.9,
+    "instructions": 0.9,
+    "agent": 0.75,
+    "chat": 0.75,
+    "external": 0.6,
+}
+_APPLICABILITY: dict[Applicability, float] = {
+    "applies": 1.0,
+    "unknown": 0.95,
+    "already_applied": 0.85,
+    "unmerged": 0.75,
+    "stale": 0.6,
+    "reverted": 0.5,
+}
+
+
+class Found(NamedTuple):
+    memory: Memory
+    relevance: float  # from 0 to 1, or more for an exact match
+    reasons: dict[str, object]  # for `--explain`
+    factors: dict[str, float]
+
+    @property
+    def score(self) -> float:
+        score = self.relevance
+        for factor in self.factors.values():
+            score *= factor
+        return score
+
+    def explanation(self) -> dict[str, object]:
+        factors = {name: round(factor, 2) for name, factor in self.factors.items()}
+        return {"score": round(self.score, 3), "relevance": round(self.relevance, 3), **self.reasons, "factors": factors}
+
+
+def factors_of(memory: Memory, platform: str) -> dict[str, float]:
+    """For a memory that has been judged. None is above 1, so relevance alone bounds a score."""
+    years = max(time.time() - memory.seen_at, 0) / (365 * DAY)
+    seen_on = memory.details.get("conditions", {}).get("platform", platform)
+    return {
+        "authority": _AUTHORITY[memory.authority],
+        "verification": 0.9 if memory.details.get("grade") == "observed" else 1.0,
+        "confidence": 0.8 + 0.2 * memory.confidence,
+        "applicability": _APPLICABILITY[memory.applicability],
+        "environment": 1.0 if seen_on == platform else 0.9,
+        "age": 1.0 if memory.pinned else 0.9 + 0.1 * 0.5**years,
+    }
+
+
+def best_first(found: Iterable[Found]) -> list[Found]:
+    """The same words from two sources, as in AGENTS.md and CLAUDE.md, are shown once."""
+    distinct: dict[tuple[str, ...], Found] = {}
+    for each in sorted(found, key=lambda each: (-each.score, each.memory.id)):
+        distinct.setdefault((same_words(each.memory.gist), each.memory.scope.name), each)
+    return list(distinct.values())

@@ -1,0 +1,59 @@
+"""Search by words: which of a query's terms to use, and how much of the query a memory answers."""
+
+import math
+from collections import Counter
+from typing import NamedTuple
+
+from hardwon.model.terms import query_stems
+from hardwon.store import search
+from hardwon.store.connection import Store
+from hardwon.store.search import Where
+
+_FIRST_LINE_WEIGHT = 3
+_MOST_CONSIDERED, _MOST_USED = 150, 40
+# Scoring costs by the row, and common terms say least, so they are the first to go.
+_COMMON, _MOST_ROWS = 2000, 6000
+
+
+class Match(NamedTuple):
+    terms: tuple[str, ...]  # of the query's, those that the memory holds
+    coverage: float  # their share of the query, by rarity
+    share: float  # their share of the memory's own terms
+
+
+class WordQuery:
+    def __init__(self, store: Store, text: str, most: int = _MOST_CONSIDERED) -> None:
+        first_line, _, rest = text.strip()[:20_000].partition("\n")
+        self.store, self._leading = store, set(leading := query_stems(first_line))
+        counts = Counter([*leading, *query_stems(rest)])
+        chosen = sorted(counts, key=lambda term: (term not in self._leading, -counts[term]))[:most]
+        self._frequency = {term: search.frequency(store, term, _COMMON) for term in chosen}
+        total = search.size(store)
+        # A word that no memory holds is as rare as one that only one does.
+        self.rarity = {term: math.log(1 + (total + 1) / max(count, 1)) for term, count in self._frequency.items()}
+        self._worth = {term: self.rarity[term] * (1 + math.log(counts[term])) for term in chosen}
+
+    def scores(self, where: Where, limit: int) -> dict[str, float]:
+        known = [term for term in self._worth if self._frequency[term]]
+        rare = [term for term in known if self._frequency[term] < _COMMON]
+        if not rare:
+            return search.by_terms(self.store, where, known[:4], limit, every=True)
+        used, rows = [], 0
+        for term in sorted(rare, key=lambda term: -self._worth[term] * self._weight(term))[:_MOST_USED]:
+            if rows + self._frequency[term] <= _MOST_ROWS:
+                used += [term] * self._weight(term)
+                rows += self._frequency[term]
+        return search.by_terms(self.store, where, used, limit)
+
+    def match(self, memory: str) -> Match:
+        held = search.terms_in(self.store, memory)
+        terms = tuple(
+            term
+            for term in self.rarity
+            if term in held or (term.endswith("*") and any(each.startswith(term[:-1]) for each in held))
+        )
+        coverage = sum(self.rarity[term] for term in terms) / (sum(self.rarity.values()) or 1)
+        return Match(terms, coverage, len(terms) / (len(held) or 1))
+
+    def _weight(self, term: str) -> int:
+        return _FIRST_LINE_WEIGHT if term in self._leading and len(self._leading) < len(self._worth) else 1

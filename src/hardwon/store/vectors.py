@@ -1,0 +1,49 @@
+"""Each live memory's embedding."""
+
+import time
+from collections.abc import Iterator
+
+from hardwon.model.memories import Memory
+from hardwon.store import memories
+from hardwon.store.connection import Store
+
+_PAGE = 2000
+_MISSING = "NOT EXISTS (SELECT 1 FROM vectors e WHERE e.tenant = m.tenant AND e.memory = m.id AND e.model = :model)"
+
+
+def missing(store: Store, model: str, after: int, limit: int) -> list[tuple[int, Memory]]:
+    """Live memories that the model has not embedded, in the order they were made, each with its number."""
+    sql = f"""SELECT m.number, m.id FROM memories m NOT INDEXED
+              WHERE m.number > :after AND m.tenant = :tenant AND {memories.LIVE} AND {_MISSING}
+              ORDER BY m.number LIMIT :limit"""
+    rows = store.rows(sql, after=after, model=model, limit=limit, now=time.time())
+    return [(number, memory) for number, name in rows if (memory := memories.get(store, name))]
+
+
+def count_missing(store: Store, model: str) -> int:
+    sql = f"SELECT count(*) FROM memories m WHERE m.tenant = :tenant AND {memories.LIVE} AND {_MISSING}"
+    return int(store.value(sql, model=model, now=time.time()))
+
+
+def save(store: Store, memory: Memory, model: str, vector: bytes) -> None:
+    """Unless it has been edited or erased while it was being embedded."""
+    sql = "SELECT version FROM memories WHERE tenant = :tenant AND id = :id"
+    if store.value(sql, id=memory.id) == memory.version:
+        sql = "SELECT max(stamp) FROM vectors WHERE tenant = :tenant AND repository = :repository AND model = :model"
+        stamp = max(time.time_ns(), (store.value(sql, repository=memory.repository, model=model) or 0) + 1)
+        fields = {"repository": memory.repository, "model": model, "stamp": stamp, "vector": vector}
+        store.upsert("vectors", "memory", memory=memory.id, **fields)
+
+
+def since(store: Store, repository: str, model: str, stamp: int, page: int = _PAGE) -> Iterator[list[tuple[int, str, bytes]]]:
+    """Pages of those written after `stamp`, each with its own stamp and its memory."""
+    sql = """SELECT stamp, memory, vector FROM vectors
+             WHERE tenant = :tenant AND repository = :repository AND model = :model AND stamp > :stamp
+             ORDER BY stamp LIMIT :limit"""
+    while rows := store.rows(sql, repository=repository, model=model, stamp=stamp, limit=page):
+        yield rows
+        stamp = rows[-1][0]
+
+
+def is_current(store: Store, memory: str) -> bool:
+    return bool(store.value("SELECT 1 FROM vectors WHERE tenant = :tenant AND memory = :id", id=memory))

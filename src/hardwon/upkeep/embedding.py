@@ -1,0 +1,49 @@
+"""Embeds the memories that have no vector yet, fetching the model first if it must."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+
+from hardwon.embedding.files import ModelFiles, find_model
+from hardwon.home.files import remove, write_file
+from hardwon.home.folders import Home
+from hardwon.model.clock import DAY
+from hardwon.model.errors import ModelMissing
+from hardwon.model.settings import Settings
+from hardwon.store import vectors
+from hardwon.store.connection import Store
+
+Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
+_FAILED_FILE = "model-download.failed"
+
+
+@contextmanager
+def unseen(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    yield lambda _: None
+
+
+def embed(home: Home, store: Store, settings: Settings, progress: Progress, *, in_background: bool) -> int:
+    """Returns how many. Raises ModelMissing."""
+    if not (model := settings.embedding_model) or not (waiting := vectors.count_missing(store, model)):
+        return 0
+    files = _fetch(home, model, in_background)
+    from hardwon.recall.meaning import embed_missing
+
+    with progress("Embedding memories", waiting) as advance:
+        return embed_missing(store, model, files, advance)
+
+
+def _fetch(home: Home, model: str, in_background: bool) -> ModelFiles:
+    """A machine that is offline is not made to try again at the end of every turn."""
+    marker, failed_lately = home.data_file(_FAILED_FILE), False
+    with suppress(OSError):
+        failed_lately = in_background and os.path.getmtime(marker) > time.time() - DAY
+    try:
+        files = find_model(model, may_download=not failed_lately)
+    except ModelMissing:
+        if not failed_lately:
+            write_file(marker, b"")
+        raise
+    remove(marker)
+    return files

@@ -1,0 +1,19 @@
+"""Keeps the index of anchors up with files that have moved, so that opening one still brings its memories."""
+
+import os
+
+from hardwon.store import anchors, repositories
+from hardwon.store.connection import Store
+from hardwon.workspace.applicability import present_path
+from hardwon.workspace.history import History
+from hardwon.workspace.locate import locate
+
+
+def follow_moves(store: Store) -> None:
+    for repository in repositories.known(store):
+        for root in repositories.roots_of(store, repository.id):
+            history = History(locate(root), seconds=20)
+            for memory in anchors.stated_with_files(store, repository.id):
+                gone = [each for each in memory.anchors if each.path and not os.path.exists(os.path.join(root, each.path))]
+                for path in filter(None, (present_path(anchor, history) for anchor in gone)):
+                    anchors.add(store, memory, path)
