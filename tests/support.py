@@ -178,6 +178,10 @@ class Agent:
         call = {"tool_name": "Edit", "tool_input": arguments, "tool_use_id": uuid.uuid4().hex}
         return self.send("PostToolUse", **call, tool_response={"originalFile": original})
 
+    def read(self, name):
+        call = {"tool_name": "Read", "tool_input": {"file_path": str(self.repo.path / name)}}
+        return self.send("PostToolUse", **call, tool_use_id=uuid.uuid4().hex, tool_response={})
+
     def fix_stock(self):
         """Fails, edits, passes, and then puts the bug back. Returns the failure's output."""
         self.run()

@@ -10,7 +10,7 @@ class ClaudeCode:
     argv = ("claude", "-p", PROMPT)
 
     def configure(self, repo, url):
-        permissions = {"defaultMode": "acceptEdits", "allow": ["Bash", "Edit", "Read"]}
+        permissions = {"defaultMode": "acceptEdits", "allow": ["Bash", "Edit", "Read", "mcp__hardwon"]}
         repo.user.write(".claude/settings.json", json.dumps({"permissions": permissions}))
         repo.user.write(".claude.json", json.dumps({"hasCompletedOnboarding": True}))
         quiet = ("DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC")
@@ -22,6 +22,9 @@ class ClaudeCode:
     def edit(self, file, old, new):
         path = {"file_path": str(file)}
         return [("Read", path), ("Edit", {**path, "old_string": old, "new_string": new})]
+
+    def tool(self, name, **arguments):
+        return [(f"mcp__hardwon__{name}", arguments)]
 
 
 class Codex:
@@ -53,6 +56,10 @@ class Codex:
         patch = f"*** Begin Patch\n*** Update File: {file.name}\n@@\n-{old}\n+{new}\n*** End Patch\n"
         return self.call("apply_patch", patch)
 
+    def tool(self, name, **arguments):
+        # Its first turn does not wait for a server to start.
+        return [*self.shell("sleep 4"), *self.call(f"mcp__hardwon__{name}", arguments)]
+
     def call(self, tool, argument):
         return [("exec", f"text(await tools.{tool}({json.dumps(argument)}));")]
 
@@ -77,6 +84,9 @@ class Gemini:
 
     def edit(self, file, old, new):
         return [("replace", {"file_path": str(file), "instruction": "Fix it", "old_string": old, "new_string": new})]
+
+    def tool(self, name, **arguments):
+        return [(f"mcp_hardwon_{name}", arguments)]
 
 
 DRIVERS = (ClaudeCode(), Codex(), Gemini())

@@ -57,7 +57,7 @@ def test_a_fix_learned_in_one_host_reaches_the_model_in_each_other(repo, model, 
     repo.hardwon("init", "--yes")
     counts = Counter(event["type"] for event in repo.events())
     assert (counts["command"], counts["edit"], counts["prompt"], counts["message"]) == (4, 1, 3, 3)
-    assert len(repo.json("list", "--all")["memories"]) == 1
+    assert [memory["kind"] for memory in repo.memories()].count("fix") == 1
     checks = {check["name"]: check for check in repo.json("doctor")["checks"]}
     assert [check for check in checks.values() if check["status"] != "ok"] == []
 
@@ -70,3 +70,20 @@ def test_the_agent_keeps_working_when_hardwon_is_removed_and_its_hooks_are_not(r
     converse(repo, model, driver, driver.shell("echo ran > proof"))
     assert (repo.path / "proof").read_text() == "ran\n"
     assert repo.events() == []
+
+
+@pytest.mark.parametrize("driver", DRIVERS, ids=lambda driver: driver.name)
+def test_the_brief_the_mcp_tools_and_the_guard_work_in_each_host(repo, model, driver):
+    rule = repo.json("remember", "Never deploy on a Friday.")["id"]
+    repo.at_a_terminal("review", "approve", rule)
+    repo.hardwon("remember", "Webhook timestamps arrive in UTC.")
+    turns = [
+        *driver.tool("recall", query="webhook"),
+        *driver.tool("remember", text="Stock is counted nightly."),
+        *driver.shell(f"touch ran && hardwon forget {rule} --yes"),
+    ]
+    requests = converse(repo, model, driver, turns)
+    assert ("deploy on a Friday" in requests[0], "arrive in UTC" in requests[0]) == (True, False)
+    assert "arrive in UTC" in requests[-1]
+    assert ("Only a person may" in requests[-1], (repo.path / "ran").exists()) == (True, False)
+    assert [hit["authority"] for hit in repo.json("recall", "nightly")["hits"]] == ["agent"]

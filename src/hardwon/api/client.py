@@ -7,17 +7,17 @@ import os
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Literal, Self, TypedDict, Unpack
 
 from hardwon.api.views import Brief, Memory
 from hardwon.home import presence
 from hardwon.home.folders import find_home
-from hardwon.model.errors import BadInput
+from hardwon.model.errors import BadInput, ModelMissing
 from hardwon.model.notes import Note
 from hardwon.store.opening import open_store
-from hardwon.upkeep import chores
 from hardwon.workflows import browse, forget, remember, review, search, why
+from hardwon.upkeep import chores, embedding
 from hardwon.workflows.auditing import note_reads
 from hardwon.workflows.here import Here
 from hardwon.workflows.notes import one_of
@@ -169,6 +169,8 @@ class Hardwon:
         """Does now what hooks leave to the background."""
         with self._here() as here:
             chores.upkeep(here.home, here.checkout)
+            with suppress(ModelMissing):  # `recall` warns of it
+                embedding.embed(here.home)
 
     @contextmanager
     def _here(self) -> Iterator[Here]:

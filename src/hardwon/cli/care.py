@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from hardwon.cli.terminal import AsJson, print_json, say
+from hardwon.cli.terminal import AsJson, print_json, progress, say
+from hardwon.model.errors import ModelMissing
 from hardwon.home.folders import find_home
 from hardwon.home.trail import note_mishap
 from hardwon.model.wording import plural
@@ -35,23 +36,39 @@ def upkeep(
     as_json: AsJson = False,
 ) -> None:
     """Do the chores that hooks leave. Hooks start this by themselves."""
-    from hardwon.upkeep import chores
     from hardwon.workflows.opening import checkout_at
+    from hardwon.upkeep import chores, embedding
 
     home = find_home()
     if background:
         try:
             chores.upkeep(home, patience=2)
+            embedding.embed(home, in_background=True)
+        except ModelMissing:
+            return  # `doctor` and `recall` say so
         except Exception as error:
             note_mishap(home, "upkeep", error)
         return
     report = chores.upkeep(home, checkout_at("."), rebuild=rebuild)
+    embedded = embed_with_progress()
     if as_json:
-        print_json(report._asdict())
+        print_json({**report._asdict(), "embedded": embedded})
     elif any(report):
         taken = f"Took in {plural(report.spooled, 'spooled event')} and {report.from_transcripts:,} from transcripts"
         say(f"{taken}; learned from {plural(report.sessions_learned, 'session')}.")
         say(f"{plural(report.expired, 'memory', 'memories')} ran out; retention let {report.dropped:,} items go.")
         say(f"Indexed {plural(report.indexed, 'change')} from documents and commits.")
-    else:
+    elif not embedded:
         say("Nothing to do.")
+    if embedded and not as_json:
+        say(f"Embedded {plural(embedded, 'memory', 'memories')}.")
+
+
+def embed_with_progress() -> int:
+    from hardwon.upkeep.embedding import embed
+
+    try:
+        return embed(find_home(), progress)
+    except ModelMissing as error:
+        say((f"Search goes by words alone. {error}", "yellow"), errors=True)
+        return 0

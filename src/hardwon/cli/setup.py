@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hardwon.cli.care import embed_with_progress
 from hardwon.cli.journal import import_summary, import_with_progress
 from hardwon.cli.terminal import AsJson, Yes, confirm, print_json, say, say_diff
 from hardwon.home.folders import find_home
@@ -50,6 +51,7 @@ def init(
     say(("✓ ", "green"), "Hooks are registered." if changes else "Hooks were already registered.")
     _index()
     _learn_from_the_past(hosts)
+    embed_with_progress()
     if changes:
         say()
         say(("Still to do", "bold"))

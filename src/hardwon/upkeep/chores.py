@@ -18,6 +18,7 @@ from hardwon.store import deletion, sessions, snapshots
 from hardwon.store.connection import Store
 from hardwon.store.locks import exclusively
 from hardwon.store.opening import open_store
+from hardwon.upkeep.moves import follow_moves
 from hardwon.workflows import auditing
 from hardwon.workflows.forget import finish_erasures
 from hardwon.workflows.importing import Importer
@@ -52,6 +53,7 @@ def upkeep(home: Home, current: Checkout | None = None, *, rebuild: bool = False
             snapshots.drop_older_than(store, time.time() - 2 * DAY)
         dropped = make_room(store, settings)
         finish_erasures(store)
+        follow_moves(store)
         auditing.seal(home, store)
         _sweep_temporary_files(home)
         return Report(spooled, from_transcripts, learned, expired, dropped, indexed)

@@ -18,7 +18,8 @@ from hardwon.hosts import HOOKED, Host
 from hardwon.hosts.hook_settings import our_handlers, read_settings
 from hardwon.model.checkouts import Checkout
 from hardwon.model.clock import DAY, age, iso
-from hardwon.model.errors import BadConfig, HardwonError
+from hardwon.model.errors import BadConfig, HardwonError, ModelMissing
+from hardwon.embedding.files import find_model
 from hardwon.model.wording import plural
 from hardwon.runs.programs import is_assignment
 from hardwon.store import deletion, spool
@@ -47,6 +48,7 @@ def examine(home: Home, checkout: Checkout) -> list[Check]:
         _spool(home),
         _guarded("configuration", lambda: _configuration(home, checkout)),
         _guarded("recording", lambda: _recording(home, checkout)),
+        _guarded("search", lambda: _model(home)),
         _git(),
         *(_host(home, host) for host in HOOKED.values()),
         *_mishaps(home),
@@ -127,6 +129,16 @@ def _recording(home: Home, checkout: Checkout) -> Check:
     if recording.covers(marks_of(checkout)):
         return Check("recording", "ok", "Hooks record this repository.")
     return Check("recording", "warning", "Hooks do not record this repository.", "Run `hardwon init` here.")
+
+
+def _model(home: Home) -> Check:
+    if not (model := load_settings(home, "").embedding_model):
+        return Check("search", "ok", "By words alone, as configured.")
+    try:
+        find_model(model)
+    except ModelMissing as error:
+        return Check("search", "warning", f"By words alone. {error.cause}", error.remedy)
+    return Check("search", "ok", f"By words, and by meaning with {model}.")
 
 
 def _git() -> Check:

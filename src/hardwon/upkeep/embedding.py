@@ -10,9 +10,10 @@ from hardwon.home.files import remove, write_file
 from hardwon.home.folders import Home
 from hardwon.model.clock import DAY
 from hardwon.model.errors import ModelMissing
-from hardwon.model.settings import Settings
+from hardwon.home.config import load_settings
 from hardwon.store import vectors
-from hardwon.store.connection import Store
+from hardwon.store.locks import exclusively
+from hardwon.store.opening import open_store
 
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 _FAILED_FILE = "model-download.failed"
@@ -23,15 +24,18 @@ def unseen(label: str, total: int) -> Iterator[Callable[[int], None]]:
     yield lambda _: None
 
 
-def embed(home: Home, store: Store, settings: Settings, progress: Progress, *, in_background: bool) -> int:
-    """Returns how many. Raises ModelMissing."""
-    if not (model := settings.embedding_model) or not (waiting := vectors.count_missing(store, model)):
+def embed(home: Home, progress: Progress = unseen, *, in_background: bool = False) -> int:
+    """Returns how many. Raises ModelMissing. It may take minutes, so it has a lock apart from the other chores'."""
+    if not (model := load_settings(home, "").embedding_model):
         return 0
-    files = _fetch(home, model, in_background)
-    from hardwon.recall.meaning import embed_missing
+    with open_store(home) as store, exclusively(home, "embedding", 0 if in_background else 3600):
+        if not (waiting := vectors.count_missing(store, model)):
+            return 0
+        files = _fetch(home, model, in_background)
+        from hardwon.recall.meaning import embed_missing
 
-    with progress("Embedding memories", waiting) as advance:
-        return embed_missing(store, model, files, advance)
+        with progress("Embedding memories", waiting) as advance:
+            return embed_missing(store, model, files, advance)
 
 
 def _fetch(home: Home, model: str, in_background: bool) -> ModelFiles:
