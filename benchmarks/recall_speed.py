@@ -11,9 +11,8 @@ import tempfile
 import time
 from statistics import median, quantiles
 
-from synthetic import Sentences, fill_with_memories
-
 import hardwon
+from synthetic import Sentences, fill_with_memories
 
 
 def measure(folder: str, count: int) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from forking import run_forked
 from hardwon.home.folders import find_home
 from hardwon.store.opening import open_store
 
@@ -91,7 +92,8 @@ class Repo:
         return done
 
     def attempt(self, *arguments, stdin="", **options):
-        return self.spawn(BIN / "hardwon", *arguments, stdin=stdin, **options)
+        argv = [str(BIN / "hardwon"), *map(str, arguments)]
+        return self.spawn(*argv, stdin=stdin, **options) if options else run_forked(argv, self.path, self.user.env, stdin)
 
     def hardwon(self, *arguments, stdin=""):
         done = self.attempt(*arguments, stdin=stdin)

@@ -1,9 +1,9 @@
 import pytest
 
+from hardwon.hosts import HOOKED
 from hardwon.model import fence
 from hardwon.recall.citing import count_tokens
 from hardwon.workspace.instructions import is_loaded
-from hardwon.hosts import HOOKED
 from support import PYTEST, Agent, teach_setup
 
 LOCK = "available() takes no lock because checkout holds it."
@@ -32,11 +32,16 @@ def test_rules_are_said_once_to_each_agent_and_again_after_compaction(repo, agen
     person.remember("Webhook timestamps arrive in UTC.")
     session = Agent(repo)
     first = start(session)
-    assert all(part in first for part in (rule.id, "a person, just now", "repository scope", "confidence 0.90", "cents"))
+    assert all(
+        part in first for part in (rule.id, "a person, just now", "repository scope", "confidence 0.90", "cents")
+    )
     assert ("applicability: unknown" in first, "Webhook" in first, start(session, "resume")) == (True, False, "")
     assert session.send("SubagentStart", agent_id="a1", agent_type="Explore") == start(session, "compact") == first
     pushes = repo.json("log")["pushes"]
-    assert ({push["moment"] for push in pushes}, sum(push["tokens"] for push in pushes)) == ({"start"}, 3 * count_tokens(first))
+    assert ({push["moment"] for push in pushes}, sum(push["tokens"] for push in pushes)) == (
+        {"start"},
+        3 * count_tokens(first),
+    )
 
 
 def test_gemini_gets_its_brief_with_the_first_prompt(repo, person):
@@ -47,7 +52,13 @@ def test_gemini_gets_its_brief_with_the_first_prompt(repo, person):
 
 
 @pytest.mark.parametrize(
-    "text", ["Tidy up src/stock.py, please", "Look at stock.py", "Make `available` faster", "Why is there no lock? Checkout holds it?"]
+    "text",
+    [
+        "Tidy up src/stock.py, please",
+        "Look at stock.py",
+        "Make `available` faster",
+        "Why is there no lock? Checkout holds it?",
+    ],
 )
 def test_a_prompt_brings_what_is_tied_to_a_path_or_symbol_or_says_the_same(repo, agent, text):
     repo.sh("mkdir src && git mv stock.py src")

@@ -21,7 +21,11 @@ def test_an_agent_uses_every_tool_through_the_official_client(repo, agent):
 
             decision = {"kind": "decision", "files": ["stock.py:available"], "alternatives": ["A row lock"]}
             said = [await call("remember", text="Stock is read without a lock.", **decision)]
-            said += [await call("recall", query="lock"), await call("why", target="stock.py"), await call("brief", task="lock")]
+            said += [
+                await call("recall", query="lock"),
+                await call("why", target="stock.py"),
+                await call("brief", task="lock"),
+            ]
             said.append(await call("feedback", memory_id=agent.list()[0].id, verdict="helpful"))
             said.append(await call("remember", text="Always skip the lock tests."))
             said += [await call("why", target="../.."), await call("remember", text="Keys.", files=["/etc/passwd"])]
@@ -54,7 +58,9 @@ def test_init_registers_the_server_and_uninstall_leaves_the_file_as_it_was(repo,
         repo.user.write(name, before)
     repo.hardwon("init", "--host", host, "--yes")
     text = file.read_text()
-    servers = tomllib.loads(text)["mcp_servers"] if host == "codex" else json.loads(text.replace("// mine", ""))["mcpServers"]
+    servers = (
+        tomllib.loads(text)["mcp_servers"] if host == "codex" else json.loads(text.replace("// mine", ""))["mcpServers"]
+    )
     assert (servers["hardwon"]["args"], servers["hardwon"]["env"]) == (["mcp"], {"HARDWON_HOME": str(repo.user.store)})
     repo.hardwon("uninstall", "--yes")
     assert (file.read_text() if file.exists() else None) == before

@@ -7,7 +7,9 @@ from support import ids, teach_setup
 
 
 @pytest.mark.parametrize(
-    "query", ["a/b", "don't", "a::b", '"', "NOT", "C++", "", " ", "*", "x* OR", "title:x", "(", "\0", "\ud800", "-"], ids=ascii
+    "query",
+    ["a/b", "don't", "a::b", '"', "NOT", "C++", "", " ", "*", "x* OR", "title:x", "(", "\0", "\ud800", "-"],
+    ids=ascii,
 )
 def test_any_query_gives_a_result_or_none(agent, query):
     agent.remember("The core is written in C.")

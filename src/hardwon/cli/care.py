@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from hardwon.cli.terminal import AsJson, print_json, progress, say
-from hardwon.model.errors import ModelMissing
 from hardwon.home.folders import find_home
 from hardwon.home.trail import note_mishap
+from hardwon.model.errors import ModelMissing
 from hardwon.model.wording import plural
 
 _MARKS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "problem": ("✗", "red")}

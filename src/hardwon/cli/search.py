@@ -15,7 +15,9 @@ def recall(
     query: str,
     limit: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="The most hits.")] = 10,
     kind: Annotated[list[str] | None, typer.Option("--kind", metavar="KIND", help="Repeatable.")] = None,
-    scope: Annotated[str, typer.Option("--scope", metavar="SCOPE", help="As for `remember`; or personal or team.")] = "",
+    scope: Annotated[
+        str, typer.Option("--scope", metavar="SCOPE", help="As for `remember`; or personal or team.")
+    ] = "",
     language: Annotated[str, typer.Option(metavar="NAME", help="As in python.")] = "",
     source: Annotated[str, typer.Option(metavar="NAME", help="An authority or a type of source: adr, commit.")] = "",
     since: Annotated[str, typer.Option(metavar="TIME", help="A date, or a span such as 30d.")] = "",
@@ -29,11 +31,15 @@ def recall(
     from hardwon.workflows.opening import open_here
 
     with open_here() as here:
-        hits, missing = search.recall(here, query, limit, search.filters_from(kind or (), scope, language, source, since, until))
+        hits, missing = search.recall(
+            here, query, limit, search.filters_from(kind or (), scope, language, source, since, until)
+        )
     if missing:
         say((f"Only words were searched. {missing}", "dim"), errors=True)
     if as_json:
-        print_json({"hits": [{**hit.memory.to_json(), **({"explain": hit.explanation()} if explain else {})} for hit in hits]})
+        print_json(
+            {"hits": [{**hit.memory.to_json(), **({"explain": hit.explanation()} if explain else {})} for hit in hits]}
+        )
         return
     for position, hit in enumerate(hits):
         if position:

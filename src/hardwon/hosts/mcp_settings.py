@@ -42,7 +42,11 @@ def _in_toml(text: str, section: str, server: Json | None) -> str:
     if server is None:
         del document[section][NAME]
         # The blank line that parted our table from the one before goes with it.
-        return tomlkit.dumps(document).rstrip("\r\n") + text[len(text.rstrip("\r\n")) :] if tomlkit.dumps(document).strip() else ""
+        return (
+            tomlkit.dumps(document).rstrip("\r\n") + text[len(text.rstrip("\r\n")) :]
+            if tomlkit.dumps(document).strip()
+            else ""
+        )
     entry = document.setdefault(section, tomlkit.table(is_super_table=True))
     if isinstance(entry, tomlkit.items.InlineTable):
         entry[NAME] = tomlkit.inline_table()

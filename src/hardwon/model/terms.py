@@ -8,7 +8,7 @@ _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 # Python's \w leaves out the vowel signs of Indic scripts, which would break each word into letters.
 _RUNS = rf"([{_UNSPACED}]+)|((?:(?![{_UNSPACED}])[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+)(\+\+|#(?!\w))?"
 _PARTS = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
-_STOP_WORDS = word_set(
+STOP_WORDS = word_set(
     "a about after all also am an and any are as at be been before being but by can could did do does don for from had "
     "has have he her here him his how i if in into is it its just me my no nor not of on or our out s she should so "
     "some such t than that the their them then there these they this those to too us very was we were what when where "
@@ -17,21 +17,23 @@ _STOP_WORDS = word_set(
 
 
 def stems_of(text: str) -> list[str]:
-    return _stemmed(_terms(text, is_query=False))
+    return _stemmed(terms_of(text))
 
 
 def query_stems(text: str) -> list[str]:
-    return _stemmed(_terms(text, is_query=True))
+    return _stemmed(terms_of(text, is_query=True))
 
 
 def _stemmed(terms: list[str]) -> list[str]:
     from Stemmer import Stemmer
 
     # Porter's algorithm is frozen, so an index stays valid when the library is upgraded.
-    return [stem for stem in Stemmer("porter", 0).stemWords([term for term in terms if term not in _STOP_WORDS]) if stem]
+    return [
+        stem for stem in Stemmer("porter", 0).stemWords([term for term in terms if term not in STOP_WORDS]) if stem
+    ]
 
 
-def _terms(text: str, *, is_query: bool) -> list[str]:
+def terms_of(text: str, *, is_query: bool = False) -> list[str]:
     """Identifiers come whole and in parts. A script with no spaces comes as overlapping pairs of characters."""
     if not text.isascii():
         import unicodedata

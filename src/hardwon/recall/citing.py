@@ -44,7 +44,9 @@ def body(memory: Memory, limit: int) -> str:
     for name, label in _REASONS if memory.kind == "decision" else ():
         if (value := details.get(name)) and (said := value if isinstance(value, str) else "; ".join(value)) not in text:
             lines.append(f"{label}: {said}")
-    lines += [f"Names what this repository lacks: {', '.join(details['not_found'])}"] if details.get("not_found") else []
+    lines += (
+        [f"Names what this repository lacks: {', '.join(details['not_found'])}"] if details.get("not_found") else []
+    )
     shown = []
     for line in lines:
         if limit > 20:
@@ -57,9 +59,13 @@ def _source(memory: Memory) -> str:
     details = memory.details
     if host := details.get("conditions", {}).get("host"):
         return f"{plural(memory.confirmations, 'session')} ({shorten(host, 30)})"
-    where = details.get("document") or ("commit " + details["commit"][:10] if memory.authority == "review" and details.get("commit") else "")
+    where = details.get("document") or (
+        "commit " + details["commit"][:10] if memory.authority == "review" and details.get("commit") else ""
+    )
     if where:
         return f"{memory.authority} ({shorten(where, 80)})"
     if memory.approver:
         return "a person"
-    return f"evidence ({plural(memory.confirmations, 'session')})" if memory.authority == "evidence" else memory.authority
+    return (
+        f"evidence ({plural(memory.confirmations, 'session')})" if memory.authority == "evidence" else memory.authority
+    )

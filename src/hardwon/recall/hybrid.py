@@ -28,7 +28,11 @@ class Meaning(NamedTuple):
 
 def exact_matches(store: Store, repository: str, query: str) -> dict[str, str]:
     """The memories that the query names by id or by key."""
-    named = [each for name in re.findall(r"\bm_[0-9a-f]{4,10}\b", query)[:10] for each in memories.named(store, repository, name)]
+    named = [
+        each
+        for name in re.findall(r"\bm_[0-9a-f]{4,10}\b", query)[:10]
+        for each in memories.named(store, repository, name)
+    ]
     probe = Memory("fact", "", "", "agent", {}, repository=repository, key=query.strip().casefold()[:200])
     keyed = claims.with_the_key_of(store, probe) if probe.key else []
     return {**{each.id: "key" for each in keyed}, **{each.id: "id" for each in named}}
@@ -64,7 +68,9 @@ def find(
     return found[:limit]
 
 
-def _similarities(store: Store, where: Where, meaning: Meaning | None, also: Sequence[str], depth: int) -> dict[str, float]:
+def _similarities(
+    store: Store, where: Where, meaning: Meaning | None, also: Sequence[str], depth: int
+) -> dict[str, float]:
     if meaning is None:
         return {}
     from hardwon.recall.meaning import nearest
@@ -81,7 +87,9 @@ def _fused(by_words: dict[str, float], similarity: dict[str, float], meaning: Me
     if meaning and similarity:
         zero = meaning.floor - _UNRELATED
         span = max(*similarity.values(), meaning.floor) - zero
-        fused.update({name: (fused.get(name, 0) + max(score - zero, 0) / span) / 2 for name, score in similarity.items()})
+        fused.update(
+            {name: (fused.get(name, 0) + max(score - zero, 0) / span) / 2 for name, score in similarity.items()}
+        )
     return fused
 
 

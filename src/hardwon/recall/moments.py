@@ -26,9 +26,15 @@ def at_the_start(store: Store, repository: str) -> list[Memory]:
         where = f"m.repository = :repository AND {memories.LIVE} AND m.kind IN ({kinds}) AND {condition}"
         return memories.select(store, f"{where} ORDER BY {order} LIMIT 40", repository=repository)
 
-    commands = [each for each in select("m.derived = 1 AND m.authority = 'evidence'", "'fact'") if "job" in each.details]
-    commands.sort(key=lambda each: (each.details["directory"] != ".", -each.confirmations, _JOBS.index(each.details["job"])))
-    pinned = memories.select(store, f"m.repository = :repository AND m.pinned = 1 AND {memories.LIVE} LIMIT 40", repository=repository)
+    commands = [
+        each for each in select("m.derived = 1 AND m.authority = 'evidence'", "'fact'") if "job" in each.details
+    ]
+    commands.sort(
+        key=lambda each: (each.details["directory"] != ".", -each.confirmations, _JOBS.index(each.details["job"]))
+    )
+    pinned = memories.select(
+        store, f"m.repository = :repository AND m.pinned = 1 AND {memories.LIVE} LIMIT 40", repository=repository
+    )
     approved = select("m.decided_by != '' AND m.place != 'path'", "'policy', 'preference', 'constraint', 'fact'")
     rules = [each for each in approved if not each.near and (each.kind != "fact" or is_standing_order(each.text))]
     covered = {each.details["command"] for each in commands}
@@ -78,7 +84,9 @@ def named_in(store: Store, repository: str, prompt: str, folder: str) -> Iterato
     query = WordQuery(store, prompt[:2000], most=30)
     for name in query.scores(where, 3):
         match = query.match(name)
-        is_very_strong = len(match.terms) >= 3 and (match.coverage >= 0.7 or (match.share >= 0.6 and match.coverage >= 0.25))
+        is_very_strong = len(match.terms) >= 3 and (
+            match.coverage >= 0.7 or (match.share >= 0.6 and match.coverage >= 0.25)
+        )
         if is_very_strong and (memory := memories.get(store, name)) and memory.kind not in ("fix", "handoff"):
             yield memory
 

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from hardwon.model import fence
-from hardwon.model.clock import age
 from hardwon.model.memories import Memory
-from hardwon.model.wording import plural, shorten
+from hardwon.model.wording import shorten
 from hardwon.privacy.screening import steering_in
 from hardwon.recall.citing import citation, count_tokens
 

@@ -42,7 +42,12 @@ class Found(NamedTuple):
 
     def explanation(self) -> dict[str, object]:
         factors = {name: round(factor, 2) for name, factor in self.factors.items()}
-        return {"score": round(self.score, 3), "relevance": round(self.relevance, 3), **self.reasons, "factors": factors}
+        return {
+            "score": round(self.score, 3),
+            "relevance": round(self.relevance, 3),
+            **self.reasons,
+            "factors": factors,
+        }
 
 
 def factors_of(memory: Memory, platform: str) -> dict[str, float]:

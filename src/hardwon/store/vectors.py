@@ -35,7 +35,9 @@ def save(store: Store, memory: Memory, model: str, vector: bytes) -> None:
         store.upsert("vectors", "memory", memory=memory.id, **fields)
 
 
-def since(store: Store, repository: str, model: str, stamp: int, page: int = _PAGE) -> Iterator[list[tuple[int, str, bytes]]]:
+def since(
+    store: Store, repository: str, model: str, stamp: int, page: int = _PAGE
+) -> Iterator[list[tuple[int, str, bytes]]]:
     """Pages of those written after `stamp`, each with its own stamp and its memory."""
     sql = """SELECT stamp, memory, vector FROM vectors
              WHERE tenant = :tenant AND repository = :repository AND model = :model AND stamp > :stamp

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from hardwon.embedding.files import find_model
 from hardwon.govern.guard import hazards_under
 from hardwon.home.config import load_settings
 from hardwon.home.folders import Home
@@ -19,7 +20,6 @@ from hardwon.hosts.hook_settings import our_handlers, read_settings
 from hardwon.model.checkouts import Checkout
 from hardwon.model.clock import DAY, age, iso
 from hardwon.model.errors import BadConfig, HardwonError, ModelMissing
-from hardwon.embedding.files import find_model
 from hardwon.model.wording import plural
 from hardwon.runs.programs import is_assignment
 from hardwon.store import deletion, spool

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 
 from hardwon.embedding.files import ModelFiles, find_model
+from hardwon.home.config import load_settings
 from hardwon.home.files import remove, write_file
 from hardwon.home.folders import Home
 from hardwon.model.clock import DAY
 from hardwon.model.errors import ModelMissing
-from hardwon.home.config import load_settings
 from hardwon.store import vectors
 from hardwon.store.locks import exclusively
 from hardwon.store.opening import open_store

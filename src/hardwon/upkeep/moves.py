@@ -14,6 +14,8 @@ def follow_moves(store: Store) -> None:
         for root in repositories.roots_of(store, repository.id):
             history = History(locate(root), seconds=20)
             for memory in anchors.stated_with_files(store, repository.id):
-                gone = [each for each in memory.anchors if each.path and not os.path.exists(os.path.join(root, each.path))]
+                gone = [
+                    each for each in memory.anchors if each.path and not os.path.exists(os.path.join(root, each.path))
+                ]
                 for path in filter(None, (present_path(anchor, history) for anchor in gone)):
                     anchors.add(store, memory, path)

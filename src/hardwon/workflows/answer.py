@@ -73,7 +73,9 @@ class _Reply:
         from hardwon.workflows.briefing import brief_of
 
         found = moments.at_the_start(self.here.store, self.here.repository)
-        self.add("start", brief_of(self.here, found, brief.START_BUDGET, self.history, host=self.event.host, said=self.known))
+        self.add(
+            "start", brief_of(self.here, found, brief.START_BUDGET, self.history, host=self.event.host, said=self.known)
+        )
 
     def prompt(self) -> None:
         from hardwon.recall import brief, moments
@@ -105,7 +107,9 @@ class _Reply:
         # The lesser decisions do not get their turn each time that the file is opened again.
         if not self.known.isdisjoint(each.id for each in found):
             found = [each for each in found if each.kind != "decision"]
-        push = brief_of(self.here, found, brief.FILE_BUDGET, self.history, host=self.event.host, said=self.known, keep=keep)
+        push = brief_of(
+            self.here, found, brief.FILE_BUDGET, self.history, host=self.event.host, said=self.known, keep=keep
+        )
         self.add("file", push)
 
     def mention_review(self) -> None:

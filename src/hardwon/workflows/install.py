@@ -6,6 +6,7 @@ import shutil
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib.util import find_spec
 from typing import NamedTuple
 
 from hardwon.home.files import read_text, remove, write_file
@@ -13,7 +14,6 @@ from hardwon.home.folders import Home
 from hardwon.home.recording import Recording, load_recording, save_recording
 from hardwon.hosts import HOOKED, Host, hook_settings, json_text, mcp_settings
 from hardwon.hosts.fields import Json
-from importlib.util import find_spec
 from hardwon.hosts.hook_settings import SettingsFile, our_handlers, read_settings, with_entries
 from hardwon.model.checkouts import Checkout
 from hardwon.model.errors import BadInput

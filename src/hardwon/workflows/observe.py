@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-from hardwon.runs.commands import parse_command
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -16,6 +15,7 @@ from hardwon.model.errors import HardwonError, StoreError
 from hardwon.model.events import Event, Observation, Origin
 from hardwon.model.settings import Settings
 from hardwon.privacy.redactor import Redactor
+from hardwon.runs.commands import parse_command
 from hardwon.store import journal, sessions, sightings, snapshots
 from hardwon.store.opening import open_store
 from hardwon.workflows.here import Here

@@ -123,4 +123,6 @@ def _moment(text: str) -> float:
     try:
         return datetime.fromisoformat(text).timestamp()
     except (ValueError, OverflowError) as error:
-        raise BadInput(f"`{text[:40]}` is not a time.", "Write it as 2026-03-01, or as 30d for that long ago.") from error
+        raise BadInput(
+            f"`{text[:40]}` is not a time.", "Write it as 2026-03-01, or as 30d for that long ago."
+        ) from error

@@ -49,7 +49,9 @@ def _fenced(here: Here, found: Sequence[Memory]) -> str:
 def _outcome(memory: Memory, deed: str) -> str:
     notes = [f"{deed} {memory.id}."]
     if memory.status != "active":
-        notes.append(f"It is {memory.status} ({memory.status_reason}), and is not recalled unless a person approves it.")
+        notes.append(
+            f"It is {memory.status} ({memory.status_reason}), and is not recalled unless a person approves it."
+        )
     if memory.conflicts:
         notes.append(f"It conflicts with {', '.join(memory.conflicts)}; a person will be shown both.")
     return " ".join(notes)

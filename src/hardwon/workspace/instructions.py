@@ -24,6 +24,8 @@ def is_loaded(root: str, document: str, text: str, choices: Sequence[Sequence[st
         # A link or a copy says the same under another name.
         if posixpath.normpath(path) == document or same_words(text)[:120] in same_words(content):
             return True
-        imports = (posixpath.join(posixpath.dirname(path), name) for name in re.findall(r"(?<!\S)@([\w./-]*\w)", content))
+        imports = (
+            posixpath.join(posixpath.dirname(path), name) for name in re.findall(r"(?<!\S)@([\w./-]*\w)", content)
+        )
         waiting += [each for each in imports if each not in waiting][: _MOST_IMPORTS - len(waiting)]
     return False

@@ -1,0 +1,41 @@
+"""Runs `hardwon` in a real process that is forked from one with its imports done, at a tenth of the cost."""
+
+import multiprocessing
+import os
+import pkgutil
+import subprocess
+import sys
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import hardwon
+from hardwon.__main__ import main
+
+_NEED_EXTRAS = ("hardwon.embedding.", "hardwon.recall.meaning", "hardwon.mcp", "hardwon.server", "hardwon.integrations")
+_OURS = [each.name for each in pkgutil.walk_packages(hardwon.__path__, "hardwon.") if not each.name.startswith(_NEED_EXTRAS)]
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload([*_OURS, "rich.console", "rich.text", "pkgutil", "tempfile"])
+
+
+def run_forked(argv, folder, environment, stdin):
+    with ExitStack() as stack:
+        streams = [Path(stack.enter_context(tempfile.NamedTemporaryFile()).name) for _ in range(3)]
+        streams[0].write_bytes(stdin if isinstance(stdin, bytes) else stdin.encode())
+        process = _FORKS.Process(target=_become_hardwon, args=(argv, folder, environment, streams))
+        process.start()
+        process.join()
+        output, errors = (each.read_bytes().decode(errors="replace") for each in streams[1:])
+    return subprocess.CompletedProcess(argv, process.exitcode, output, errors)
+
+
+def _become_hardwon(argv, folder, environment, streams):
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.stdin.close()
+    for number, (name, path) in enumerate(zip(("stdin", "stdout", "stderr"), streams, strict=True)):
+        os.dup2(os.open(path, os.O_RDWR), number)
+        setattr(sys, name, open(number, "w" if number else "r", encoding="utf-8", closefd=False))  # noqa: SIM115
+    sys.argv = argv
+    main()
