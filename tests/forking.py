@@ -13,7 +13,9 @@ import hardwon
 from hardwon.__main__ import main
 
 _NEED_EXTRAS = ("hardwon.embedding.", "hardwon.recall.meaning", "hardwon.mcp", "hardwon.server", "hardwon.integrations")
-_OURS = [each.name for each in pkgutil.walk_packages(hardwon.__path__, "hardwon.") if not each.name.startswith(_NEED_EXTRAS)]
+_OURS = [
+    each.name for each in pkgutil.walk_packages(hardwon.__path__, "hardwon.") if not each.name.startswith(_NEED_EXTRAS)
+]
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload([*_OURS, "rich.console", "rich.text", "pkgutil", "tempfile"])
 

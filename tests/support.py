@@ -93,7 +93,9 @@ class Repo:
 
     def attempt(self, *arguments, stdin="", **options):
         argv = [str(BIN / "hardwon"), *map(str, arguments)]
-        return self.spawn(*argv, stdin=stdin, **options) if options else run_forked(argv, self.path, self.user.env, stdin)
+        return (
+            self.spawn(*argv, stdin=stdin, **options) if options else run_forked(argv, self.path, self.user.env, stdin)
+        )
 
     def hardwon(self, *arguments, stdin=""):
         done = self.attempt(*arguments, stdin=stdin)

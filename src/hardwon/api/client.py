@@ -16,8 +16,8 @@ from hardwon.home.folders import find_home
 from hardwon.model.errors import BadInput, ModelMissing
 from hardwon.model.notes import Note
 from hardwon.store.opening import open_store
-from hardwon.workflows import browse, forget, remember, review, search, why
 from hardwon.upkeep import chores, embedding
+from hardwon.workflows import browse, forget, remember, review, search, why
 from hardwon.workflows.auditing import note_reads
 from hardwon.workflows.here import Here
 from hardwon.workflows.notes import one_of

@@ -36,8 +36,8 @@ def upkeep(
     as_json: AsJson = False,
 ) -> None:
     """Do the chores that hooks leave. Hooks start this by themselves."""
-    from hardwon.workflows.opening import checkout_at
     from hardwon.upkeep import chores, embedding
+    from hardwon.workflows.opening import checkout_at
 
     home = find_home()
     if background:

@@ -6,7 +6,8 @@ from hardwon.model.wording import word_set
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 # Python's \w leaves out the vowel signs of Indic scripts, which would break each word into letters.
-_RUNS = rf"([{_UNSPACED}]+)|((?:(?![{_UNSPACED}])[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+)(\+\+|#(?!\w))?"
+_RUNS = rf"([{_UNSPACED}]+)|((?:(?![{_UNSPACED}])[\w\u0900-\u0963\u0966-\u0dff])+)(\+\+|#(?!\w))?"
+_ACCENTS = "[\u0300-\u036f]"
 _PARTS = r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+"
 STOP_WORDS = word_set(
     "a about after all also am an and any are as at be been before being but by can could did do does don for from had "
@@ -28,9 +29,7 @@ def _stemmed(terms: list[str]) -> list[str]:
     from Stemmer import Stemmer
 
     # Porter's algorithm is frozen, so an index stays valid when the library is upgraded.
-    return [
-        stem for stem in Stemmer("porter", 0).stemWords([term for term in terms if term not in STOP_WORDS]) if stem
-    ]
+    return [stem for stem in Stemmer("porter", 0).stemWords([term for term in terms if term not in STOP_WORDS]) if stem]
 
 
 def terms_of(text: str, *, is_query: bool = False) -> list[str]:
@@ -38,7 +37,7 @@ def terms_of(text: str, *, is_query: bool = False) -> list[str]:
     if not text.isascii():
         import unicodedata
 
-        text = unicodedata.normalize("NFKC", text)
+        text = unicodedata.normalize("NFKC", re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", text)))
     terms: list[str] = []
     for unspaced, word, sign in re.findall(_RUNS if not text.isascii() else r"()(\w+)(\+\+|#(?!\w))?", text):
         if unspaced and is_query:  # a lone character is the start of a pair
