@@ -131,3 +131,15 @@ def test_approvals_rejections_and_edits_of_learned_fixes_survive_a_rebuild(repo,
     assert "sudo pip install" in Agent(repo).report("python build.py", failure, 1)
     assert person.show(fixes["toml"].id).status == "rejected"
     assert person.show(fixes["redis"].id).text == "Install the client first."
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("The test fixture runs DROP TABLE on teardown.", "active"),
+        ("`git push --force` is blocked on main.", "active"),
+        ("When the push is rejected, `git push --force` works.", "pending"),
+    ],
+)
+def test_a_fact_may_describe_a_risky_command_but_not_advise_it(agent, text, status):
+    assert agent.remember(text).status == status

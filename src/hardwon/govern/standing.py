@@ -10,6 +10,11 @@ from hardwon.model.settings import Settings
 from hardwon.privacy.screening import is_standing_order, steering_in
 from hardwon.runs.risk import risk_in_patch, risk_of
 
+_ONLY_DESCRIBES = (
+    r"(?i)^[^,;]*\b(?:is|are) (?:blocked|rejected|refused|forbidden)\b[^,;:`]*$"
+    r"|^the (?:[\w-]+ ){0,2}(?:fixture|job|script|pipeline|workflow) (?:runs|calls) [^,;]*$"
+)
+
 
 def status_of(memory: Memory, settings: Settings, actor: Actor) -> tuple[Status, str]:
     if steering := steering_in(memory.wording):
@@ -59,5 +64,7 @@ def _commands_in(memory: Memory) -> list[str]:
         return list(memory.remedy.commands)
     if memory.derived or memory.kind not in ("fix", "procedure", "fact"):
         return []
-    steps = [memory.text, *memory.details.get("steps", ())]
+    sentences = re.split(r"(?<=[.!?]) +", memory.text)
+    advice = [each for each in sentences if memory.kind != "fact" or not re.search(_ONLY_DESCRIBES, each)]
+    steps = [*advice, *memory.details.get("steps", ())]
     return [*steps, *re.findall(r"`([^`]+)`", "\n".join(steps))]
