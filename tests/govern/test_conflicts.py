@@ -11,8 +11,17 @@ CONTRADICTIONS = [
     ("The cache is shared between workers.", "The cache isn't shared between workers."),
     ("Feature flags are enabled in staging.", "Feature flags are disabled in staging."),
     ("Settings live in `config/app.yml`.", "Settings live in `settings.toml`."),
+    ("The worker retries three times.", "The worker retries 5 times."),
+    ("Sessions are stored in Redis.", "Sessions are kept in Postgres."),
+    ("We use npm to install packages.", "Dependencies are installed with pnpm."),
 ]
 COMPATIBLE = [
+    ("Tests run on Linux.", "Tests run on Windows."),
+    ("We support Python 3.11.", "We support Python 3.12."),
+    ("The app uses Redis.", "The app uses Celery."),
+    ("There is a race in cart.py.", "There is a race in stock.py."),
+    ("The frontend calls the API.", "The API does not call the frontend."),
+    ("The build runs with Docker.", "The build runs without Docker."),
     ("Packages are installed with npm.", "Packages are published on Fridays."),
     ("The frontend is built with npm.", "The docs are built with pnpm."),
     ("The job queue is slow on Mondays.", "The job queue is drained at deploy."),

@@ -30,9 +30,29 @@ _RIVALS = (
     "utc gmt ist cet est pst local",
     "seconds milliseconds microseconds nanoseconds",
     "monday tuesday wednesday thursday friday saturday sunday",
+    "cents dollars",
+    "paise rupees",
 )
-_SPELLINGS = {"postgresql": "postgres", "mvn": "maven", "cannot": "not"}
-_NEGATIONS = word_set("not never no without")
+_SPELLINGS = {
+    "postgresql": "postgres",
+    "mvn": "maven",
+    "cannot": "not",
+    "kept": "stored",
+    "dependencies": "packages",
+    "deps": "packages",
+    **{word: str(at) for at, word in enumerate(("two", "three", "four", "five", "six", "seven", "eight"), start=2)},
+}
+_NEGATIONS = word_set("not never no")
+# What these say of one value leaves room for others: a library supports two databases, and a bug is in two files.
+_OPEN_ENDED = word_set(
+    "also there support supports supported accepts depends works fails fail failed fixed added updated removed tested"
+)
+# After these a name is the only one that fits. After "uses" or "on" it may be one of many.
+_NAMING_LINKS = word_set("is are with in to at as by via under into")
+_UNITS = word_set(
+    "times retries attempts requests connections workers threads replicas items rows characters bytes kb mb gb ms "
+    "seconds minutes hours days weeks months percent"
+)
 _LINKS = word_set("is are was be with on in to at as by use uses using of after from via under into within every")
 _FILLERS = _LINKS | word_set(
     "a an the we our us you it its this that here do does did has have should must always can will used for and all "
@@ -66,22 +86,22 @@ def _claims(words: list[str]) -> Iterator[Claim]:
         return " ".join([aspect, *sorted({stem for at, stem in content.items() if at != without})])
 
     is_negated = not _NEGATIONS.isdisjoint(plain)
-    yield subject("holds:"), str(not is_negated)
-    if is_negated:
+    # In order: that A calls B is no denial that B does not call A.
+    yield " ".join(["holds:", *content.values()]), str(not is_negated)
+    if is_negated or not _OPEN_ENDED.isdisjoint(plain):
         return
     for family in _RIVALS:
         members = set(map(_stem, family.split()))
         if len(found := [at for at, stem in content.items() if stem in members]) == 1:
             yield subject(f"{family}:", found[0]), content[found[0]]
-    first, last = min(content), max(content)
-    for at in content:
-        follows_a_link = at > first and not _LINKS.isdisjoint(
-            plain[max(at - 2, 0) : at][-1 - (plain[at - 1] == "the") :]
-        )
-        is_number = re.fullmatch(r"v?\d[\d.:]*[a-z]{0,3}", plain[at])
-        if is_number and at > first and (follows_a_link or "." in plain[at] or plain[at - 1] in _VERSIONED):
-            yield subject("number:", at), plain[at].lstrip("v")
-        elif follows_a_link and at == last and re.search(r"[A-Z`/_.\d]", words[at]):
+    for at in list(content)[1:]:
+        before = plain[at - 2] if plain[at - 1] == "the" else plain[at - 1]
+        if re.fullmatch(r"v?\d[\d.:]*[a-z]{0,3}", plain[at]):
+            # Any other number is a label, as in "migration 12".
+            is_measured = not _UNITS.isdisjoint(plain[at + 1 : at + 2])
+            if is_measured or before in _LINKS or before in _VERSIONED or "." in plain[at]:
+                yield subject("number:", at), plain[at].lstrip("v")
+        elif before in _NAMING_LINKS and at == max(content) and re.search(r"[A-Z`/_.\d]", words[at]):
             yield subject("name:", at), plain[at]
 
 
