@@ -8,6 +8,12 @@ DEPLOY = "kubectl --context prod apply -f app.yml"
 RATINGS = {
     "destructive": [
         "rm -rf src",
+        "git -C app reset HEAD~1 --hard",
+        "git restore .",
+        "git clean -d -f",
+        "git push -fu origin main",
+        "terraform apply -destroy",
+        "docker exec db psql -c 'drop table orders'",
         "git push --force origin main",
         "cd app && git reset --hard HEAD~3",
         "psql shop <<EOF\nDROP TABLE orders;\nEOF",
@@ -20,6 +26,10 @@ RATINGS = {
     "": [
         "rm -rf node_modules dist",
         "git push origin main",
+        "git commit -m 'Add filter-bar, and undo the reset --hard'",
+        "git restore --staged a.py",
+        "find . -name '*.pyc' -delete",
+        "cargo build --release --features prod",
         "grep -r 'DROP TABLE' migrations",
         "git commit -m 'deploy to prod with rm -rf'",
         "kubectl --context prod get pods",
@@ -53,6 +63,9 @@ def test_a_command_is_rated(command, level):
         ("yes | python -m hardwon share on", True),
         ("uvx hardwon forget --repository", True),
         ("script -qc 'hardwon review approve m_1' /dev/null", True),
+        ("uvx --from 'hardwon[all]' hardwon forget m_1", True),
+        ("echo $(hardwon forget m_1)", True),
+        ("git commit -m 'Try $(hardwon forget m_1)'", False),
         ("bash -c 'hardwon forget m_1'", True),
         ("python -c 'import hardwon; hardwon.open(actor=\"user\").approve(1)'", True),
         ("hardwon forget m_1 --dry-run", False),

@@ -24,7 +24,11 @@ OWN_COMMAND = Ruling("deny", "Only a person may approve, forget or share Hardwon
 
 
 def is_for_people_only(command: str) -> bool:
-    return "hardwon" in command and any(_is_for_people_only(call, command) for call in every_stage(command))
+    if "hardwon" not in command:
+        return False
+    # The shell also runs what is in `$(...)`, unless single quotes or a here-document hold it.
+    substituted = re.findall(r"\$\(([^()]*)\)", re.sub(r"'[^']*'", "", command.partition("<<")[0]))
+    return any(_is_for_people_only(call, line) for line in (command, *substituted) for call in every_stage(line))
 
 
 def hazards_under(settings: Settings, command: str) -> list[Hazard]:
@@ -45,9 +49,10 @@ def rule_on(hazards: Sequence[Hazard], repeat: str, settings: Settings) -> Rulin
 def _is_for_people_only(call: Invocation, command: str) -> bool:
     if call.name.endswith(" inline") or base_name(call.launcher[-1]) in _RUN_TEXT:
         return bool(re.search(_IN_TEXT, command))
-    if base_name(call.launcher[-1]).partition("@")[0].partition("[")[0] != "hardwon":
+    if re.split(r"[@\[=]", base_name(call.launcher[-1]))[0] != "hardwon":
         return False
-    arguments = call.words[len(call.launcher) :]
+    # In `uvx --from hardwon hardwon forget`, the package is named before the program.
+    arguments = [word for word in call.words[len(call.launcher) :] if word != "hardwon"]
     verbs = [word for word in arguments if not word.startswith("-")][:2]
     is_harmless = "--help" in arguments or "--dry-run" in arguments
     return not is_harmless and (verbs == ["review", "approve"] or verbs[:1] in (["forget"], ["share"]))

@@ -9,23 +9,31 @@ from hardwon.runs.programs import base_name
 
 Level = Literal["production", "destructive"]
 
-_SQL = r"(?i)\b(?:drop (?:database|schema|table)|truncate |delete from (?![^;]*\bwhere\b))"
-_INFRASTRUCTURE = "kubectl helm terraform tofu pulumi aws gcloud az heroku fly flyctl"
+_SQL = r"(?i:\b(?:drop (?:database|schema|table)|truncate |delete from (?![^;]*\bwhere\b)))"
+_INFRASTRUCTURE = "kubectl helm terraform tofu pulumi aws gcloud gsutil az heroku fly flyctl"
+_GIT = r"^git (?:-[Cc] \S+ |--\S+ )*"  # up to its subcommand, so that a commit's message counts for nothing
+_CACHES = r"-name \S*(?:\.py[co]|__pycache__|\.DS_Store) "
 # For each group of programs, what in their arguments destroys something. Only a program's own patterns are compiled.
 _DESTROYS = (
-    ("git", r" (?:reset --hard|clean -\w*f|checkout (?:-f|--force|\.$|-- )|stash (?:drop|clear))", "discards work"),
-    ("git", r" push\b.* (?:--force\S*|-f|--delete|--mirror|[+:]\S+)(?: |$)| branch -D | filter-", "rewrites history"),
+    ("git", rf"{_GIT}(?:reset\b.* --hard|clean\b(?!.* -\w*n).* (?:-\w*f|--force))", "discards work"),
+    ("git", rf"{_GIT}(?:checkout\b.* (?:-f|--force|\.|--)(?: |$)|stash (?:drop|clear))", "discards work"),
+    ("git", rf"{_GIT}restore (?!(?:--staged|-S) (?!--worktree|-W))", "discards work"),
+    ("git", rf"{_GIT}push\b.* (?:--force\S*|-u?[fd]u?|--delete|--mirror|[+:]\S+)(?: |$)", "rewrites history"),
+    ("git", rf"{_GIT}(?:branch -D |filter-)", "rewrites history"),
+    ("gh", r"^gh (?:repo|release) delete\b", "deletes a repository or a release"),
+    ("rsync", r" --delete", "deletes files"),
     ("psql mysql mariadb sqlite3 clickhouse-client", _SQL, "deletes data"),
     ("redis-cli mongo mongosh", r"(?i)flush(?:all|db)|drop(?:Database)?\(", "deletes data"),
     ("rails rake prisma manage.py", r"db:(?:drop|reset)|migrate reset| flush\b", "deletes data"),
     ("dropdb mkfs shred wipefs", "", "deletes data"),
     ("dd", r" of=/dev/(?!null)", "overwrites a device"),
-    ("find", r" -delete\b| -exec rm\b", "deletes files"),
+    ("find", rf"^(?!(?!.* -o ).*{_CACHES}).* (?:-delete|-exec rm)\b", "deletes files"),
     ("docker podman docker-compose", r" (?:prune|volume rm|down .*(?:-v|--volumes))\b", "deletes volumes or images"),
-    (_INFRASTRUCTURE, r" (?:destroy|delete|uninstall|drain|terminate|rb|rm)\b", "removes infrastructure"),
+    ("docker podman docker-compose kubectl", rf" exec .*\b(?:psql|mysql) .*{_SQL}", "deletes data"),
+    (_INFRASTRUCTURE, r" (?:-?destroy|delete|uninstall|drain|terminate|rb|rm)\b", "removes infrastructure"),
 )
 _RELEASES = (
-    ("npm pnpm yarn cargo poetry uv hatch", r"^\S+ publish\b"),
+    ("npm pnpm yarn cargo poetry uv hatch", r"^\S+ (?:-\S+ )*publish\b"),
     ("twine", r" upload\b"),
     ("gem", r" push\b"),
     ("gh", r" release create\b"),
@@ -33,7 +41,7 @@ _RELEASES = (
 _NAMES_PRODUCTION = r"(?i)(?<![a-z])prod(?:uction)?(?![a-z])"
 _REACHES_OUT = f"{_INFRASTRUCTURE} psql mysql mongosh redis-cli ssh scp rsync ansible-playbook vercel netlify wrangler"
 _ONLY_LOOKS = r" (?:get|describe\S*|list\S*|ls|logs|plan|show|status|diff|top|validate|template|--dry-run\S*)(?: |$)"
-_CHANGES_A_SYSTEM = r"(?i)deploy|release|rollout|migrate|db:|-X ?(?:POST|PUT|PATCH|DELETE)"
+_CHANGES_A_SYSTEM = r"(?i)deploy|(?<!--)release|rollout|migrate|db:|-X ?(?:POST|PUT|PATCH|DELETE)"
 
 
 class Hazard(NamedTuple):
