@@ -1,5 +1,6 @@
 import pytest
 
+import hardwon
 from hardwon.workspace.lockfiles import pinned_version
 from support import BUGGY, PYTEST, Agent, teach_setup
 
@@ -160,3 +161,38 @@ def test_a_fix_for_an_error_inside_a_package_goes_stale_at_its_next_major_versio
     session.report("python build.py", "built")
     repo.write("requirements.txt", "driver==3.0\n")
     assert the_fix(agent).applicability_reason == "driver was 2.4 and is now 3.0"
+
+
+@pytest.mark.parametrize("name", ["two words.py", "größe.py", "a:b.py"])
+def test_a_commit_is_followed_through_a_squash_and_reverts_whatever_its_file_is_called(repo, agent, name):
+    repo.write(name, BUGGY)
+    repo.sh("git add . && git commit -qm Add && git checkout -qb topic")
+    old = agent.remember("It adds.", files=[f"{name}:available"])
+    repo.write(name, BUGGY.replace("+", "-"))
+    repo.sh("git commit -qam Subtract")
+    new = agent.remember("It subtracts.", sources=["commit:HEAD"])
+    for step, expected in (
+        ("git checkout -q main", ["applies", "unmerged"]),
+        ("git merge -q --squash topic && git commit -qm Squash", ["stale", "applies"]),
+        ("git revert --no-edit HEAD", ["applies", "reverted"]),
+        ("git revert --no-edit HEAD", ["stale", "applies"]),
+    ):
+        repo.sh(step)
+        assert [agent.show(each.id).applicability for each in (old, new)] == expected
+
+
+def test_a_twin_in_another_package_does_not_keep_changed_code_fresh(repo, agent):
+    repo.write("other/stock.py", BUGGY)
+    repo.sh("git add . && git commit -qm Copy")
+    note = agent.remember("It adds.", files=["stock.py:available"])
+    repo.write("stock.py", BUGGY.replace("+", "-"))
+    assert agent.show(note.id).applicability == "stale"
+
+
+def test_a_note_saved_inside_a_package_goes_by_that_package_s_lock_file(repo, agent):
+    repo.write("billing/requirements.txt", "driver==1.0\n")
+    with hardwon.open(repo.path / "billing") as inside:
+        notes = [inside.remember("It leaks.", depends=["driver"]), inside.remember("No pool.", revisit="driver>=2")]
+    assert [agent.show(each.id).applicability for each in notes] == ["applies", "applies"]
+    repo.write("billing/requirements.txt", "driver==2.0\n")
+    assert [agent.show(each.id).applicability for each in notes] == ["stale", "stale"]

@@ -18,6 +18,7 @@ from hardwon.workflows.browse import find_memory
 from hardwon.workflows.here import Here
 from hardwon.workflows.prepare import redactor_of
 from hardwon.workspace import anchoring
+from hardwon.workspace.applicability import lock_file_place
 
 _MOST_ITEMS = 50
 
@@ -33,7 +34,10 @@ def filled_in(here: Here, memory: Memory, note: Note) -> Memory:
     text = clean(note.text) if note.text else memory.text
     if not text or not text.replace("[REDACTED:private]", "").strip():
         raise BadInput("There is nothing to remember.", "Give some text that is not private, and is not Hardwon's own.")
-    anchors = _anchors(here, note) or memory.anchors
+    if (note.depends or note.revisit) and "package_folder" not in memory.details:
+        folder = _target(here, ".")[0]
+        memory = memory._replace(details={**memory.details, **({} if folder == "." else {"package_folder": folder})})
+    anchors = _anchors(here, note, memory) or memory.anchors
     sources, cited = citations.checked_sources(here, [clean(each) for each in note.sources])
     details = _details(here, memory, note._replace(**_cleaned_kind_fields(note, clean)))
     if note.text:
@@ -129,17 +133,17 @@ def _target(here: Here, target: str) -> tuple[str, str]:
     return anchoring.split_target(target, here.checkout.root, here.folder or here.checkout.root)
 
 
-def _anchors(here: Here, note: Note) -> tuple[Anchor, ...]:
+def _anchors(here: Here, note: Note, memory: Memory) -> tuple[Anchor, ...]:
     is_secret = redactor_of(here.settings).withholds if note.files else bool
     targets = dict.fromkeys(_target(here, target) for target in note.files)
     files = [anchoring.anchor_file(here.checkout, path, symbol, is_secret) for path, symbol in targets]
-    near = files[0].path if files else _target(here, ".")[0] if note.depends else ""
+    near = files[0].path if files else lock_file_place(memory._replace(anchors=()))
     return (*files, *(anchoring.anchor_dependency(here.checkout, name, near) for name in note.depends))
 
 
 def _revisit(here: Here, condition: str, memory: Memory) -> str:
     name, version = parse_revisit(condition)
-    anchoring.anchor_dependency(here.checkout, name, memory.near)  # or it could never come due
+    anchoring.anchor_dependency(here.checkout, name, lock_file_place(memory))  # or it could never come due
     return f"{name}>={version}"
 
 

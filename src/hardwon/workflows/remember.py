@@ -18,7 +18,7 @@ from hardwon.workflows.browse import find_memory, judged_here
 from hardwon.workflows.here import Here
 from hardwon.workflows.identify import repository_of
 from hardwon.workspace.anchoring import anchor_dependency, anchor_file
-from hardwon.workspace.applicability import present_path
+from hardwon.workspace.applicability import lock_file_place, present_path
 from hardwon.workspace.history import History
 
 _OUR_CITATION = r"\bm_[0-9a-f]{10}, [^\n]{0,200}confidence \d\.\d\d"
@@ -109,7 +109,7 @@ def _anchored_anew(here: Here, memory: Memory) -> tuple[Anchor, ...]:
     def anew(anchor: Anchor) -> Anchor:
         try:
             if anchor.type == "dependency":
-                return anchor_dependency(here.checkout, anchor.name, memory.near)
+                return anchor_dependency(here.checkout, anchor.name, lock_file_place(memory))
             if anchor.file_digest and (path := present_path(anchor, history)):
                 return anchor_file(here.checkout, path, anchor.name, lambda _: False)
         except (BadInput, NotFound):

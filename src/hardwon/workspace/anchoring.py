@@ -16,7 +16,10 @@ from hardwon.workspace.lockfiles import pinned_version
 
 def split_target(target: str, root: str, start: str) -> tuple[str, str]:
     """The path from the top, and the symbol or line, in `PATH[:SYMBOL]`."""
-    path, _, symbol = target.partition(":") if not os.path.lexists(os.path.join(start, target)) else (target, "", "")
+    # A file's name may hold a colon too, so the longest that exists wins.
+    ends = [len(target), *(at for at in reversed(range(len(target))) if target[at] == ":")]
+    end = next((at for at in ends if os.path.lexists(os.path.join(start, target[:at]))), ends[-1])
+    path, symbol = target[:end], target[end:]
     is_from_the_top = not os.path.lexists(os.path.join(start, path)) and os.path.lexists(os.path.join(root, path))
     return inside(root, path, root if is_from_the_top else start), symbol.lstrip(":")
 

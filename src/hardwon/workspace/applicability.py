@@ -29,7 +29,14 @@ def present_path(anchor: Anchor, history: History) -> str:
         return path
     word = anchor.name.replace("::", ".").rpartition(".")[2]
     others = history.candidates(anchor.path, word) if word or not path else []
-    return next((other for other in others if holds(anchor, read_file(history.root, other))), path)
+    copies = (other for other in others if holds(anchor, read_file(history.root, other)))
+    # A copy that was there all along is a twin, and not where this one went.
+    return next((copy for copy in copies if not holds(anchor, history.content_at(anchor.commit, copy))), path)
+
+
+def lock_file_place(memory: Memory) -> str:
+    """Where the search for its lock file starts. In a monorepo each package may have its own."""
+    return memory.near or str(memory.details.get("package_folder", ""))
 
 
 def _verdicts(memory: Memory, history: History) -> Iterator[Verdict]:
@@ -40,13 +47,13 @@ def _verdicts(memory: Memory, history: History) -> Iterator[Verdict]:
         yield Verdict("unknown" if imported or (remedy.type == "patch" and not remedy.diff) else "applies")
     for anchor in memory.anchors:
         if anchor.type == "dependency":
-            yield _of_dependency(anchor, history.root, memory.near)
+            yield _of_dependency(anchor, history.root, lock_file_place(memory))
         elif anchor.type == "commit":
             yield _of_commit(anchor.commit, history)
         elif anchor.commit or anchor.file_digest:  # any other only says which file it is about
             yield _of_file(anchor, history)
     if memory.revisit:
-        yield _of_revisit(memory.revisit, history.root, memory.near)
+        yield _of_revisit(memory.revisit, history.root, lock_file_place(memory))
 
 
 def _of_patch(diff: str, conditions: dict[str, str], history: History, *, imported: bool) -> Verdict:
@@ -88,7 +95,11 @@ def _of_commit(commit: str, history: History) -> Verdict:
         return Verdict("unknown", f"this clone does not have commit {commit[:10]}")
     base = history.shared_with(commit)
     # A rebase or a squash gives the same change another hash, so look for the change.
-    for path, hunks in list(history.patch_of(commit).items())[:_MOST_FILES_OF_A_COMMIT]:
+    patch = {path: history.hunks_of(commit, path) for path in history.files_of(commit)[:_MOST_FILES_OF_A_COMMIT]}
+    patch = {path: hunks for path, hunks in patch.items() if hunks}
+    if not patch and base != commit:
+        return Verdict("unknown", f"commit {commit[:10]} is not in this branch, and has no text to look for")
+    for path, hunks in patch.items():
 
         def is_applied(text: str | None, hunks: Sequence[Hunk] = hunks) -> bool:
             return state_of(hunks, text) == "already_applied"

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hardwon.model.checkouts import Checkout
-from hardwon.model.diffs import Patch, parse_patch
+from hardwon.model.diffs import Hunk, parse_patch
 from hardwon.workspace.files import as_text
 
 _MOST_VERSIONS, _MOST_BRANCHES, _MOST_CANDIDATES = 40, 20, 20
+_CHANGES = ("diff-tree", "-r", "--root", "--no-commit-id", "--no-renames", "--diff-filter=AM")
 _PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color")
 
 
@@ -21,6 +22,9 @@ class Revision(NamedTuple):
 
     @property
     def is_revert(self) -> bool:
+        # To revert a revert is to make the change again.
+        if nested := re.match(r'(?:(?:Revert|Reapply) ")+', self.message):
+            return nested[0].count("Revert") % 2 == 1
         return bool(re.match(r"(?i)revert|roll ?back|back out", self.message)) or "This reverts commit" in self.message
 
 
@@ -90,10 +94,19 @@ class History:
             names = [commit[:10]]  # its branch is gone
         return self._contents([(name, "") for name in dict.fromkeys(names)], paths)
 
-    def patch_of(self, commit: str) -> Patch:
-        flags = ("-p", "-U2", "--root", "--no-renames", "--diff-filter=AM", "--src-prefix=a/", "--dst-prefix=b/")
-        diff = self.ask("diff-tree", *flags, *_PLAIN_DIFF, commit)[:500_000] if _is_hash(commit) else ""
-        return parse_patch(re.sub(r"(?m)^--- /dev/null\n\+\+\+ b/(.*)", r"--- a/\1\n+++ b/\1", diff))
+    def files_of(self, commit: str) -> list[str]:
+        """Those that it added or changed."""
+        listing = self.ask(*_CHANGES, "--name-only", "-z", commit) if _is_hash(commit) else ""
+        return list(filter(None, listing.split("\0")))
+
+    def hunks_of(self, commit: str, path: str) -> Sequence[Hunk]:
+        diff = self.ask(*_CHANGES, "-p", "-U2", *_PLAIN_DIFF, commit, "--", path)[:500_000]
+        # Git quotes an odd name in the header, so a plain one takes its place.
+        _, start, rest = diff.partition("\n@@")
+        return parse_patch(f"--- a/file\n+++ b/file{start}{rest}").get("file", ())
+
+    def content_at(self, commit: str, path: str) -> str | None:
+        return self._contents([(commit, "")], [path])[0].content if _is_hash(commit) else None
 
     def has_ever_held(self, name: str) -> bool:
         """Whether any file, now or in the past, had this name or a path that ends in it."""
