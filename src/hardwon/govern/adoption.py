@@ -4,21 +4,24 @@ from collections.abc import Sequence
 
 from hardwon.govern import standing
 from hardwon.govern.records import record
+from hardwon.govern.shapes import require_shape
 from hardwon.model.actors import SYSTEM, Actor
 from hardwon.model.confidence import FIRST
-from hardwon.model.memories import AUTHORITIES, KINDS, STATUSES, Memory, outranks
+from hardwon.model.memories import Memory, outranks
 from hardwon.model.settings import Settings
+from hardwon.model.versions import parse_revisit
 from hardwon.store import memories, tombstones
 from hardwon.store.connection import Store
+
+_LISTS_OF_TEXT = ("steps", "alternatives", "tradeoffs", "not_found", "grade_notes", "attempts")
+_LEARNED_FROM_RUNS = ("fix", "failure")
 
 
 def adopt(store: Store, versions: Sequence[Memory], settings: Settings, actor: Actor) -> bool:
     """`versions` are oldest first. False if the store has this memory, or has erased it or one of its sources."""
     latest = versions[-1]
-    if latest.kind not in KINDS or latest.authority not in AUTHORITIES or latest.status not in STATUSES:
-        raise ValueError("not a memory")
-    if not 0 < latest.confidence < 1:
-        raise ValueError("not a confidence")
+    for version in versions:
+        _require_sound(version)
     identity = store.digest(latest.fingerprint)
     marks = [("memory", latest.id), *((kind, source.id) for source in latest.sources for kind in ("event", "memory"))]
     if tombstones.stop(store, marks) or tombstones.stop(
@@ -33,15 +36,30 @@ def adopt(store: Store, versions: Sequence[Memory], settings: Settings, actor: A
     return True
 
 
+def _require_sound(memory: Memory) -> None:
+    require_shape(memory)
+    details = memory.details
+    if remedy := memory.remedy:
+        require_shape(remedy)
+    texts = [each for name in _LISTS_OF_TEXT for each in details.get(name, ())]
+    texts += (details["conditions"] if remedy and remedy.diff else details.get("conditions", {})).values()
+    if not 0 < memory.confidence < 1 or not all(isinstance(each, str) for each in texts):
+        raise ValueError("a damaged memory")
+    if memory.revisit:
+        parse_revisit(memory.revisit)
+
+
 def _vouched_for(memory: Memory, settings: Settings, actor: Actor) -> Memory:
     if actor.is_person and memory.approver:
         return memory
+    # A file can say of any text that Hardwon worked it out.
+    is_learned = memory.derived and (actor.is_person or memory.kind in _LEARNED_FROM_RUNS)
     if not actor.is_person:
         decided_by = "" if memory.status == "active" else memory.decided_by
         memory = memory._replace(approver="", decided_by=decided_by, pinned=False)
-        if not memory.derived and outranks(memory.authority, "agent"):
+        if not is_learned and outranks(memory.authority, "agent"):
             memory = memory._replace(authority="agent", confidence=min(memory.confidence, FIRST["agent"]))
     if memory.status != "active":
         return memory
-    status, reason = standing.status_of(memory, settings, SYSTEM)
+    status, reason = standing.status_of(memory._replace(derived=is_learned), settings, SYSTEM)
     return memory._replace(status=status, status_reason=reason)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from hardwon.govern import adoption
+from hardwon.govern.shapes import require_shape
 from hardwon.hosts.transcript_files import Transcript
 from hardwon.model.checkouts import Checkout
 from hardwon.model.episodes import Episode
@@ -70,7 +71,7 @@ class Reimport:
             with self.store.undoable():
                 if taker:
                     taker(row)
-        except (KeyError, IndexError, TypeError, ValueError, AttributeError):
+        except (KeyError, IndexError, TypeError, ValueError, AttributeError, BadInput):
             self.skipped += 1
 
     def _repository(self, row: Record) -> None:
@@ -97,6 +98,8 @@ class Reimport:
         repository, origin = self._ids[about["repository"]], Origin(about["host"], about["host_id"], "export")
         fields = {name: row[name] for name in Event._fields if name in row}
         event = Event.from_dict(self._redacted({**fields, **row["state"]}))
+        require_shape(event)
+        require_shape(origin)
         if journal.has_event(self.store, event.id):
             return
         event = with_reading(self.here.home, event) if event.output else event
@@ -113,6 +116,7 @@ class Reimport:
     def _episode(self, row: Record) -> None:
         """Only for a session too thinned to be learned from again."""
         episode = Episode.from_dict(self._redacted(row["state"]))
+        require_shape(episode)
         session = sessions.get(self.store, self._ids.get(episode.session, episode.session))
         marks = [("episode", episode.session, episode.signature.exact), *(("event", name) for name in episode.events)]
         if session and session.thinned and not tombstones.stop(self.store, marks):
