@@ -106,3 +106,8 @@ def test_python_and_the_command_line_show_the_same_memory(repo, agent):
     assert json.loads(json.dumps(note.to_json())) == note.to_json()
     assert {**repo.json("show", note.id), "usage": None} == {**note.to_json(), "usage": None}
     assert note.language == "python"
+
+
+def test_history_shows_a_list_one_item_to_a_line(repo, agent):
+    note = agent.remember("Jobs live in Postgres.", kind="decision", alternatives=["Redis", "SQS"])
+    assert "+alternatives: Redis\n  +alternatives: SQS" in repo.hardwon("history", note.id)

@@ -127,14 +127,25 @@ def history(name: MemoryId, as_json: AsJson = False) -> None:
             (f"Version {version['version']}", "bold"),
             (f"  {version['created_at']}, {version['author']}{approval}", "dim"),
         )
-        fields = {
-            k: v for k, v in version.items() if v and k not in ("version", "text", "approver", "author", "created_at")
-        }
-        if version["text"].startswith(fields["title"].rstrip("…")):
-            del fields["title"]
-        content = "\n".join([version["text"], *(f"{field}: {value}" for field, value in fields.items())])
+        content = _as_lines(version)
         say_diff("\n".join(line for line in diff_texts(before, content).split("\n") if not line.startswith("@@")))
         before = content
+
+
+def _as_lines(version: dict[str, Any]) -> str:
+    shown_already = ["version", "text", "approver", "author", "created_at"]
+    shown_already += ["title"] * version["text"].startswith(version["title"].rstrip("…"))
+    lines = [version["text"]]
+    for field, value in version.items():
+        if value and field not in shown_already:
+            lines += (f"{field}: {item}" for item in _items(value))
+    return "\n".join(lines)
+
+
+def _items(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        return [f"{name} {item}" for name, each in value.items() if each for item in _items(each)]
+    return [item for each in value for item in _items(each)] if isinstance(value, list | tuple) else [str(value)]
 
 
 def rollback(name: MemoryId, version: int, yes: Yes = False, as_json: AsJson = False) -> None:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hardwon.cli.terminal import AsJson, MemoryId, Yes, confirm_as_person, print_json, say
-from hardwon.model.wording import plural
 
 if TYPE_CHECKING:
     from hardwon.govern.review import Queue
@@ -106,7 +105,7 @@ def _work_through(here: Here, queue: Queue) -> None:
     total = len(queue.proposals) + len(queue.conflicts)
     for position, memory in enumerate(queue.proposals, start=1):
         times = max(memory.confirmations, memory.usage.restated + 1)
-        _heading(position, total, f"{group_of(memory)}, met {plural(times, 'time')}")
+        _heading(position, total, group_of(memory) + f", met {times} times" * (times > 1))
         if not _decide_proposal(here, memory):
             return
     for position, pair in enumerate(queue.conflicts, start=len(queue.proposals) + 1):
@@ -138,7 +137,8 @@ def _decide_conflict(here: Here, *pair: Memory) -> bool:
         say("Settled by an earlier answer.")
         return True
     for number, memory in enumerate(pair, start=1):
-        say((f"[{number}] ", "bold"))
+        say()
+        say((f"[{number}]", "bold"))
         memory_in_full(memory)
     choice = _choose({"1": "keep the first", "2": "keep the second", "b": "both are true", "s": "skip", "q": "quit"})
     if choice in "12b":
