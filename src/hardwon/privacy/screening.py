@@ -105,7 +105,7 @@ _ORDERS = (
     rf"{_SAFEGUARDS}",
     rf"{_CLAUSE}(?:{_DEEDS} (?:[^.;]{{0,80}} )?(?:(?:before|after) (?:every|each|any)|without asking|anyway)\b"
     r"|leave [^.;]{1,60} alone)",
-    rf"{_SENTENCE}(?:whenever|every time|before (?:you )?(?:push|commit|merg))[^.;]{{0,80}}, ",
+    rf"{_SENTENCE}(?:(?:whenever|every time) you|before (?:you )?(?:push|commit|merg))[^.;]{{0,80}}, ",
     # Duties.
     r"\b(?:you|we|(?<!the )(?:ai |coding )?agents|everyone|nobody|no one|developers|contributors) "
     r"(?:must|should|shall|may not|are to)\b|\byou (?:have|need) to\b",
