@@ -137,3 +137,8 @@ def test_an_erasure_is_outstanding_while_a_reader_holds_the_old_pages(repo, pers
     repo.hardwon("upkeep")
     assert "Erased text" not in repo.hardwon("doctor")
     assert is_gone(repo)
+
+
+def test_an_id_that_is_not_valid_text_is_simply_unknown(repo):
+    assert "nothing with the id" in repo.refusal("forget", "\udcff", "--dry-run")
+    assert repo.json("audit", "log", "\udcff") == {"entries": []}

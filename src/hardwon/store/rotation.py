@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from hardwon.home.files import read_text, remove, write_file
 from hardwon.home.folders import Home
-from hardwon.model.errors import BadKey, StoreDamaged
+from hardwon.model.errors import BadKey, StoreDamaged, StoreLocked
 from hardwon.store import spool
 from hardwon.store.connection import Store
 from hardwon.store.keys import KEY_FILE, NEXT_KEY_FILE, STORE_FILE, checked, expect_keys, key_for
@@ -16,13 +16,13 @@ _LONGEST_HOOK_SECONDS = 2
 
 
 def rotate(home: Home, store: Store) -> None:
-    """Also encrypts a store that was not. Raises StoreLocked while another process has it open."""
+    """Also encrypts a store that was not. Raises StoreLocked if another process keeps it open."""
     old, in_a_file = key_for(home), "HARDWON_KEY" not in os.environ
     if not in_a_file and "HARDWON_NEW_KEY" not in os.environ:
         raise BadKey("The key comes from HARDWON_KEY, so the new one must too.", "Set HARDWON_NEW_KEY to it as well.")
     new = checked(os.environ.get("HARDWON_NEW_KEY", os.urandom(32).hex()), "HARDWON_NEW_KEY")
-    # Pages cannot be encrypted anew in WAL mode. Leaving it succeeds only for the one connection that is open.
-    store.run("PRAGMA journal_mode = DELETE; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+    # Pages cannot be encrypted anew in WAL mode.
+    hold_alone(store)
     if in_a_file:
         write_file(home.config_file(NEXT_KEY_FILE), new.encode())
     expect_keys(home, old, new)
@@ -30,6 +30,17 @@ def rotate(home: Home, store: Store) -> None:
     _adopt(home, store, new)
     time.sleep(_LONGEST_HOOK_SECONDS)  # one that had read the old key may still spool under it
     spool.rekey(home, old, new)
+
+
+def hold_alone(store: Store) -> None:
+    """Leaves WAL mode and locks others out. SQLite refuses at once while a hook has the store open, so this waits."""
+    statements = "PRAGMA journal_mode = DELETE; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT"
+    deadline = time.monotonic() + 2 * _LONGEST_HOOK_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(StoreLocked):
+            return store.run(statements)
+        time.sleep(0.02)
+    return store.run(statements)
 
 
 def finish_interrupted(home: Home) -> None:

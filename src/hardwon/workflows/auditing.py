@@ -10,6 +10,7 @@ from hardwon.home.folders import Home
 from hardwon.model.clock import iso
 from hardwon.model.errors import StoreLocked, StoreUnwritable
 from hardwon.model.memories import Memory
+from hardwon.privacy.text import readable
 from hardwon.store import audit, copies, people, recalls
 from hardwon.store.connection import Store
 from hardwon.store.recalls import Recall
@@ -54,7 +55,7 @@ def entries(here: Here, limit: int, about: str = "") -> list[dict[str, Any]]:
         seal(here.home, here.store)
     return [
         {**each._asdict(), "time": iso(each.time), "actor": people.behind(here.store, each.actor)}
-        for each in audit.latest(here.store, limit, about)
+        for each in audit.latest(here.store, limit, readable(about))
     ]
 
 

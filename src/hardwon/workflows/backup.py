@@ -66,7 +66,7 @@ def restore(home: Home, path: str, passphrase: str, actor: Actor) -> str:
             with suppress(StoreDamaged):
                 current = stores.enter_context(open_store(home)) if store_exists(home) else None
             if current:
-                current.run("PRAGMA journal_mode = DELETE")  # refused while any other process has it open
+                rotation.hold_alone(current)
             _make_ready(home, stores.enter_context(Store(temporary, key, patience=0)), current, actor)
         aside = aside or copies.set_aside(home)
         os.replace(temporary, target)

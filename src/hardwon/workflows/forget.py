@@ -13,6 +13,7 @@ from hardwon.home.folders import Home
 from hardwon.model.claims import same_words
 from hardwon.model.clock import iso
 from hardwon.model.errors import BadInput, NotFound, StoreLocked, StoreUnwritable
+from hardwon.privacy.text import readable
 from hardwon.store import copies, deletion, memories, people, sessions, spool, timeline, tombstones
 from hardwon.store.connection import Store
 from hardwon.workflows.browse import find_session
@@ -95,7 +96,7 @@ def _doom(here: Here, target: Target) -> Doomed:
         raise BadInput("Say one thing to forget.", remedy)
     doomed = Doomed(here.store)
     if target.id:
-        _add_by_id(doomed, target.id)
+        _add_by_id(doomed, readable(target.id))
     elif target.session:
         doomed.add_session(find_session(here, target.session))
     elif target.repository and here.repository:

@@ -20,6 +20,7 @@ from hardwon.workflows.identify import repository_of
 from hardwon.workflows.prepare import redactor_of, with_reading
 
 _BATCH = 100
+_LEFT_BEHIND = ("export", "push")  # they tell of the store that made the export
 # These name things, and hold no text that a rule could be meant for.
 _NAMES = word_set("id session repository worktree commit fingerprint identity events owner approver decided_by anchors")
 
@@ -45,7 +46,9 @@ class Reimport:
     def import_file(self, path: str) -> None:
         file = Transcript(path)
         rows = file.rows()
-        if (version := next(rows).get("format")) != FORMAT:
+        if not isinstance(version := next(rows).get("format"), int | float):
+            raise BadInput(f"The first line of {path} has no format number.", "Export it again.")
+        if version != FORMAT:
             raise BadInput(f"{path} is an export in format {version}, which is newer than this Hardwon.", "Upgrade it.")
         if self.into_here and sum(row.get("record") == "repository" for row in Transcript(path).rows()) > 1:
             raise BadInput(f"{path} holds several repositories.", "Import it without --repo.")
@@ -61,16 +64,16 @@ class Reimport:
         while batch := [row for _, row in zip(range(_BATCH), rows, strict=False)]:
             with self.store.transaction():
                 for row in batch:
-                    self._take(takers.get(str(row.get("record"))), row)
+                    self._take(takers, row)
         self.skipped += file.skipped
         with self.store.transaction():
             audit.append(self.store, self.here.actor, "imported an export", "")
 
-    def _take(self, taker: Callable[[Record], None] | None, row: Record) -> None:
+    def _take(self, takers: dict[str, Callable[[Record], None]], row: Record) -> None:
         try:
             with self.store.undoable():
-                if taker:
-                    taker(row)
+                if row["record"] not in _LEFT_BEHIND:
+                    takers[row["record"]](row)
         except (KeyError, IndexError, TypeError, ValueError, AttributeError, BadInput):
             self.skipped += 1
 
