@@ -109,6 +109,7 @@ def test_an_export_moves_to_another_machine_with_the_authority_of_who_imports_it
     note = person.edit(
         person.remember("Stock is counted.", files=["stock.py:available"]).id, "Stock is counted nightly."
     )
+    person.upkeep()
     export = repo.user.write("export.jsonl", repo.hardwon("export") + '{"record": "memory", "versions": [1]}\n')
     there = Repo(User(tmp_path.resolve() / "there"), repo.path)
     for _ in range(2):
