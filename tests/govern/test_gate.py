@@ -108,6 +108,7 @@ def test_our_own_pushed_text_teaches_nothing_however_often_it_returns(repo, agen
         for n in range(100)
     ]
     transcript = repo.user.write("echo.jsonl", "\n".join(map(json.dumps, rows)))
+    agent.upkeep()
     known = ids(agent.list(every_status=True))
     assert repo.json("import", transcript, "--repo", ".")["events"] == 100
     for text in (pushed, "\n".join(pushed.split("\n")[1:-1])):
