@@ -168,3 +168,17 @@ def test_odd_files_are_read_or_passed_over(repo, agent, user):
 )
 def test_an_owners_pattern_matches_as_on_github(pattern, path, expected):
     assert covers(pattern, path) is expected
+
+
+def test_a_document_that_a_partial_clone_has_not_fetched_stays_as_it_was(repo):
+    repo.write("AGENTS.md", RULES)
+    repo.sh("git add . && git commit -qm wip && git config uploadpack.allowFilter true")
+    repo.sh(f"git clone -q --filter=blob:none file://{repo.path} ../thin")
+    with hardwon.open(repo.at("thin").path) as memory:
+        memory.upkeep()
+        repo.write("AGENTS.md", RULES + "So are taxes.\n")
+        repo.sh("GIT_COMMITTER_DATE='2090-01-01T00:00:00Z' git commit -qam 'Count taxes in paise too'")
+        repo.at("thin").sh("git fetch -q")
+        memory.upkeep()
+        found = indexed(memory)
+    assert (found["Style"].status, "Count taxes in paise too" in found) == ("active", True)

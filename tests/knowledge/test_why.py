@@ -39,7 +39,14 @@ def test_a_commit_that_says_nothing_is_skipped(message):
 
 
 @pytest.mark.parametrize(
-    "message", ["Fix deadlock in checkout", "修复支付回调超时", "Release the lock before retrying"]
+    "message",
+    [
+        "Fix deadlock in checkout",
+        "修复支付回调超时",
+        "Release the lock before retrying",
+        "Pre-commit: run ruff before mypy",
+        "Bump the timeout for slow banks",
+    ],
 )
 def test_a_commit_that_says_something_is_kept(message):
     assert commit_memory(Commit("a" * 40, 0, message)).text == message

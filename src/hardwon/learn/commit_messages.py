@@ -8,10 +8,11 @@ from hardwon.model.commits import Commit
 from hardwon.model.memories import Memory, Source
 from hardwon.model.wording import word_set
 
-_TRAILER = r"(?im)^(?:[a-z]+(?:-[a-z]+)+: .*|\W*generated with .*|\(cherry picked from .*|-{3,})$\n?"
+_TRAILER = r"(?m)\n(?:[A-Z][a-z]*(?:-[A-Za-z]+)+: .*|[^\w\n]{0,4}Generated with .*|\(cherry picked from .*|-{3,})$"
 _ROUTINE = (
     r"(?i)(?:fixup|squash|amend)!|wip\b|merge (?:branch|pull|remote|tag|commit|\S+ into)\b|(?:initial|first) commit"
-    r"|(?:[\w-]+(?:\([^)]*\))?!?: )?(?:bump(?:ed|s)?\b|version packages|v?\d+\.\d+\S*$"
+    r"|(?:[\w-]+(?:\([^)]*\))?!?: )?(?:version packages|v?\d+\.\d+\S*$"
+    r"|bump(?:ed|s)?\b.{0,100}(?:\d\.\d|\b(?:from v?\d+ to|version|deps|dependencies|group)\b)"
     r"|(?:(?:prepare|update|set) (?:for |the )?)?(?:release|version|publish)\b[^\n]{0,30}\d+\.\d+"
     r"|(?:update|upgrade) (?:dependency )?\S+ (?:from \S+ )?to v?\d)"
 )

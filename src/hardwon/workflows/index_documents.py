@@ -33,7 +33,8 @@ def index_documents(here: Here, tip: Tip, rules: str) -> int:
     if any(shelves[path] == "adr" for path in changed):
         changed = [path for path in blobs if path in changed or shelves[path] == "adr"]
     texts = trunk.texts_of(tip, {blobs[path] for path in changed}, MAX_CHARACTERS)
-    documents = {path: (shelves[path], redactor.redact(texts.get(blobs[path], ""))) for path in changed}
+    changed = [path for path in changed if blobs[path] in texts]
+    documents = {path: (shelves[path], redactor.redact(texts[blobs[path]])) for path in changed}
     library = Library(documents, Layout(files if changed else (), is_safe), tip.commit, min(tip.time, time.time()))
     gone = indexed.first_sources(store, repository, "file").difference(blobs)
     return sum(_replace(here, path, [], "") for path in sorted(gone)) + sum(

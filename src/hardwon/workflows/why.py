@@ -58,10 +58,14 @@ def _closest_first(here: Here, piece: Piece, past: Past, limit: int) -> list[Mem
     lead = cited if piece.lines else cited[: max(limit // 3, 1)]
     near = [*exact, *lead, *reasons] if piece.lines else [*reasons, *lead]
     linked = _usable(here, (other for each in [*near, *general][:limit] for other in _linked(here, each)))
-    around = _usable(
-        here, (each for name in _folders(piece.path) for each in trails.anchored_at(store, repository, name))
-    )
+    around = [each for folder in _folders(piece.path) for each in _of_folder(here, folder)]
     return [*near, *general, *linked, *around, *cited]
+
+
+def _of_folder(here: Here, folder: str) -> list[Memory]:
+    """A folder's instruction file can be long, and must not crowd out what the folder is for."""
+    found = _usable(here, trails.anchored_at(here.store, here.repository, folder))
+    return sorted(found, key=lambda each: each.details.get("indexed") == "instructions")
 
 
 def _linked(here: Here, memory: Memory) -> Iterator[Memory]:

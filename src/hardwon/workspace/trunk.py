@@ -52,14 +52,19 @@ def link_target(tip: Tip, path: str, link: Blob) -> str:
 
 
 def texts_of(tip: Tip, blobs: Collection[str], most_bytes: int) -> dict[str, str]:
-    """Leaves out those that are larger, binary, or missing from a partial clone."""
-    sizes = _ask(tip.root, "cat-file", "--batch-check=%(objectname) %(objectsize)", lines=blobs) if blobs else ""
-    listed = (line.split() for line in sizes.splitlines())
-    small = {name for name, size in listed if size.isdigit() and int(size) <= most_bytes}
+    """One that is larger, or binary, is empty. One that a partial clone has not fetched is left out."""
+    if not blobs:
+        return {}
+    # Asked for an object that it may not fetch, git gives up on the whole batch.
+    objects = _ask(tip.root, "rev-list", "--objects", "--no-walk", "--quiet", "--missing=print", tip.commit, "--")
+    fetched = set(blobs).difference(line.removeprefix("?") for line in objects.splitlines() if line.startswith("?"))
+    sizes = _ask(tip.root, "cat-file", "--batch-check=%(objectname) %(objectsize)", lines=fetched)
+    present = {name: int(size) for name, size in map(str.split, sizes.splitlines()) if size.isdigit()}
+    small = [name for name, size in present.items() if size <= most_bytes]
     if (contents := read_objects(tip.root, small, _SECONDS)) is None:
         raise _unreadable(tip.root)
-    texts = {name: as_text(content) for name, content in contents.items() if content is not None}
-    return {name: text for name, text in texts.items() if "\0" not in text}
+    texts = {name: as_text(contents.get(name) or b"") for name in present}
+    return {name: "" if "\0" in text else text for name, text in texts.items()}
 
 
 def commits_since(tip: Tip, known: str, most: int) -> list[Commit]:
