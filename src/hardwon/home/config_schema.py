@@ -35,7 +35,7 @@ def tightened(settings: Settings, given: dict[str, Any]) -> Settings:
     merged = settings._asdict()
     for name, value in given.items():
         current = merged[name]
-        if name.startswith(("retention", "review", "search")):
+        if name.startswith(("proposals", "retention", "review", "search")):
             raise ValueError(f"`{name.replace('_', '.', 1)}` belongs in the user's own config.toml")
         if name == "enabled":
             merged[name] = current and value
@@ -89,6 +89,15 @@ def _one_of(choices: tuple[str, ...]) -> Callable[[Any], Any]:
     return read
 
 
+def _matching(pattern: str, description: str) -> Callable[[Any], str]:
+    def read(value: Any) -> str:
+        if not isinstance(value, str) or (value and not re.fullmatch(pattern, value, re.ASCII)):
+            raise ValueError(description)
+        return value
+
+    return read
+
+
 def _duration(value: Any) -> float:
     if not isinstance(value, str) or (seconds := seconds_in(value)) is None:
         raise ValueError('a span such as "30d", or "never"')
@@ -116,6 +125,10 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "retention.max_size": _size,
     **{f"guard.{name}": _one_of(_ANSWERS) for name in ("destructive", "production", "repeated")},
     "guard.production_patterns": _strings,
+    "proposals.url": _matching(r"https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?(?:/[\w./-]*)?", "an http(s) address"),
+    "proposals.model": _matching(r"\S+", "a model's name"),
+    "proposals.key_variable": _matching(r"[A-Z_][A-Z\d_]*", "the name of an environment variable, not the key"),
+    "proposals.daily_tokens": _count,
     "agents.kinds": lambda value: tuple(map(_one_of(KINDS), _strings(value))),
     "agents.paths": lambda value: (_strings(value),),
 }

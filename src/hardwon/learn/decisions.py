@@ -16,6 +16,8 @@ _DECIDED = r"(?i)^(?:\w+ ){0,2}(?:decisions?|rationale|trade-?offs?)(?: made)?(?
 _APPROACH = r"(?i)^(?:\w+ )?(?:approach|solution|design)(?::|$)"
 _REJECTED = r"(?i)^(?:\w+ )?alternatives?(?: considered)?$|^(?:rejected|why not)\b"
 _PURPOSE = r"(?i)^(?:context|goals?|problem|summary|overview|background|motivation|objective)\b"
+_GOAL = r"(?i)^(?:goals?|summary|overview|objective)$"
+_CHANGE_OF_COURSE = r"(?i)\b(?:instead of|rather than)\b"
 # These tell how things were, or how the work will be checked.
 _NO_CHOICES = rf"{_PURPOSE}|\b(?:verif|test|root cause|current|bug|issue|risk|analysis)"
 _IN_PLACE_OF = r"(?i)(?:\binstead of|\brather than|, not) ((?:`[^`]*`|[^,;:()—.`]|\.(?=\w))+)"
@@ -63,6 +65,8 @@ def _choices(passages: Sequence[Passage]) -> Iterator[tuple[str, Passage]]:
     declared = [each for each in whole if _is_under(each, _DECIDED) or re.match(r"(?i)decision: ", each.text)]
     yield from ((each.text, each) for each in declared if not each.is_nested)
     for passage in whole:
+        if _is_under(passage, _GOAL) and not passage.is_item and re.search(_CHANGE_OF_COURSE, passage.text):
+            yield passage.text, passage
         if passage in declared or any(re.search(_NO_CHOICES, heading) for heading in passage.headings[1:]):
             continue
         sentences = sentences_in(re.sub(r'`[^`]*`|"[^"]*"', "X", passage.text))  # what it quotes is not its reasoning

@@ -90,7 +90,7 @@ def _repeats(trial: Trial, at_the_top: Streak) -> bool:
 def _working(streak: Streak) -> Memory:
     trial = min(streak[:_MOST_CITED], key=lambda each: len(each.command))
     task, does = _WORDS[trial.job]
-    does = "runs some of the tests; name others likewise" if trial.form else does + _where(trial)
+    does = "runs some of the tests, and takes other targets too" if trial.form else does + _where(trial)
     return _fact(streak, trial, f"How to {task}{_where(trial)}", f"`{trial.command}` {does}.", {"works": True})
 
 

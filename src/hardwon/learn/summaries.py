@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hardwon.learn.citing import changed_files, drawn_from
 from hardwon.learn.prose import passages_in, sentences_in, title_of
-from hardwon.learn.steps import steps_of
+from hardwon.learn.steps import Step, steps_of
 from hardwon.model.events import Event
 from hardwon.model.ids import fingerprint
 from hardwon.model.memories import Memory
@@ -15,13 +15,20 @@ from hardwon.model.wording import plural, shorten, word_set
 from hardwon.privacy.screening import is_standing_order
 from hardwon.runs.programs import CHECKS
 
-_MOST_FILES, _MOST_FAILURES, _MOST_CHECKS, _LONGEST_OUTCOME = 8, 3, 3, 400
+_MOST_FILES, _MOST_FAILURES, _LONGEST_OUTCOME = 8, 3, 400
 _ASSENT = word_set(
     "yes yeah yep ok okay sure please go ahead continue proceed sounds looks good great fine thanks sorry let lets "
     "try again now fix implement add make change one both option first second plan done following"
 )
-_PLEASANTRY = r"(?i)^(?:(?:all )?done|perfect|great|excellent|you're (?:\w+ )?right|good (?:catch|point|call))\W*$"
-_ASIDE = r"(?i)^(?:here(?:'s| is| are)|let me|would you|want me|i'll|now (?:let|i))\b|\?$|^\W*★"
+_LEAD_IN = r"(?i)\A[^\n:]{0,60}\b(?:the following|this feedback|as follows)\b[^\n:]{0,60}:\s+(?=\S)"
+_PLEASANTRY = (
+    r"(?i)^(?:(?:all )?done|looks good|perfect|great|excellent|good (?:catch|point|call)"
+    r"|you're (?:\w+ )?right|i(?: have|'ve) (?:completed|finished) the task)\W*$"
+)
+_ASIDE = (
+    r"(?i)^(?:here(?:'s| is| are)|let me|would you|want me|i'll|i will|i(?:'m| am) (?:now )?ready|now (?:let|i))\b"
+    r"|\?$"
+)
 
 
 class Work(NamedTuple):
@@ -60,15 +67,13 @@ def _turns(events: Sequence[Event]) -> Iterator[Work]:
 
 
 def _says_what(prompt: str) -> bool:
-    """ "Yes, go ahead" carries on with what was asked before."""
+    """A mere "go ahead" carries on with what was asked before."""
     return any(term not in _ASSENT and term not in STOP_WORDS and len(term) > 1 for term in terms_of(prompt[:500]))
 
 
 def _summary(work: Work) -> Memory | None:
     closing, changed = work.events[-1], changed_files(work.events)
-    said = work.asked.text if work.asked else ""
-    intent = shorten((title_of(said) if work.asked and work.asked.type == "plan" else "") or said, 200)
-    outcome = _outcome(closing.text)
+    intent, outcome = _intent(work.asked) if work.asked else "", _outcome(closing.text)
     if not (intent or outcome):
         return None
     files, failures, checks = list(changed), _failures(work.events), _checks(work.events)
@@ -95,15 +100,21 @@ def _summary(work: Work) -> Memory | None:
     )
 
 
+def _intent(asked: Event) -> str:
+    title = title_of(asked.text) if asked.type == "plan" else ""
+    return shorten(title or re.sub(_LEAD_IN, "", asked.text.strip()), 200)
+
+
 def _outcome(message: str) -> str:
     """The opening of the agent's own account. An order in it would be recalled as if someone had given it."""
+    sentences = (sentence for passage in passages_in(message[:6000]) for sentence in sentences_in(passage.text))
     kept: list[str] = []
-    for passage in passages_in(message[:6000]):
-        for sentence in sentences_in(passage.text):
-            if len(" ".join([*kept, sentence])) > _LONGEST_OUTCOME and kept:
-                return re.sub(r"(?:^|(?<=\.) )[^.]*:$", "", " ".join(kept))
-            if not (re.search(_PLEASANTRY, sentence) or re.search(_ASIDE, sentence) or is_standing_order(sentence)):
-                kept.append(shorten(sentence, _LONGEST_OUTCOME) + "." * (sentence[-1] not in ".:!…"))
+    for sentence in sentences:
+        if kept and len(" ".join([*kept, sentence])) > _LONGEST_OUTCOME:
+            break
+        if not (re.search(_PLEASANTRY, sentence) or re.search(_ASIDE, sentence) or is_standing_order(sentence)):
+            # What a colon led to may be code, or cut off.
+            kept.append(shorten(sentence.rstrip(":"), _LONGEST_OUTCOME) + "." * (sentence[-1] not in ".!…"))
     return " ".join(kept)
 
 
@@ -121,15 +132,18 @@ def _failures(events: Sequence[Event]) -> dict[str, Event]:
 def _checks(events: Sequence[Event]) -> dict[str, Event]:
     """The last run of each kind of check."""
     edited_at = max((event.time for event in events if event.type == "edit" and changed_files([event])), default=0)
-    latest: dict[str, tuple[str, Event]] = {}
+    latest: dict[str, tuple[list[Step], Event, str]] = {}
     for event in events:
         steps = [step for step in steps_of(event) if step.job in CHECKS]
-        if steps and event.reading and event.reading.verdict != "unknown":
-            # A line of several checks has one verdict.
+        if event.reading and event.reading.verdict != "unknown":
+            latest.update({step.job: (steps, event, event.reading.verdict) for step in steps})
+    said = {}
+    for steps, event, verdict in latest.values():
+        # A line of several checks has one verdict, and its failure may be of one that has since passed.
+        if verdict == "passed" or all(latest[step.job][1] is event for step in steps):
             commands = shorten(" && ".join(dict.fromkeys(step.command for step in steps)), 120)
-            said = f"`{commands}` {event.reading.verdict}{' before the last edit' * (event.time < edited_at)}"
-            latest.update({step.job: (said, event) for step in steps})
-    return dict(list(latest.values())[:_MOST_CHECKS])
+            said[f"`{commands}` {verdict}{' before the last edit' * (event.time < edited_at)}"] = event
+    return said
 
 
 def _commit_made_by(event: Event) -> str:

@@ -31,6 +31,10 @@ class Settings(NamedTuple):
     guard_production: Answer = "record"
     guard_repeated: Answer = "record"
     guard_production_patterns: tuple[str, ...] = ()
+    proposals_url: str = ""  # with none, no model is asked
+    proposals_model: str = ""
+    proposals_key_variable: str = ""
+    proposals_daily_tokens: int = 100_000
     agents_kinds: tuple[str, ...] = KINDS
     agents_paths: tuple[tuple[str, ...], ...] = ()  # a path must match a glob in each of these
 

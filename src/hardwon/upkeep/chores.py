@@ -48,6 +48,10 @@ def upkeep(home: Home, current: Checkout | None = None, *, rebuild: bool = False
         reflect(home, store)
         indexed = index_recorded(home, store, current)
         settings = load_settings(home, "")
+        if settings.proposals_url:
+            from hardwon.upkeep.proposing import ask_the_model
+
+            ask_the_model(home, store, settings)
         with store.transaction():
             expired = lifecycle.expire(store, settings)
             snapshots.drop_older_than(store, time.time() - 2 * DAY)

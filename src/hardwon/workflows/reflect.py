@@ -27,6 +27,7 @@ from hardwon.store.sessions import Session
 from hardwon.workflows.learning import settings_of
 from hardwon.workspace.packages import is_package
 
+_WITHDRAWN = "later events show something else"
 _OF_ONE_SESSION = (("correction", "chat"), ("decision", "agent"), ("summary", "agent"))
 
 
@@ -38,7 +39,8 @@ def reflect(home: Home, store: Store, advance: Callable[[], None] = lambda: None
             settings, done = settings_of(home, store, repository), list(group)
             for session in done:
                 with _noting_mishaps(home):
-                    _reflect_on(store, session, settings)
+                    while not _reflect_on(store, session, settings):
+                        continue
                 advance()
             with store.transaction():
                 _draw_facts(store, repository, settings)
@@ -59,13 +61,13 @@ def _noting_mishaps(home: Home) -> Iterator[None]:
         note_mishap(home, "learning", error)
 
 
-def _reflect_on(store: Store, session: Session, settings: Settings) -> None:
-    # The reading is slow, so it is done before the write lock is taken.
+def _reflect_on(store: Store, session: Session, settings: Settings) -> bool:
+    """The reading is slow, so it is done before the write lock is taken. False if an event was erased meanwhile."""
     events = [_with_commit_output(store, event) for event in timeline.latest(store, session.id, limit=-1)]
     tried, drafts = trials_in(events), [*corrections_in(events), *decisions_in(events), *summaries_in(events)]
     with store.transaction():
         if not timeline.still_has(store, session.id, events):
-            return  # erased meanwhile
+            return False
         trials.replace(store, session.id, tried)
         cited = filter(None, (memories.get(store, name) for name in memories.citing(store, session.id)))
         earlier = [each for each in cited if each.derived and (each.kind, each.authority) in _OF_ONE_SESSION]
@@ -73,6 +75,7 @@ def _reflect_on(store: Store, session: Session, settings: Settings) -> None:
             known = {each.fingerprint for each in earlier}
             drafts, earlier = [draft for draft in drafts if draft.fingerprint not in known], []
         _replace(store, session.repository, settings, earlier, [each._replace(owner=session.owner) for each in drafts])
+    return True
 
 
 def _with_commit_output(store: Store, event: Event) -> Event:
@@ -91,7 +94,9 @@ def _draw_facts(store: Store, repository: str, settings: Settings) -> None:
     ]
     roots = repositories.roots_of(store, repository)
     facts = facts_from(usable, lambda folder: any(is_package(root, folder) for root in roots))
-    _replace(store, repository, settings, earlier, facts)
+    # One that came from another store rests on runs that were never seen here.
+    own = [fact for fact in earlier if any(sessions.get(store, source.id) for source in fact.sources)]
+    _replace(store, repository, settings, own, facts)
 
 
 def _propose_rules(store: Store, repository: str, settings: Settings) -> None:
@@ -106,7 +111,9 @@ def _replace(
     current = {draft.fingerprint: draft._replace(repository=repository) for draft in drafts}
     for memory in earlier:
         if memory.fingerprint not in current and memory.status in ("active", "pending"):
-            gate.withdraw(store, repository, memory.identity, "its evidence now shows something else")
+            gate.withdraw(store, repository, memory.identity, _WITHDRAWN)
+        elif memory.status == "superseded" and memory.status_reason != _WITHDRAWN:
+            current.pop(memory.fingerprint, None)  # a stronger source has overruled it
     for name, draft in current.items():
         # The gate lets newer evidence teach an erased lesson again; this one would quote the old.
         if not tombstones.stop(store, [("identity", repository, store.digest(name))], draft.created_at):

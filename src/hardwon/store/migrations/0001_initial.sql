@@ -50,6 +50,7 @@ CREATE TABLE sessions (
     thinned INTEGER NOT NULL, -- retention has taken events, so it cannot be learned again
     restored INTEGER NOT NULL, -- it came from an export, which has none of the host's ids
     reflected REAL NOT NULL DEFAULT 0, -- its `recorded_at` when it was last gone over as a whole
+    shown_until REAL NOT NULL DEFAULT 0, -- the optional model has been shown its events up to this time
     PRIMARY KEY (tenant, id)
 ) WITHOUT ROWID;
 CREATE INDEX sessions_by_host ON sessions (tenant, repository, host, host_id);
@@ -195,6 +196,13 @@ CREATE TABLE trials (
     instead TEXT NOT NULL,
     instead_event TEXT NOT NULL,
     PRIMARY KEY (tenant, session, command)
+) WITHOUT ROWID;
+
+CREATE TABLE model_use (
+    tenant TEXT NOT NULL,
+    day TEXT NOT NULL, -- in UTC
+    tokens INTEGER NOT NULL,
+    PRIMARY KEY (tenant, day)
 ) WITHOUT ROWID;
 
 -- Memories

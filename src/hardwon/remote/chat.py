@@ -1,0 +1,64 @@
+"""One request to an OpenAI-compatible chat endpoint."""
+
+import json
+from http.client import HTTPException
+from typing import Any, NamedTuple
+from urllib.error import HTTPError
+from urllib.parse import urlsplit
+from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
+
+from hardwon.model.errors import BadConfig, HardwonError
+
+_SECONDS, _LARGEST_REPLY = 60, 1_000_000
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+_REMEDY = "Check [proposals] in Hardwon's configuration; the next upkeep tries again."
+
+
+class EndpointFailed(HardwonError):
+    code = "endpoint_failed"
+
+
+class EndpointRefused(EndpointFailed):
+    """The model never ran, so nothing was spent."""
+
+
+class Reply(NamedTuple):
+    text: str
+    tokens: int | None  # in and out, where the endpoint counts them
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    """A redirect would take the key to an address that the user never gave."""
+
+    def redirect_request(self, *_: Any, **__: Any) -> None:
+        return None
+
+
+class Chat:
+    def __init__(self, url: str, model: str, key: str) -> None:
+        is_local = urlsplit(url).hostname in _THIS_MACHINE
+        if key and not is_local and not url.startswith("https:"):
+            raise BadConfig("`proposals.url` would send the key unencrypted.", "Give an https:// address.")
+        self._url, self._model = url.rstrip("/") + "/chat/completions", model
+        self._headers = {"Content-Type": "application/json", **({"Authorization": f"Bearer {key}"} if key else {})}
+        self._opener = build_opener(_NoRedirects, ProxyHandler({} if is_local else None))
+
+    def ask(self, instructions: str, question: str, most_tokens: int) -> Reply:
+        messages = [{"role": "system", "content": instructions}, {"role": "user", "content": question}]
+        body = json.dumps({"model": self._model, "messages": messages, "max_tokens": most_tokens}).encode()
+        try:
+            with self._opener.open(Request(self._url, body, self._headers), timeout=_SECONDS) as response:
+                answer = json.loads(response.read(_LARGEST_REPLY))
+            text, tokens = answer["choices"][0]["message"]["content"], (answer.get("usage") or {}).get("total_tokens")
+        except HTTPError as error:
+            error.close()
+            raise EndpointRefused(f"The model's endpoint answered with HTTP {error.code}.", _REMEDY) from error
+        except (OSError, HTTPException) as error:
+            is_refused = isinstance(getattr(error, "reason", None), OSError)  # urllib wraps what stops it connecting
+            failure = EndpointRefused if is_refused else EndpointFailed
+            raise failure("The model's endpoint did not answer.", _REMEDY) from error
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise EndpointFailed("The model's endpoint gave no chat completion.", _REMEDY) from error
+        return Reply(
+            text if isinstance(text, str) else "", tokens if type(tokens) is int and 0 < tokens < 2**31 else None
+        )

@@ -1,0 +1,28 @@
+"""What the optional model has been shown, and what it has cost."""
+
+import time
+
+from hardwon.store.connection import Store
+
+
+def with_unshown_events(store: Store) -> list[tuple[str, float]]:
+    """Sessions, the latest first, each with the time up to which it has been shown."""
+    sql = """SELECT id, shown_until FROM sessions
+             WHERE tenant = :tenant AND shown_until < active_at ORDER BY active_at DESC"""
+    return [(session, moment) for session, moment in store.rows(sql)]
+
+
+def set_shown(store: Store, session: str, until: float) -> None:
+    store.run("UPDATE sessions SET shown_until = :until WHERE tenant = :tenant AND id = :id", until=until, id=session)
+
+
+def today() -> str:
+    return time.strftime("%Y-%m-%d", time.gmtime(time.time()))
+
+
+def spent(store: Store, day: str) -> int:
+    return int(store.value("SELECT tokens FROM model_use WHERE tenant = :tenant AND day = :day", day=day) or 0)
+
+
+def charge(store: Store, day: str, tokens: int) -> None:
+    store.insert("model_use", "(tenant, day) DO UPDATE SET tokens = model_use.tokens + :tokens", day=day, tokens=tokens)

@@ -1,0 +1,70 @@
+from learning.past import PASSED
+from learning.scenes import FAILING, NO_PYTEST
+
+
+def test_the_command_that_most_sessions_used_is_the_one_fact_for_its_job(past):
+    past.session().run("pytest -q 2>&1 | tail -5", PASSED).run("ruff check .", "All checks passed!").run("uv sync")
+    past.session().run("pytest -q", FAILING, 1)
+    past.session().run("tox", PASSED)
+    assert past.commands() == {("pytest -q", True), ("ruff check .", True), ("uv sync", True)}
+    (fact,) = (each for each in past.learn("fact") if each.details["job"] == "test")
+    assert (fact.title, fact.authority, fact.confirmations) == ("How to run the tests", "evidence", 2)
+
+
+def test_one_offs_teach_nothing(past):
+    session = past.session().change("run_tests.py")
+    for command in (
+        "pytest test_stock.py",
+        "pytest -k reserved",
+        "python run_tests.py",
+        "pip install pyyaml",
+        "sudo npm install",
+        "go build -o /tmp/shop",
+        "cd /elsewhere && make test",
+        "pnpm --filter web test",
+    ):
+        session.run(command, PASSED)
+    assert past.commands() == set()
+
+
+def test_a_runner_that_is_always_aimed_is_stated_once_it_is_a_habit(past):
+    for target in ("mail", "cache"):
+        past.session().run(f"./runtests.py {target}", PASSED)
+    assert past.commands() == set()
+    past.session().run("./runtests.py forms", PASSED)
+    assert past.commands() == {("./runtests.py mail", True)}
+
+
+def test_a_tempting_command_is_named_until_it_works(past):
+    past.session().run("pytest", NO_PYTEST, 127).run("uv run pytest", PASSED)
+    (warning,) = (each for each in past.learn("fact") if not each.details["works"])
+    assert warning.text == "`pytest` does not work here; `uv run pytest` does."
+    assert warning.details["instead"] == "uv run pytest"
+    past.session().run("pytest", PASSED)
+    assert ("pytest", False) not in past.commands()
+
+
+def test_a_command_is_not_blamed_for_what_was_then_installed(past):
+    past.session().run("pytest", NO_PYTEST, 127).run("pip install pytest").run("python -m pytest", PASSED)
+    assert past.commands() == {("python -m pytest", True)}
+
+
+def test_a_command_that_no_longer_starts_is_withdrawn(past):
+    past.session().run("pytest", PASSED)
+    assert past.commands() == {("pytest", True)}
+    past.session().run("pytest", NO_PYTEST, 127)
+    assert past.commands() == set()
+
+
+def test_a_new_way_overtakes_an_old_one(past):
+    for _ in range(3):
+        past.session(days_ago=120).run("npm test", PASSED)
+    past.session().run("pnpm test", PASSED)
+    assert past.commands() == {("pnpm test", True)}
+
+
+def test_each_package_has_its_facts_and_a_mere_subfolder_has_none(past, repo):
+    repo.write("web/package.json", "{}")
+    past.session().run("npm test").run("cd web && npm test").run("cd docs && npm test").run("make -C api lint")
+    found = {(fact.details["directory"], fact.details["command"]) for fact in past.learn("fact")}
+    assert found == {(".", "npm test"), ("web", "cd web && npm test"), ("api", "make -C api lint")}
