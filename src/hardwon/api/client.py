@@ -17,7 +17,7 @@ from hardwon.model.errors import BadInput, ModelMissing
 from hardwon.model.notes import Note
 from hardwon.store.opening import open_store
 from hardwon.upkeep import chores, embedding
-from hardwon.workflows import browse, forget, remember, review, search, why
+from hardwon.workflows import browse, forget, remember, resume, review, search, why
 from hardwon.workflows.auditing import note_reads
 from hardwon.workflows.here import Here
 from hardwon.workflows.notes import one_of
@@ -107,6 +107,12 @@ class Hardwon:
         """What an agent should know before it starts, fenced for its prompt and within `budget` tokens."""
         with self._here() as here:
             push = search.brief(here, task, budget)
+        return Brief(push.text, sum(push.costs.values()), builtins.list(push.costs))
+
+    def resume(self) -> Brief:
+        """Where the unfinished work in this worktree and branch stands. Its text is empty if there is none."""
+        with self._here() as here:
+            push = resume.resume(here)
         return Brief(push.text, sum(push.costs.values()), builtins.list(push.costs))
 
     def why(self, target: str, *, limit: int = 10) -> builtins.list[Memory]:

@@ -7,7 +7,21 @@ from typing import Annotated
 import typer
 
 from hardwon import __version__
-from hardwon.cli import care, custody, demo, journal, knowledge, memories, notes, review, runs, search, setup, trust
+from hardwon.cli import (
+    care,
+    custody,
+    demo,
+    handoffs,
+    journal,
+    knowledge,
+    memories,
+    notes,
+    review,
+    runs,
+    search,
+    setup,
+    trust,
+)
 from hardwon.model.errors import HardwonError
 from hardwon.privacy.text import readable
 
@@ -17,7 +31,7 @@ app.command(context_settings={"allow_interspersed_args": False})(runs.run)
 for _command in (
     *(demo.demo, setup.init, journal.import_, runs.fix, runs.digest),
     *(knowledge.why, knowledge.index),
-    *(search.recall, search.brief, memories.list_, memories.show, journal.log),
+    *(search.recall, search.brief, handoffs.resume, memories.list_, memories.show, journal.log),
     *(notes.remember, notes.edit, notes.history, notes.rollback),
     *(trust.pin, trust.unpin, trust.feedback, trust.verify, trust.propose),
     *(custody.forget, journal.export, custody.backup, custody.restore, custody.rotate_key),
@@ -25,6 +39,7 @@ for _command in (
 ):
     app.command(_command.__name__.rstrip("_").replace("_", "-"))(_command)
 app.add_typer(review.app, name="review")
+app.add_typer(handoffs.snapshot, name="snapshot")
 app.add_typer(custody.audit, name="audit")
 
 

@@ -22,7 +22,7 @@ audit = typer.Typer(rich_markup_mode=None, no_args_is_help=True, help="Read and 
 
 
 def forget(
-    name: Annotated[str, typer.Argument(metavar="[ID]", help="A memory, an event or a session.")] = "",
+    name: Annotated[str, typer.Argument(metavar="[ID]", help="A memory, an event, a session or a snapshot.")] = "",
     session: Annotated[str, typer.Option(metavar="ID", help="A session, by its id or the host's.")] = "",
     repository: Annotated[bool, typer.Option("--repository", help="All of this repository.")] = False,
     person: Annotated[str, typer.Option(metavar="NAME", help="A user's sessions and memories.")] = "",

@@ -95,18 +95,25 @@ def log(
     ] = None,
     failed: Annotated[bool, typer.Option("--failed", help="Find past commands that failed.")] = False,
     risky: Annotated[bool, typer.Option("--risky", help="Find destructive and production commands.")] = False,
+    commit: Annotated[str, typer.Option(metavar="REV", help="Show the turns whose changes a commit took.")] = "",
+    drafts: Annotated[bool, typer.Option("--drafts", help="Show the turns whose changes are uncommitted.")] = False,
     limit: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many to list or find.")] = 50,
     as_json: AsJson = False,
 ) -> None:
-    """Show a session's timeline, or search past commands."""
+    """Show a session's timeline or a commit's reasons, or search past commands."""
+    from hardwon.cli.handoffs import show_turns
     from hardwon.workflows.opening import open_here
 
     is_search = search is not None or failed or risky
-    if bool(session) + sessions + is_search > 1:
-        raise BadInput("A session, --sessions and a search are three different views.", "Ask for one at a time.")
+    if bool(session) + sessions + is_search + bool(commit) + drafts > 1:
+        raise BadInput(
+            "A session, --sessions, --commit, --drafts and a search are different views.", "Ask for one at a time."
+        )
     with open_here() as here:
         if sessions:
             _list_sessions(here, limit, as_json)
+        elif commit or drafts:
+            show_turns(here, commit, as_json)
         elif is_search:
             _search(here, search or "", limit, as_json, failed=failed, risky=risky)
         else:

@@ -6,13 +6,15 @@ from hardwon.govern import chain
 from hardwon.govern.lineage import Doomed
 from hardwon.model.actors import Actor
 from hardwon.model.ids import new_id
-from hardwon.store import audit, deletion, episodes, people, repositories, search, snapshots, tombstones
+from hardwon.store import audit, deletion, episodes, people, repositories, search, snapshots, stashes, tombstones
 from hardwon.store.connection import Store
 from hardwon.store.deletion import Erasure
 
 
 def counts_of(doomed: Doomed) -> dict[str, int]:
-    return {name: len(getattr(doomed, name)) for name in ("memories", "events", "sessions", "repositories")}
+    return {
+        name: len(getattr(doomed, name)) for name in ("memories", "events", "sessions", "snapshots", "repositories")
+    }
 
 
 def erase(store: Store, doomed: Doomed, actor: Actor) -> Erasure:
@@ -29,6 +31,8 @@ def erase(store: Store, doomed: Doomed, actor: Actor) -> Erasure:
     for memory in doomed.memories:
         deletion.delete_memory(store, memory)
         audit.append(store, actor, "erased", memory, erasure.id)
+    for stash in doomed.snapshots:
+        stashes.delete(store, stash)
     for repository in doomed.repositories:
         repositories.delete(store, repository)
     repositories.drop_names(store, doomed.names)
@@ -49,6 +53,7 @@ def _bury(store: Store, doomed: Doomed, now: float) -> None:
         marks += [("event", event), *(("alias", alias) for alias in deletion.aliases_of(store, event))]
     marks += [("episode", episode.session, episode.signature.exact) for _, episode in doomed.episodes.values()]
     marks += [*(("person", name) for name in doomed.people), *(("name", name) for name in doomed.names)]
+    marks += [("stash", stash) for stash in doomed.snapshots]
     tombstones.bury(store, marks)
     # A session may go on, and a lesson may be learned anew.
     for session in doomed.sessions.values():

@@ -3,11 +3,13 @@
 import json
 from collections.abc import Callable, Iterable
 
+from hardwon.home.files import decode
 from hardwon.model.claims import same_words
 from hardwon.model.episodes import Episode
 from hardwon.model.events import Event
 from hardwon.model.memories import Memory
-from hardwon.store import episodes, memories, repositories, sessions, timeline, tombstones
+from hardwon.model.stashes import Stash
+from hardwon.store import episodes, memories, repositories, sessions, stashes, timeline, tombstones
 from hardwon.store.connection import Store
 from hardwon.store.sessions import Session
 
@@ -22,6 +24,7 @@ class Doomed:
         self.events: dict[str, Event] = {}
         self.sessions: dict[str, Session] = {}
         self.episodes: dict[tuple[str, str], tuple[str, Episode]] = {}
+        self.snapshots: set[str] = set()
         self.repositories: set[str] = set()
         self.people: set[str] = set()
         self.names: set[str] = set()  # of checkouts and remotes
@@ -29,7 +32,15 @@ class Doomed:
         self.unlearnable: set[str] = set()  # memories that their evidence must not teach again
 
     def __bool__(self) -> bool:
-        return bool(self.memories or self.events or self.sessions or self.repositories or self.people or self.names)
+        return bool(
+            self.snapshots
+            or self.memories
+            or self.events
+            or self.sessions
+            or self.repositories
+            or self.people
+            or self.names
+        )
 
     def add_memory(self, memory: Memory) -> None:
         """One that is named outright. The events that only repeat it go too, such as the command that saved it."""
@@ -52,6 +63,7 @@ class Doomed:
 
     def add_session(self, session: Session) -> None:
         self.sessions[session.id] = session
+        self.add_stashes(lambda stash: session.id in stash.sessions)
         self._add_citing(session.id)
         for identity, episode in episodes.of_session(self.store, session.id):
             self._add_episode(identity, episode)
@@ -61,6 +73,7 @@ class Doomed:
 
     def add_repository(self, repository: str) -> None:
         self.repositories.add(repository)
+        self.add_stashes(lambda stash: stash.repository == repository)
         for session in sessions.recent(self.store, repository, limit=2**31):
             self.add_session(session)
         for memory in memories.of_repository(self.store, repository):
@@ -68,6 +81,7 @@ class Doomed:
 
     def add_person(self, name: str) -> None:
         self.people.add(name)
+        self.add_stashes(lambda stash: stash.owner == name)
         for session in sessions.everywhere(self.store):
             if session.owner == name:
                 self.add_session(session)
@@ -87,6 +101,7 @@ class Doomed:
                         self.envelopes.update([event.id] * matches("\n".join((event.tool, event.model, event.agent))))
         if repository:
             return
+        self.add_stashes(lambda stash: any(map(matches, self._texts_of(stash))))
         for identity, episode in episodes.everywhere(self.store):
             if matches(_text_of(episode.to_dict())):
                 self._add_episode(identity, episode)
@@ -98,6 +113,7 @@ class Doomed:
 
     def add_buried(self, witness: Store) -> None:
         """All that the tombstones in `witness` name. It may be this store, or the one that this replaces."""
+        self.add_stashes(lambda stash: tombstones.stop(witness, [("stash", stash.id)]))
         for session in sessions.everywhere(self.store):
             if tombstones.stop(witness, [("session", session.host, session.host_id)], session.started_at):
                 self.add_session(session)
@@ -115,6 +131,15 @@ class Doomed:
         for known in repositories.known(self.store):
             names = (*known.remotes, *(each.path for each in known.checkouts))
             self.names.update(name for name in names if tombstones.stop(witness, [("name", name)]))
+
+    def add_stashes(self, is_doomed: Callable[[Stash], bool]) -> None:
+        self.snapshots.update(stash.id for stash in stashes.everywhere(self.store) if is_doomed(stash))
+
+    def _texts_of(self, stash: Stash) -> Iterable[str]:
+        yield "\n".join((stash.note, stash.branch, *stash.left_out))
+        for file in stashes.files_of(self.store, stash.id):
+            yield file.path
+            yield from (decode(content.data) for content in file[1:] if content)
 
     def _add_chosen(self, memory: Memory) -> None:
         self.unlearnable.add(memory.id)

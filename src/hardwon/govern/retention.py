@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from hardwon.model.actors import SYSTEM
 from hardwon.model.settings import Settings
-from hardwon.store import audit, deletion, episodes, sessions
+from hardwon.store import audit, deletion, episodes, sessions, stashes
 from hardwon.store.connection import Store
 
 _HEADROOM = 0.9  # so that a store at its cap is not trimmed again at every event
@@ -31,6 +31,12 @@ def apply(store: Store, settings: Settings) -> int:
     if store.size() > settings.retention_max_size:
         steps = [*(drop for _, drop in classes), lambda session: _drop_if_bare(store, session)]
         dropped += _make_room(store, [session.id for session in oldest_first], steps, settings.retention_max_size)
+    # Someone asked for these to be kept, so they are the last to make room.
+    for stash in reversed(stashes.everywhere(store)):
+        if stash.created_at < time.time() - settings.retention_output or store.size() > settings.retention_max_size:
+            with store.transaction():
+                stashes.delete(store, stash.id)
+            dropped += 1
     if dropped:
         with store.transaction():
             audit.append(store, SYSTEM, "retention", str(dropped))

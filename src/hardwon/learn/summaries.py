@@ -6,19 +6,21 @@ from typing import NamedTuple
 
 from hardwon.learn.citing import changed_files, drawn_from
 from hardwon.learn.prose import passages_in, sentences_in, title_of
-from hardwon.learn.steps import Step, steps_of
+from hardwon.learn.steps import Step, files_touched, steps_of
 from hardwon.model.events import Event
 from hardwon.model.ids import fingerprint
-from hardwon.model.memories import Memory
+from hardwon.model.memories import Anchor, Memory
 from hardwon.model.terms import STOP_WORDS, terms_of
 from hardwon.model.wording import plural, shorten, word_set
 from hardwon.privacy.screening import is_standing_order
 from hardwon.runs.programs import CHECKS
 
 _MOST_FILES, _MOST_FAILURES, _LONGEST_OUTCOME = 8, 3, 400
+_MOST_ANCHORS = 100  # a commit that takes any one of its files must find it
 _ASSENT = word_set(
     "yes yeah yep ok okay sure please go ahead continue proceed sounds looks good great fine thanks sorry let lets "
-    "try again now fix implement add make change one both option first second plan done following"
+    "try again now fix implement add make change one both option first second plan done following "
+    "carry keep going resume"
 )
 _LEAD_IN = r"(?i)\A[^\n:]{0,60}\b(?:the following|this feedback|as follows)\b[^\n:]{0,60}:\s+(?=\S)"
 _PLEASANTRY = (
@@ -57,7 +59,7 @@ def _turns(events: Sequence[Event]) -> Iterator[Work]:
     """A turn that was interrupted is part of the next."""
     asked, start, has_begun = None, 0, False
     for at, event in enumerate(events):
-        if event.type == "plan" or (event.type == "prompt" and not has_begun and (not asked or _says_what(event.text))):
+        if event.type == "plan" or (event.type == "prompt" and not has_begun and (not asked or says_what(event.text))):
             asked = event
         has_begun |= event.type == "edit"
         was_cut_off = any(each.type == "interruption" for each in events[at + 1 : at + 2])
@@ -66,14 +68,14 @@ def _turns(events: Sequence[Event]) -> Iterator[Work]:
             start, has_begun = at + 1, False
 
 
-def _says_what(prompt: str) -> bool:
+def says_what(prompt: str) -> bool:
     """A mere "go ahead" carries on with what was asked before."""
     return any(term not in _ASSENT and term not in STOP_WORDS and len(term) > 1 for term in terms_of(prompt[:500]))
 
 
 def _summary(work: Work) -> Memory | None:
     closing, changed = work.events[-1], changed_files(work.events)
-    intent, outcome = _intent(work.asked) if work.asked else "", _outcome(closing.text)
+    intent, outcome = intent_of(work.asked) if work.asked else "", outcome_of(closing.text)
     if not (intent or outcome):
         return None
     files, failures, checks = list(changed), _failures(work.events), _checks(work.events)
@@ -87,8 +89,10 @@ def _summary(work: Work) -> Memory | None:
         for name, each in details.items()
         if each
     )
-    quoted = [closing, work.asked, *changed.values(), *failures.values(), *checks.values(), committed]
-    return drawn_from(
+    # Every edit is cited, since their content is what ties the turn to its commits.
+    edits = [event for event in work.events if files_touched([event]) & changed.keys()]
+    quoted = [closing, work.asked, *changed.values(), *failures.values(), *checks.values(), committed, *edits]
+    summary = drawn_from(
         [event for event in quoted if event],
         "summary",
         "agent",
@@ -98,14 +102,15 @@ def _summary(work: Work) -> Memory | None:
         fingerprint=fingerprint("summary", closing.text[-200:], str(int(closing.time))),
         files=files,
     )
+    return summary._replace(anchors=tuple(Anchor("file", path) for path in files[:_MOST_ANCHORS]))
 
 
-def _intent(asked: Event) -> str:
+def intent_of(asked: Event) -> str:
     title = title_of(asked.text) if asked.type == "plan" else ""
     return shorten(title or re.sub(_LEAD_IN, "", asked.text.strip()), 200)
 
 
-def _outcome(message: str) -> str:
+def outcome_of(message: str) -> str:
     """The opening of the agent's own account. An order in it would be recalled as if someone had given it."""
     sentences = (sentence for passage in passages_in(message[:6000]) for sentence in sentences_in(passage.text))
     kept: list[str] = []

@@ -35,6 +35,17 @@ def as_push(entries: Sequence[tuple[Memory, str]]) -> Push | None:
     return Push(text, f"Hardwon recalled {', '.join(costs)}: {shorten(first.text, 110)}", costs)
 
 
+def room_after(push: Push | None, budget: int) -> int:
+    return budget - sum(push.costs.values()) if push else budget
+
+
+def joined(pushes: Sequence[Push | None]) -> Push:
+    """In one fence. Its text is empty if there is nothing."""
+    found = list(filter(None, pushes))
+    costs = {name: tokens for push in found for name, tokens in push.costs.items()}
+    return Push(fence.joined([push.text for push in found]), "\n".join(push.notice for push in found), costs)
+
+
 def compose(hits: Sequence[Hit], budget: int = FAILURE_BUDGET) -> Push | None:
     room = budget - count_tokens(fence.wrap(""))
     entries: list[tuple[Memory, str]] = []

@@ -44,6 +44,7 @@ def delete_session(store: Store, session: str) -> None:
         store.run(f"DELETE FROM {table} WHERE tenant = :tenant AND session = :session", session=session)
     store.run("DELETE FROM sessions WHERE tenant = :tenant AND id = :session", session=session)
     recalls.blank(store, "session", session)
+    recalls.blank(store, "memory", session)  # a handoff is logged under the session that it tells of
 
 
 def delete_memory(store: Store, memory: str) -> None:

@@ -10,7 +10,18 @@ from hardwon.model.ids import new_id
 from hardwon.store.connection import Store
 
 _KEYED_BY_REPOSITORY = ("repository_aliases", "event_aliases", "imports", "index_marks")
-_MOVABLE = ("checkouts", "sessions", "artifacts", "sightings", "episodes", "memories", "anchors", "vectors", "tasks")
+_MOVABLE = (
+    "checkouts",
+    "stashes",
+    "sessions",
+    "artifacts",
+    "sightings",
+    "episodes",
+    "memories",
+    "anchors",
+    "vectors",
+    "tasks",
+)
 
 
 class Registration(NamedTuple):

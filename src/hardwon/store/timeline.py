@@ -50,6 +50,13 @@ def latest(store: Store, session: str, limit: int, *, since: float = 0, until: f
     return _select(store, condition, session=session, limit=limit, since=since, until=until)[::-1]
 
 
+def asked_before(store: Store, event: Event) -> list[Event]:
+    """The last few prompts and plans of its session that came before it, oldest first."""
+    condition = """e.session = :session AND e.time < :time AND e.type IN ('prompt', 'plan')
+                   ORDER BY e.time DESC LIMIT 5"""
+    return _select(store, condition, session=event.session, time=event.time)[::-1]
+
+
 def still_has(store: Store, session: str, events: list[Event]) -> bool:
     """Whether none of these events of the session has been erased since it was read."""
     sql = """SELECT e.id FROM events e JOIN payloads p ON p.tenant = e.tenant AND p.event = e.id

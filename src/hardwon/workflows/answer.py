@@ -5,13 +5,12 @@ from contextlib import suppress
 
 from hardwon.home import presence
 from hardwon.hosts import HOOKED
-from hardwon.model import fence
 from hardwon.model.errors import StoreError
 from hardwon.model.events import Event
 from hardwon.model.memories import Memory
 from hardwon.model.readings import Signature
 from hardwon.model.wording import plural
-from hardwon.recall.push import Push, compose
+from hardwon.recall.push import Push, compose, joined, room_after
 from hardwon.store import recalls
 from hardwon.store.recalls import Recall
 from hardwon.workflows.here import Here
@@ -72,10 +71,10 @@ class _Reply:
         from hardwon.recall import brief, moments
         from hardwon.workflows.briefing import brief_of
 
-        found = moments.at_the_start(self.here.store, self.here.repository)
-        self.add(
-            "start", brief_of(self.here, found, brief.START_BUDGET, self.history, host=self.event.host, said=self.known)
-        )
+        found, handoff = moments.at_the_start(self.here.store, self.here.repository), self._handoff(brief.START_BUDGET)
+        self.add("start", handoff)
+        budget = room_after(handoff, brief.START_BUDGET)
+        self.add("start", brief_of(self.here, found, budget, self.history, host=self.event.host, said=self.known))
 
     def prompt(self) -> None:
         from hardwon.recall import brief, moments
@@ -131,8 +130,17 @@ class _Reply:
         pushes = [push for _, push in self.pushes if delivers]
         if not (notices := [*(push.notice for push in pushes), *self.notices]):
             return None
-        costs = {memory: tokens for push in pushes for memory, tokens in push.costs.items()}
-        return Push(fence.joined([push.text for push in pushes]), "\n".join(notices), costs)
+        return joined(pushes)._replace(notice="\n".join(notices))
+
+    def _handoff(self, budget: int) -> Push | None:
+        """A subagent has its task from its parent."""
+        from hardwon.workflows.resume import handoff_for_a_brief
+
+        if self.event.agent:
+            return None
+        history = History(self.here.checkout, _GIT_SECONDS)
+        push = handoff_for_a_brief(self.here, history, budget, self.event.session)
+        return push if push and self.known.isdisjoint(push.costs) else None
 
     def _save_rule(self, text: str) -> None:
         from hardwon.workflows.remember import remember_prompt

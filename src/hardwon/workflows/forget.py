@@ -14,7 +14,7 @@ from hardwon.model.claims import same_words
 from hardwon.model.clock import iso
 from hardwon.model.errors import BadInput, NotFound, StoreLocked, StoreUnwritable
 from hardwon.privacy.text import readable
-from hardwon.store import copies, deletion, memories, people, sessions, spool, timeline, tombstones
+from hardwon.store import copies, deletion, memories, people, sessions, spool, stashes, timeline, tombstones
 from hardwon.store.connection import Store
 from hardwon.workflows.browse import find_session
 from hardwon.workflows.here import Here
@@ -28,7 +28,7 @@ _SHORTEST_TEXT = 3
 class Target(NamedTuple):
     """Exactly one of these."""
 
-    id: str = ""  # of a memory, an event or a session
+    id: str = ""  # of a memory, an event, a session or a snapshot
     session: str = ""
     repository: bool = False
     person: str = ""
@@ -102,7 +102,9 @@ def _doom(here: Here, target: Target) -> Doomed:
     elif target.repository and here.repository:
         doomed.add_repository(here.repository)
     elif target.person:
-        if target.person in {*people.names(here.store), *(each.owner for each in sessions.everywhere(here.store))}:
+        owners = [each.owner for each in sessions.everywhere(here.store)]
+        owners += [each.owner for each in stashes.everywhere(here.store)]
+        if target.person in {*people.names(here.store), *owners}:
             doomed.add_person(target.person)
     elif target.matching:
         if len(wanted := " ".join(target.matching.casefold().split())) < _SHORTEST_TEXT:
@@ -131,3 +133,5 @@ def _add_by_id(doomed: Doomed, name: str) -> None:
         doomed.add_event(event)
     elif session := sessions.get(doomed.store, name):
         doomed.add_session(session)
+    else:
+        doomed.add_stashes(lambda stash: stash.id == name)

@@ -17,7 +17,7 @@ from hardwon.recall import hybrid, moments
 from hardwon.recall.brief import START_BUDGET
 from hardwon.recall.fixes import find_fixes
 from hardwon.recall.judging import is_in_scope, judged
-from hardwon.recall.push import Push
+from hardwon.recall.push import Push, joined, room_after
 from hardwon.recall.ranking import Found
 from hardwon.recall.words import WordQuery
 from hardwon.runs.reading import signatures_quoted_in
@@ -28,6 +28,7 @@ from hardwon.workflows.briefing import brief_of
 from hardwon.workflows.here import Here
 from hardwon.workflows.notes import one_of
 from hardwon.workflows.prepare import redactor_of
+from hardwon.workflows.resume import handoff_for_a_brief
 from hardwon.workspace.history import History
 
 _SOURCE_TYPES = ("event", "session", "commit", "file", "memory", "url", "prompt")
@@ -73,7 +74,8 @@ def brief(here: Here, task: str = "", budget: int = START_BUDGET) -> Push:
     hits = _search(here, task, _HITS_FOR_A_BRIEF, Filters(), history).hits
     relevant = (memories.get(here.store, hit.memory.id) for hit in hits if hit.score >= hits[0].score / 2)
     candidates = chain(filter(None, relevant), moments.at_the_start(here.store, here.repository))
-    push = brief_of(here, candidates, budget, history) or Push("", "", {})
+    handoff = handoff_for_a_brief(here, history, budget * 2 // 3)
+    push = joined([handoff, brief_of(here, candidates, room_after(handoff, budget), history)])
     note_brief(here, push.costs)
     return push
 

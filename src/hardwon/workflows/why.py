@@ -8,15 +8,18 @@ from contextlib import suppress
 from hardwon.learn.owners import rule_for
 from hardwon.learn.shelves import OWNERS_FILES
 from hardwon.model.errors import BadInput, StoreLocked, StoreUnwritable
+from hardwon.model.footprints import essence
 from hardwon.model.memories import AUTHORITIES, Memory
 from hardwon.privacy.text import readable
 from hardwon.recall.judging import is_in_scope, judged
 from hardwon.store import indexed, memories, trails
 from hardwon.workflows.auditing import note_reads
+from hardwon.workflows.checkpoints import Turns
 from hardwon.workflows.here import Here
 from hardwon.workflows.index_commits import index_named
 from hardwon.workspace.anchoring import split_target
 from hardwon.workspace.blame import Past, Piece, past_of, piece_at
+from hardwon.workspace.files import read_file
 from hardwon.workspace.history import History
 
 _REASONS = ("policy", "constraint", "decision", "correction", "risk")
@@ -33,16 +36,28 @@ def why(here: Here, target: str, limit: int = 10) -> list[Memory]:
     if here.settings.enabled and indexed.mark(here.store, here.repository, "tip"):
         with suppress(StoreLocked, StoreUnwritable):
             index_named(here, past.commits[:limit])
+    turns = _turns_behind(here, history, piece, past, limit)
     rules = (rule for path in OWNERS_FILES for rule in indexed.of_document(here.store, here.repository, path))
     owners = list(filter(None, [rule_for(piece.path, _usable(here, rules))]))
-    found = {each.id: each for each in _closest_first(here, piece, past, limit) if each not in owners}
+    found = {each.id: each for each in _closest_first(here, piece, past, turns, limit) if each not in owners}
+    found.update({each.id: each for each in reversed(turns)})  # these name their commit
     chosen = [*list(found.values())[: max(limit - len(owners), 1)], *owners][:limit]
     hits = [judged(here.store, memory, history) for memory in chosen]
     note_reads(here, hits)
     return hits
 
 
-def _closest_first(here: Here, piece: Piece, past: Past, limit: int) -> list[Memory]:
+def _turns_behind(here: Here, history: History, piece: Piece, past: Past, limit: int) -> list[Memory]:
+    """The summary and the decisions of each turn that wrote it, the latest first."""
+    turns, text = Turns(here, history), (read_file(history.root, piece.path) or "").split("\n")
+    found = [turn for commit in past.commits[:limit] for turn in reversed(turns.taken_by(commit, past.names))]
+    # One commit may take several turns, of which only one wrote these lines.
+    lines = essence(line for first, last in piece.lines for line in text[first - 1 : last])
+    wrote = [turn for turn in found if any(not mark.footprint.added.isdisjoint(lines) for mark in turn.marks)]
+    return [each for turn in (wrote if piece.lines else found) for each in (turn.summary, *turn.decisions)]
+
+
+def _closest_first(here: Here, piece: Piece, past: Past, turns: list[Memory], limit: int) -> list[Memory]:
     store, repository = here.store, here.repository
     at_the_file = [each for name in past.names for each in trails.anchored_at(store, repository, name)]
     at_the_file += trails.anchored_at(store, repository, piece.path, inside=True)
@@ -54,6 +69,7 @@ def _closest_first(here: Here, piece: Piece, past: Past, limit: int) -> list[Mem
     general = [each for each in about if not piece.lines or _is_about_the_whole(each, past)]
     reasons = [each for each in general if each.kind in _REASONS]
     cited = _usable(here, (each for commit in past.commits for each in indexed.citing(store, repository, commit)))
+    cited = [*turns, *cited] if piece.lines else [*cited, *turns]
     # Some lines have few commits, and those are the best answer. A whole file has too many for them to lead.
     lead = cited if piece.lines else cited[: max(limit // 3, 1)]
     near = [*exact, *lead, *reasons] if piece.lines else [*reasons, *lead]

@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from hardwon.model.checkouts import Checkout
@@ -107,6 +107,18 @@ class History:
 
     def content_at(self, commit: str, path: str) -> str | None:
         return self._contents([(commit, "")], [path])[0].content if _is_hash(commit) else None
+
+    def texts(self, names: Iterable[str]) -> dict[str, str] | None:
+        """The text of each `COMMIT:PATH` that exists, or None if git cannot say in time."""
+        from hardwon.workspace.git import read_objects
+
+        wanted = [name for name in names if "\n" not in name]
+        blobs = read_objects(self.root, wanted, self._seconds_left) if self._seconds_left else None
+        return None if blobs is None else {name: as_text(blob) for name, blob in blobs.items() if blob is not None}
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return not self._seconds_left
 
     def has_ever_held(self, name: str) -> bool:
         """Whether any file, now or in the past, had this name or a path that ends in it."""

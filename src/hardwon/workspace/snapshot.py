@@ -11,6 +11,7 @@ from hardwon.model.wording import word_set
 from hardwon.privacy.redactor import Redactor
 from hardwon.workspace.git import committed_files, git
 
+STATUS_FLAGS = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
 _MAX_FILES, _MAX_FILE_BYTES, _MAX_SECONDS = 100, 190_000, 0.35
 _BY_PRODUCTS = word_set(
     "__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis node_modules .venv .tox .coverage .gradle"
@@ -19,11 +20,10 @@ _BY_PRODUCTS = word_set(
 
 def take(checkout: Checkout, redactor: Redactor) -> TreeState:
     deadline = time.monotonic() + _MAX_SECONDS
-    flags = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
-    if (status := git(checkout.root, "status", *flags, seconds=_MAX_SECONDS)) is None:
+    if (status := git(checkout.root, "status", *STATUS_FLAGS, seconds=_MAX_SECONDS)) is None:
         return TreeState(checkout.commit, {}, {}, complete=False)
     # Tracked files come first, so that a heap of untracked ones cannot crowd them out.
-    paths = _worth_watching([entry[3:] for entry in status.split(b"\0") if entry])
+    paths = worth_watching([entry[3:] for entry in status.split(b"\0") if entry])
     state = TreeState(checkout.commit, {}, {}, complete=len(paths) <= _MAX_FILES)
     for path in paths[:_MAX_FILES]:
         _read_into(state, checkout.root, path, redactor, in_time=time.monotonic() < deadline)
@@ -39,7 +39,7 @@ def changes_between(root: str, before: TreeState, after: TreeState, redactor: Re
         flags = ("--name-only", "-z", "-r", "--no-renames", "--no-ext-diff", "--no-textconv")
         if (names := git(root, "diff-tree", *flags, before.commit, after.commit)) is None:
             return None
-        paths.update(_worth_watching(names.split(b"\0")))
+        paths.update(worth_watching(names.split(b"\0")))
     if len(paths) > 2 * _MAX_FILES:
         return None
     now = TreeState(after.commit, dict(after.files), dict(after.unread), complete=True)
@@ -60,7 +60,7 @@ def changes_between(root: str, before: TreeState, after: TreeState, redactor: Re
     return changes
 
 
-def _worth_watching(names: list[bytes]) -> list[str]:
+def worth_watching(names: list[bytes]) -> list[str]:
     paths = (name.decode(errors="replace") for name in names if name and b"\n" not in name)
     return [
         path for path in paths if _BY_PRODUCTS.isdisjoint(path.split("/")) and not path.endswith((".pyc", ".log", "/"))

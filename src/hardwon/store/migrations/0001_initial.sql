@@ -142,6 +142,18 @@ CREATE TABLE snapshots (
     PRIMARY KEY (tenant, session)
 );
 
+-- Uncommitted changes that someone saved with `hardwon snapshot`.
+CREATE TABLE stashes (
+    tenant TEXT NOT NULL,
+    id TEXT NOT NULL,
+    repository TEXT NOT NULL,
+    owner TEXT NOT NULL,
+    created_at REAL NOT NULL,
+    data TEXT NOT NULL, -- redacted
+    content TEXT NOT NULL, -- a sensitive artifact
+    PRIMARY KEY (tenant, id)
+) WITHOUT ROWID;
+
 -- Derived from the journal, and rebuilt from it
 
 CREATE TABLE readings (

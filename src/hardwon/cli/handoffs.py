@@ -1,0 +1,135 @@
+"""`resume`, `snapshot`, and the views of drafts and checkpoints."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hardwon.cli.terminal import AsJson, print_json, say, say_diff
+from hardwon.model.clock import age
+from hardwon.model.wording import plural
+
+if TYPE_CHECKING:
+    from hardwon.model.stashes import Stash
+    from hardwon.workflows.here import Here
+
+SnapshotId = Annotated[str, typer.Argument(metavar="[ID]", help="Its id, or the start of it. The latest if left out.")]
+snapshot = typer.Typer(rich_markup_mode=None, no_args_is_help=True, help="Save and restore uncommitted changes.")
+
+
+def resume(as_json: AsJson = False) -> None:
+    """Print where the unfinished work in this worktree and branch stands."""
+    from hardwon.workflows import resume as workflow
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        push = workflow.resume(here)
+    if as_json:
+        print_json(push.to_json())
+    elif push.text:
+        say(push.text)
+    else:
+        say("No session has left unfinished work in this worktree and branch.", errors=True)
+
+
+@snapshot.command()
+def save(note: Annotated[str, typer.Argument(help="What it is.")] = "", as_json: AsJson = False) -> None:
+    """Save the uncommitted changes, and leave them as they are."""
+    from hardwon.workflows import stashing
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        stash = stashing.save(here, note)
+    if as_json:
+        print_json(stash.to_json())
+    else:
+        say(f"Saved {plural(len(stash.files), 'file')} as ", (stash.id, "cyan"), ".")
+        _say_left_out(stash)
+
+
+@snapshot.command("list")
+def list_(as_json: AsJson = False) -> None:
+    """List this repository's snapshots, the latest first."""
+    from hardwon.workflows import stashing
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        found = stashing.saved(here)
+    if as_json:
+        print_json({"snapshots": [stash.to_json() for stash in found]})
+        return
+    for stash in found:
+        _say_heading(stash)
+    if not found:
+        say("There is no snapshot here. `hardwon snapshot save` makes one.")
+
+
+@snapshot.command()
+def show(name: SnapshotId = "", as_json: AsJson = False) -> None:
+    """Show a snapshot's changes, redacted."""
+    from hardwon.workflows import stashing
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        diff = stashing.diff_of(here, stash := stashing.find(here, name))
+    if as_json:
+        print_json({**stash.to_json(), "diff": diff})
+    else:
+        _say_heading(stash)
+        _say_left_out(stash)
+        say_diff(diff)
+
+
+@snapshot.command()
+def restore(
+    name: SnapshotId = "",
+    staged: Annotated[bool, typer.Option("--staged", help="Take each file as it was staged.")] = False,
+    into: Annotated[str, typer.Option(metavar="DIR", help="Write copies there, and not in the worktree.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Put a snapshot's files back. One that has changed since is kept as it is, and the exit code is then 1."""
+    from hardwon.workflows import stashing
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        done = stashing.restore(here, stash := stashing.find(here, name), staged=staged, into=into)
+    if as_json:
+        print_json({"id": stash.id, **done})
+    else:
+        say(f"Restored {plural(len(done['restored']), 'file')}; {len(done['unchanged'])} needed no change.")
+    if done["kept"]:
+        say(f"Changed since, or not writable, and so left alone: {', '.join(done['kept'])}.", errors=True)
+        say(f"`hardwon snapshot restore {stash.id} --into DIR` writes copies to merge by hand.", errors=True)
+        raise typer.Exit(1)
+
+
+def show_turns(here: Here, commit: str, as_json: bool) -> None:
+    """A commit's checkpoint, or with no commit the drafts."""
+    from hardwon.workflows import checkpoints
+
+    commit, turns = checkpoints.checkpoint(here, commit) if commit else ("", checkpoints.drafts(here))
+    if as_json:
+        print_json({"commit": commit or None, "turns": [turn.to_json() for turn in turns]})
+        return
+    for position, turn in enumerate(turns):
+        about = f"  {age(turn.summary.created_at)}, {', '.join(turn.files)}"
+        say("\n" * bool(position), (turn.summary.id, "cyan"), (about, "dim"))
+        for line in turn.summary.text.splitlines():
+            say("  ", line)
+        for decision in turn.decisions:
+            say("  Decision: ", decision.text, (f" {decision.id}", "cyan"))
+            for alternative in decision.details.get("alternatives", ()):
+                say("    Rejected: ", alternative)
+    if not turns:
+        say(f"No recorded turn made the changes in {commit[:10]}." if commit else "No recorded turn is uncommitted.")
+
+
+def _say_heading(stash: Stash) -> None:
+    about = ", ".join(filter(None, (age(stash.created_at), stash.branch, plural(len(stash.files), "file"))))
+    say((stash.id, "cyan"), (f"  {about}  ", "dim"), stash.note, one_line=True)
+
+
+def _say_left_out(stash: Stash) -> None:
+    for path, reason in stash.left_out.items():
+        say(("  Left out: ", "yellow"), f"{path} ({reason})")

@@ -1,0 +1,33 @@
+"""How the tests, linters and builds stand after some events."""
+
+from collections.abc import Sequence
+
+from hardwon.learn.steps import Step, blame, steps_of
+from hardwon.model.events import Event
+from hardwon.model.handoffs import Check
+from hardwon.runs.programs import CHECKS
+from hardwon.runs.targets import covers
+
+
+def standing_checks(events: Sequence[Event]) -> list[Check]:
+    """Each run that no later one has overtaken, oldest first."""
+    standing: list[tuple[Step, Check]] = []
+    for event in events:
+        if not event.reading or event.reading.verdict == "unknown":
+            continue
+        passed, signatures = event.reading.verdict == "passed", event.reading.signatures
+        steps = [step for step in steps_of(event) if step.job in CHECKS]
+        # A line of several commands has one verdict, and its failure is that of only one of them.
+        if not passed and signatures:
+            steps = [step for step in blame(event, signatures[0])[:1] if step.job in CHECKS]
+        standing = [each for each in standing if not any(_overtakes(step, *each) for step in steps)]
+        standing += [(step, Check(step.command, event, passed)) for step in steps]
+    return [check for _, check in standing]
+
+
+def _overtakes(step: Step, earlier: Step, check: Check) -> bool:
+    signatures = check.event.reading.signatures if check.event.reading else ()
+    never_ran = any(each.category in ("environment", "usage") for each in signatures)
+    # Two linters do one job, and neither speaks for the other.
+    is_alike = step.job == "test" or step.call.name == earlier.call.name
+    return step.job == earlier.job and (never_ran or (is_alike and covers(step.aim, earlier.aim)))

@@ -1,0 +1,69 @@
+"""Reads from events what the next agent needs: what was asked, what was tried, and what was left open."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from hardwon.learn.prose import passages_in, sentences_in
+from hardwon.learn.steps import steps_of
+from hardwon.learn.summaries import intent_of, outcome_of, says_what
+from hardwon.model.diffs import parse_hunks
+from hardwon.model.events import Event
+from hardwon.model.handoffs import Check, Handoff
+from hardwon.model.wording import shorten
+
+_STILL_TO_DO = r"(?i)^(?:next\b|remaining\b|still (?:to|needs?)\b|to ?do\b|i still need\b|what(?:'s| is) left\b)"
+
+
+def handoff_from(events: Sequence[Event], edits: Sequence[Event], files: list[str], checks: list[Check]) -> Handoff:
+    """`edits` are those still uncommitted. Work that came before them, and was finished, is left out."""
+    failures = [check.event for check in checks if not check.passed]
+    open_ends = sorted([*edits, *failures], key=lambda event: event.time)
+    sessions = list(dict.fromkeys(event.session for event in reversed(open_ends)))
+    own = [event for event in events if event.session in sessions]
+    asked = list({each.id: each for event in open_ends if (each := _asked_before(event, own))}.values())
+    own = [event for event in own if event.time >= (asked or open_ends)[0].time]
+    spoken = [event for event in own if event.type in ("prompt", "message", "edit", "command") and not event.agent]
+    closing = spoken[-1].text if spoken and spoken[-1].type == "message" else ""
+    if spoken and spoken[-1].type == "prompt" and says_what(spoken[-1].text):  # it was never answered
+        asked.append(spoken[-1])
+    sentences = [
+        (sentence, any(re.search(_STILL_TO_DO, each) for each in (*passage.headings[-1:], sentence)))
+        for passage in passages_in(closing[-6000:])
+        for sentence in sentences_in(passage.text)
+    ]
+    next_steps = [sentence for sentence, is_to_do in sentences if is_to_do and not sentence.endswith((":", "?"))]
+    return Handoff(
+        sessions=sessions,
+        last=own[-1],
+        asked=list(dict.fromkeys(map(intent_of, asked))),
+        uncommitted=files,
+        checks=[check for check in checks if check.event.time >= own[0].time],
+        tried=list(dict.fromkeys(_tried(own, {check.command for check in checks if not check.passed}))),
+        last_words=" ".join(each for each in sentences_in(outcome_of(closing)) if each not in next_steps),
+        questions=[sentence for sentence, _ in sentences if sentence.endswith("?")],
+        next_steps=next_steps,
+    )
+
+
+def _asked_before(event: Event, events: Sequence[Event]) -> Event | None:
+    earlier = [each for each in events if each.session == event.session and each.time <= event.time]
+    asked = [each for each in earlier if each.type in ("prompt", "plan") and not each.agent]
+    return next((each for each in reversed(asked) if says_what(each.text)), None)
+
+
+def _tried(events: Sequence[Event], failing: set[str]) -> Iterator[str]:
+    """What was done before a run of a check that fails still, and what the person refused."""
+    since_the_last_run: list[str] = []
+    for event in events:
+        steps = steps_of(event)
+        if event.type == "rejection":
+            reason = f": {shorten(event.text, 100)}" if event.text else ""
+            yield f"{shorten(event.command or ' '.join((event.tool, *event.paths)), 80)}, refused by the user{reason}"
+        for change in event.changes if event.type == "edit" else ():
+            line = next((each for hunk in parse_hunks(change.diff) for each in hunk.added if each.strip()), "")
+            since_the_last_run.append(f"`{shorten(line, 70)}` in {change.path}" if line else f"editing {change.path}")
+        since_the_last_run += [f"`{shorten(step.command, 70)}`" for step in steps if step.job in ("setup", "edit")]
+        if event.reading and any(step.command in failing for step in steps):
+            if event.reading.verdict == "failed" and since_the_last_run:
+                yield f"{', '.join(since_the_last_run[-2:])}, and the check failed"
+            since_the_last_run = []

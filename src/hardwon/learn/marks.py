@@ -1,0 +1,30 @@
+"""What a session's own events did to each file."""
+
+from collections.abc import Iterable
+
+from hardwon.learn.citing import is_in_repository
+from hardwon.learn.steps import files_touched
+from hardwon.model.events import Event
+from hardwon.model.footprints import Footprint, Mark, essence, marks_of
+
+
+def marks_in(events: Iterable[Event]) -> dict[str, list[Mark]]:
+    """Oldest first. A mark's footprint is empty where the content is not known, as after `sed -i`.
+
+    What a check's snapshot saw is left out, since anyone may have made those changes.
+    """
+    found: dict[str, list[Mark]] = {}
+    for event in events:
+        for path in sorted(filter(is_in_repository, files_touched([event]))):
+            known = marks_of(event, path) if event.type == "edit" else []
+            found.setdefault(path, []).extend(known or [Mark(event, path, Footprint())])
+    return found
+
+
+def spelled_out(mark: Mark, change: Footprint) -> Mark:
+    """A shell command's mark, taken to be those lines of the change that it holds, as a here-document does."""
+    if any(mark.footprint):
+        return mark
+    command = "\n".join(essence(mark.event.command.splitlines()))
+    written = frozenset(line for line in change.added if len(line) > 8 and line in command)
+    return mark._replace(footprint=Footprint(written))

@@ -1,0 +1,71 @@
+"""Knows a change by the lines that it adds and removes, which outlast an amend, a rebase, a squash and a formatter."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from hardwon.model.diffs import parse_hunks
+from hardwon.model.events import Event
+
+_TELLING = 20  # characters; fewer turn up in unrelated changes
+
+
+class Footprint(NamedTuple):
+    added: frozenset[str] = frozenset()
+    removed: frozenset[str] = frozenset()
+
+
+class Mark(NamedTuple):
+    """What one event did at one place in a file."""
+
+    event: Event
+    path: str
+    footprint: Footprint
+
+
+def essence(lines: Iterable[str]) -> Counter[str]:
+    """The lines that say something, less what a formatter changes. One that was redacted can match nothing."""
+    bare = (re.sub(r"""[\s'",;]+""", "", line) for line in lines if "[REDACTED:" not in line)
+    return Counter(line for line in bare if re.search(r"\w", line))
+
+
+def footprint(before: Iterable[str], after: Iterable[str]) -> Footprint:
+    old, new = essence(before), essence(after)
+    return Footprint(frozenset(new - old), frozenset(old - new))
+
+
+def marks_of(event: Event, path: str) -> list[Mark]:
+    """None where what the event did to the file is not known."""
+    hunks = (hunk for change in event.changes if change.path == path for hunk in parse_hunks(change.diff))
+    found = (footprint(hunk.removed, hunk.added) for hunk in hunks)
+    return [Mark(event, path, each) for each in found if any(each)]
+
+
+def held_by(change: Footprint, marks: Sequence[Mark]) -> list[Mark]:
+    """Those of one file's marks, given oldest first, that are part of the change or that a part of it grew from."""
+    held, added = [], set(change.added)
+    for mark in reversed(marks):
+        own, seen = (mark.footprint.added, added) if mark.footprint.added else (mark.footprint.removed, change.removed)
+        shared = _weight(own & seen)
+        is_a_piece = shared >= _TELLING and 2 * shared > _weight(seen)  # as `git add -p` takes from a long edit
+        if shared and (2 * shared >= _weight(own) or is_a_piece):
+            held.append(mark)
+            added |= mark.footprint.removed - change.removed
+    return held[::-1]
+
+
+def left_after(change: Footprint, marks: Sequence[Mark]) -> list[Mark]:
+    """What remains of the marks once the change has taken its share. One that it only grew from is used up."""
+    held, left = held_by(change, marks), []
+    for mark in marks:
+        added = mark.footprint.added
+        if mark not in held:
+            left.append(mark)
+        elif added & change.added and _weight(added - change.added) >= _TELLING:
+            left.append(mark._replace(footprint=Footprint(added - change.added)))
+    return left
+
+
+def _weight(lines: Iterable[str]) -> int:
+    return sum(map(len, lines))

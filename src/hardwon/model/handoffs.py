@@ -1,0 +1,26 @@
+"""Where unfinished work stands. It is worked out from the journal each time, and never stored."""
+
+from typing import NamedTuple
+
+from hardwon.model.events import Event
+
+
+class Check(NamedTuple):
+    """The last word of a test, lint or build command."""
+
+    command: str
+    event: Event
+    passed: bool
+    is_stale: bool = False  # files have changed since
+
+
+class Handoff(NamedTuple):
+    sessions: list[str]  # the latest first
+    last: Event
+    asked: list[str]
+    uncommitted: list[str]
+    checks: list[Check]
+    tried: list[str]
+    last_words: str  # empty if the last turn was cut off
+    questions: list[str]
+    next_steps: list[str]  # in the agent's words

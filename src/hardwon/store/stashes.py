@@ -1,0 +1,50 @@
+"""Saved uncommitted changes. Their content is a sensitive artifact: never indexed, pushed, synced or exported."""
+
+import json
+from binascii import a2b_base64, b2a_base64
+from collections.abc import Sequence
+
+from hardwon.model.stashes import Content, Stash, StashedFile
+from hardwon.store.artifacts import pack, unpack
+from hardwon.store.connection import Store
+
+_COLUMNS = Stash._fields[:4]
+
+
+def add(store: Store, stash: Stash, files: Sequence[StashedFile]) -> None:
+    text = json.dumps([[file.path, *map(_encoded, file[1:])] for file in files])
+    digest, fields = _artifact(store, stash.id), stash._asdict()
+    store.insert(
+        "artifacts", digest=digest, repository=stash.repository, sensitive=1, size=len(text), content=pack(text)
+    )
+    columns = {name: fields.pop(name) for name in _COLUMNS}
+    store.insert("stashes", **columns, data=json.dumps(fields), content=digest)
+
+
+def everywhere(store: Store) -> list[Stash]:
+    """The latest first."""
+    sql = f"SELECT data, {', '.join(_COLUMNS)} FROM stashes WHERE tenant = :tenant ORDER BY created_at DESC"
+    return [Stash(*columns, **json.loads(data)) for data, *columns in store.rows(sql)]
+
+
+def files_of(store: Store, stash: str) -> list[StashedFile]:
+    sql = "SELECT content FROM artifacts WHERE tenant = :tenant AND digest = :digest"
+    rows = json.loads(unpack(store.value(sql, digest=_artifact(store, stash))) or "[]")
+    return [StashedFile(path, *map(_decoded, contents)) for path, *contents in rows]
+
+
+def delete(store: Store, stash: str) -> None:
+    store.run("DELETE FROM artifacts WHERE tenant = :tenant AND digest = :digest", digest=_artifact(store, stash))
+    store.run("DELETE FROM stashes WHERE tenant = :tenant AND id = :id", id=stash)
+
+
+def _artifact(store: Store, stash: str) -> str:
+    return store.digest("stash", stash)
+
+
+def _encoded(content: Content | None) -> tuple[int, str] | None:
+    return content and (content.mode, b2a_base64(content.data, newline=False).decode())
+
+
+def _decoded(stored: tuple[int, str] | None) -> Content | None:
+    return Content(stored[0], a2b_base64(stored[1])) if stored else None

@@ -1,0 +1,32 @@
+"""Who has lately worked in a worktree."""
+
+from typing import NamedTuple
+
+from hardwon.store.connection import Store
+
+_OF_THE_SESSION = "FROM events e WHERE e.tenant = :tenant AND e.session = s.id"
+
+
+class Worker(NamedTuple):
+    session: str
+    host: str
+    active_at: float
+    has_ended: bool
+
+
+def in_worktree(store: Store, repository: str, worktree: str, since: float, limit: int) -> list[Worker]:
+    """The sessions that edited or ran something, the latest first."""
+    rows = store.rows(
+        f"""SELECT id, host, active_at,
+                   (SELECT type {_OF_THE_SESSION} AND type IN ('session_start', 'session_end', 'prompt')
+                    ORDER BY time DESC, sequence DESC LIMIT 1)
+            FROM sessions s
+            WHERE tenant = :tenant AND repository = :repository AND active_at >= :since AND worktree = :worktree
+              AND EXISTS (SELECT 1 {_OF_THE_SESSION} AND type IN ('edit', 'command'))
+            ORDER BY active_at DESC LIMIT :limit""",
+        repository=repository,
+        worktree=worktree,
+        since=since,
+        limit=limit,
+    )
+    return [Worker(name, host, active_at, last == "session_end") for name, host, active_at, last in rows]

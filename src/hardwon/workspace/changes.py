@@ -1,0 +1,72 @@
+"""What has changed in a checkout: in its files since the last commit, and in each commit."""
+
+import os
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+
+from hardwon.model.events import Event
+from hardwon.model.footprints import Footprint, footprint
+from hardwon.workspace.files import read_file
+from hardwon.workspace.history import History
+from hardwon.workspace.snapshot import STATUS_FLAGS, worth_watching
+
+_LOG = ("log", "--no-show-signature", "--no-merges", "--no-renames")
+_MOST_COMMITS = 50
+
+
+def dirty_files(history: History) -> list[str]:
+    status = history.ask("status", *STATUS_FLAGS)
+    return worth_watching([os.fsencode(entry[3:]) for entry in status.split("\0")])
+
+
+def committed_since(history: History, event: Event) -> set[str]:
+    """The files that differ between the commit that the event saw and ours."""
+    if event.commit == history.checkout.commit:
+        return set()
+    if event.commit and (then := history.resolve(event.commit)):
+        names = history.ask("diff-tree", "-r", "--name-only", "--no-renames", "-z", then, "HEAD")
+    else:
+        names = history.ask(*_LOG, f"--since=@{int(event.time)}", "--format=", "--name-only", "-z")
+    return set(filter(None, names.split("\0")))
+
+
+def last_written(root: str, paths: Iterable[str]) -> float:
+    latest = 0.0
+    for path in paths:
+        with suppress(OSError, ValueError):
+            latest = max(latest, os.lstat(os.path.join(root, path)).st_mtime)
+    return latest
+
+
+def uncommitted_in(history: History, paths: Collection[str]) -> dict[str, Footprint]:
+    """Nothing where git cannot say in time."""
+    names = {path: f"HEAD:{path}" for path in paths}
+    if (texts := history.texts(names.values())) is None:
+        return {}
+    return {path: _between(texts.get(name), read_file(history.root, path)) for path, name in names.items()}
+
+
+def commit_time(history: History, commit: str) -> float:
+    return float(history.ask("log", "-1", "--no-show-signature", "--format=%ct", commit).strip() or 0)
+
+
+def files_in(history: History, commit: str) -> list[str]:
+    """Deleted ones too. A merge has none of its own."""
+    names = history.ask("diff-tree", "-r", "--root", "--no-commit-id", "--no-renames", "--name-only", "-z", commit)
+    return list(filter(None, names.split("\0")))
+
+
+def changes_up_to(history: History, commit: str, path: str, since: float) -> list[tuple[float, Footprint]]:
+    """The time and the footprint of each commit to a file, oldest first and ending with this one."""
+    options = (f"-{_MOST_COMMITS}", f"--since=@{int(since)}", "--topo-order", "--format=%H %ct")
+    log = dict(line.split() for line in reversed(history.ask(*_LOG, *options, commit, "--", path).splitlines()))
+    texts = history.texts([f"{name}{parent}:{path}" for name in log for parent in ("^", "")]) if commit in log else None
+    if texts is None:
+        return []
+    return [
+        (float(at), _between(texts.get(f"{name}^:{path}"), texts.get(f"{name}:{path}"))) for name, at in log.items()
+    ]
+
+
+def _between(before: str | None, after: str | None) -> Footprint:
+    return footprint((before or "").splitlines(), (after or "").splitlines())
