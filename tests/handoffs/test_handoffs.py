@@ -54,10 +54,10 @@ def test_the_next_session_is_told_once_where_the_work_stands_and_the_cost_is_log
     assert repo.json("resume")["text"] == repo.json("brief")["text"] == brief
 
 
-@pytest.mark.parametrize("host", ["codex", "gemini"])
-def test_another_host_is_told_too(repo, host):
+@pytest.mark.parametrize(("host", "event"), [("codex", "SessionStart"), ("gemini", "BeforeAgent")])
+def test_another_host_is_told_too(repo, host, event):
     leave_unfinished(repo)
-    assert ASKED in str(repo.hook(host, {"hook_event_name": "SessionStart", "session_id": "next", "source": "startup"}))
+    assert ASKED in str(repo.hook(host, {"hook_event_name": event, "session_id": "next", "prompt": "Go on."}))
 
 
 def test_a_crashed_session_is_resumed_at_once_and_briefed_when_it_has_gone_quiet(repo, agent, later):
