@@ -105,6 +105,12 @@ def test_a_check_that_was_committed_failing_is_still_unfinished(repo, agent):
     assert ("Still fails" in agent.resume().text, "Uncommitted" in agent.resume().text) == (True, False)
 
 
+@pytest.mark.parametrize(("subject", "is_handed_over"), [("Multiply", False), ("WIP", True)])
+def test_a_failure_that_the_agent_committed_past_is_no_part_of_its_task(repo, agent, subject, is_handed_over):
+    leave_unfinished(repo, end=False).run(f"git commit -qam {subject}")
+    assert bool(agent.resume().text) == is_handed_over
+
+
 def test_what_was_asked_passes_through_a_session_that_only_carried_on(repo, agent):
     leave_unfinished(repo)
     finish(begin(repo, "Carry on."))

@@ -1,5 +1,6 @@
 """How the tests, linters and builds stand after some events."""
 
+import re
 from collections.abc import Sequence
 
 from hardwon.learn.steps import Step, blame, steps_of
@@ -13,6 +14,8 @@ def standing_checks(events: Sequence[Event]) -> list[Check]:
     """Each run that no later one has overtaken, oldest first."""
     standing: list[tuple[Step, Check]] = []
     for event in events:
+        if _commits_as_done(event):
+            standing = [(step, check) for step, check in standing if check.passed]
         if not event.reading or event.reading.verdict == "unknown":
             continue
         passed, signatures = event.reading.verdict == "passed", event.reading.signatures
@@ -23,6 +26,12 @@ def standing_checks(events: Sequence[Event]) -> list[Check]:
         standing = [each for each in standing if not any(_overtakes(step, *each) for step in steps)]
         standing += [(step, Check(step.command, event, passed)) for step in steps]
     return [check for _, check in standing]
+
+
+def _commits_as_done(event: Event) -> bool:
+    """An agent that commits past a failure has judged it to be no part of its task, as with one already on main."""
+    commits = [step.call.text for step in steps_of(event) if step.call.name == "git commit"]
+    return bool(commits) and not event.exit_code and not re.search(r"(?i)\bwip\b", commits[-1])
 
 
 def _overtakes(step: Step, earlier: Step, check: Check) -> bool:
