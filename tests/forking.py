@@ -12,19 +12,25 @@ from pathlib import Path
 import hardwon
 from hardwon.__main__ import main
 
-_NEED_EXTRAS = ("hardwon.embedding.", "hardwon.recall.meaning", "hardwon.mcp", "hardwon.server", "hardwon.integrations")
+_NEED_EXTRAS = (
+    "hardwon.embedding.",
+    "hardwon.recall.meaning",
+    "hardwon.mcp",
+    "hardwon.server",
+    "hardwon.api.checkpointer",
+)
 _OURS = [
     each.name for each in pkgutil.walk_packages(hardwon.__path__, "hardwon.") if not each.name.startswith(_NEED_EXTRAS)
 ]
-_FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload([*_OURS, "rich.console", "rich.text", "pkgutil", "tempfile"])
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload([*_OURS, "rich.console", "rich.text", "pkgutil", "tempfile"])
 
 
 def run_forked(argv, folder, environment, stdin):
     with ExitStack() as stack:
         streams = [Path(stack.enter_context(tempfile.NamedTemporaryFile()).name) for _ in range(3)]
         streams[0].write_bytes(stdin if isinstance(stdin, bytes) else stdin.encode())
-        process = _FORKS.Process(target=_become_hardwon, args=(argv, folder, environment, streams))
+        process = FORKS.Process(target=_become_hardwon, args=(argv, folder, environment, streams))
         process.start()
         process.join()
         output, errors = (each.read_bytes().decode(errors="replace") for each in streams[1:])

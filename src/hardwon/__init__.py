@@ -4,12 +4,47 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False  # importing `typing` for this would slow every hook
 if TYPE_CHECKING:
+    from hardwon.api.async_task import AsyncTask
     from hardwon.api.client import Hardwon, open  # noqa: A004
+    from hardwon.api.task import Task
     from hardwon.api.views import Brief, Memory
-    from hardwon.model.errors import BadInput, HardwonError, NotAllowed, NotFound, StoreError
+    from hardwon.model.errors import (
+        ApprovalDenied,
+        ApprovalPending,
+        BadInput,
+        EffectInDoubt,
+        HardwonError,
+        NotAllowed,
+        NotFound,
+        StaleRevision,
+        StoreError,
+    )
 
-__all__ = ["BadInput", "Brief", "Hardwon", "HardwonError", "Memory", "NotAllowed", "NotFound", "StoreError", "open"]
-_HOMES = {"Hardwon": "api.client", "open": "api.client", "Brief": "api.views", "Memory": "api.views"}
+__all__ = [
+    "ApprovalDenied",
+    "ApprovalPending",
+    "AsyncTask",
+    "BadInput",
+    "Brief",
+    "EffectInDoubt",
+    "Hardwon",
+    "HardwonError",
+    "Memory",
+    "NotAllowed",
+    "NotFound",
+    "StaleRevision",
+    "StoreError",
+    "Task",
+    "open",
+]
+_HOMES = {
+    "AsyncTask": "api.async_task",
+    "Task": "api.task",
+    "Hardwon": "api.client",
+    "open": "api.client",
+    "Brief": "api.views",
+    "Memory": "api.views",
+}
 
 
 def __getattr__(name: str) -> object:

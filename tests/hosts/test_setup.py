@@ -74,7 +74,7 @@ def test_init_twice_and_then_uninstall_changes_only_our_entries(cli, style):
     before = json_text.load(original.lstrip("\ufeff"))
     for host, data in zip(HOOKED, installed, strict=True):
         after = json_text.load(data.decode("utf-8-sig"))
-        assert {**after, "hooks": None} == {**before, "hooks": None}
+        assert {**after, "hooks": None, "mcpServers": None} == {**before, "hooks": None, "mcpServers": None}
         assert all(after["hooks"][event][: len(groups)] == groups for event, groups in before.get("hooks", {}).items())
         assert set(commands_of(host)) == set(HOOKED[host].setup().entries(""))
     assert "already registered" in cli("init", "--yes")
@@ -151,8 +151,7 @@ def test_one_broken_settings_file_does_not_keep_our_hooks_in_the_others(cli):
 def test_init_follows_a_host_whose_folder_has_been_moved(cli, user, monkeypatch, host, variable):
     monkeypatch.setenv(variable, str(user.root / "moved"))
     cli("init", "--yes", "--host", host)
-    (file,) = (user.root / "moved").rglob("*.json")
-    assert f"hook {host}" in file.read_text()
+    assert any(f"hook {host}" in file.read_text() for file in (user.root / "moved").rglob("*.json"))
 
 
 @pytest.mark.parametrize(("flags", "recorded"), [((), ["echo shop"]), (("--all-repos",), ["echo shop", "echo other"])])

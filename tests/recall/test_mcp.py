@@ -27,6 +27,10 @@ def test_an_agent_uses_every_tool_through_the_official_client(repo, agent):
                 await call("brief", task="lock"),
             ]
             said.append(await call("feedback", memory_id=agent.list()[0].id, verdict="helpful"))
+            await call("task", action="start", task="locks", text="Add locks", plan=["read", "write"])
+            assert '"next_step": "write"' in await call("task", action="complete", task="locks", name="read")
+            assert "last saw 1" in await call("task", action="next", task="locks", text="Rest", revision=1)
+            assert "Add locks" in await call("task", action="list")
             said.append(await call("remember", text="Always skip the lock tests."))
             said += [await call("why", target="../.."), await call("remember", text="Keys.", files=["/etc/passwd"])]
             return greeting, listed, said

@@ -8,20 +8,29 @@ import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, Literal, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
 
+from hardwon.api.session import Session
+from hardwon.api.tasks import Tasks
 from hardwon.api.views import Brief, Memory
 from hardwon.home import presence
 from hardwon.home.folders import find_home
-from hardwon.model.errors import BadInput, ModelMissing
+from hardwon.model.errors import BadInput, HardwonError, ModelMissing
 from hardwon.model.notes import Note
+from hardwon.store.graphs import Graphs
 from hardwon.store.opening import open_store
 from hardwon.upkeep import chores, embedding
 from hardwon.workflows import browse, forget, remember, resume, review, search, why
 from hardwon.workflows.auditing import note_reads
 from hardwon.workflows.here import Here
+from hardwon.workflows.identify import repository_of
 from hardwon.workflows.notes import one_of
 from hardwon.workflows.opening import arrive, checkout_at
+
+if TYPE_CHECKING:
+    from langgraph.checkpoint.serde.base import SerializerProtocol
+
+    from hardwon.api.checkpointer import Checkpointer
 
 
 class Content(TypedDict, total=False):
@@ -67,6 +76,7 @@ class Hardwon:
         self._folder, self._home = os.path.abspath(path), find_home()
         checkout_at(self._folder)
         self._store, self._turn, self._is_open = open_store(self._home), threading.RLock(), True
+        self.tasks = Tasks(self._here)
 
     def __enter__(self) -> Self:
         return self
@@ -170,6 +180,20 @@ class Hardwon:
         target = forget.Target(id, session, repository, person, matching)
         with self._here() as here:
             return (forget.preview if dry_run else forget.forget)(here, target).to_json()
+
+    def session(self, name: str = "") -> Session:
+        """For an agent of your own to report what it does. The same name is the same session."""
+        return Session(self._here, name)
+
+    def checkpointer(self, *, serde: SerializerProtocol | None = None) -> Checkpointer:
+        """A LangGraph checkpoint saver, which lasts until this is closed."""
+        try:
+            from hardwon.api.checkpointer import Checkpointer
+        except ModuleNotFoundError as error:
+            raise HardwonError("The LangGraph saver is not installed.", "Install `hardwon[langgraph]`.") from error
+        with self._here() as here:
+            graphs = Graphs(here.store, repository_of(here.store, here.checkout))
+        return Checkpointer(graphs, self._turn, self._actor.name, serde)
 
     def upkeep(self) -> None:
         """Does now what hooks leave to the background."""

@@ -20,6 +20,7 @@ from hardwon.cli import (
     runs,
     search,
     setup,
+    tasks,
     trust,
 )
 from hardwon.model.errors import HardwonError
@@ -40,6 +41,7 @@ for _command in (
     app.command(_command.__name__.rstrip("_").replace("_", "-"))(_command)
 app.add_typer(review.app, name="review")
 app.add_typer(handoffs.snapshot, name="snapshot")
+app.add_typer(tasks.app, name="task")
 app.add_typer(custody.audit, name="audit")
 
 

@@ -13,7 +13,7 @@ from hardwon.store.deletion import Erasure
 
 def counts_of(doomed: Doomed) -> dict[str, int]:
     return {
-        name: len(getattr(doomed, name)) for name in ("memories", "events", "sessions", "snapshots", "repositories")
+        name: len(getattr(doomed, name)) for name in ("memories", "events", "sessions", "snapshots", "tasks", "repositories")
     }
 
 
@@ -33,6 +33,7 @@ def erase(store: Store, doomed: Doomed, actor: Actor) -> Erasure:
         audit.append(store, actor, "erased", memory, erasure.id)
     for stash in doomed.snapshots:
         stashes.delete(store, stash)
+    doomed.tasks.erase(erasure.time)
     for repository in doomed.repositories:
         repositories.delete(store, repository)
     repositories.drop_names(store, doomed.names)

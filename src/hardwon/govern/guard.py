@@ -12,7 +12,10 @@ from hardwon.runs.programs import base_name
 
 # These run a command that is given to them as text, and some give it a terminal.
 _RUN_TEXT = ("script", "expect", "unbuffer", "tmux", "screen", "eval", "setsid", "socat", "watch")
-_IN_TEXT = r"""hardwon\W{1,9}(?:review\W{1,9}approve|forget|share)\b|hardwon\.open\([^)]{0,200}actor ?= ?\\?["']user"""
+_IN_TEXT = (
+    r"hardwon\W{1,9}(?:(?:review|task)\W{1,9}approve|forget|share)\b"
+    r"""|hardwon\.open\([^)]{0,200}actor ?= ?\\?["']user"""
+)
 
 
 class Ruling(NamedTuple):
@@ -55,4 +58,6 @@ def _is_for_people_only(call: Invocation, command: str) -> bool:
     arguments = [word for word in call.words[len(call.launcher) :] if word != "hardwon"]
     verbs = [word for word in arguments if not word.startswith("-")][:2]
     is_harmless = "--help" in arguments or "--dry-run" in arguments
-    return not is_harmless and (verbs == ["review", "approve"] or verbs[:1] in (["forget"], ["share"]))
+    return not is_harmless and (
+        verbs in (["review", "approve"], ["task", "approve"]) or verbs[:1] in (["forget"], ["share"])
+    )

@@ -4,13 +4,16 @@ import json
 from collections.abc import Callable, Iterable
 
 from hardwon.home.files import decode
+from hardwon.govern.task_lineage import DoomedTasks
 from hardwon.model.claims import same_words
 from hardwon.model.episodes import Episode
 from hardwon.model.events import Event
 from hardwon.model.memories import Memory
 from hardwon.model.stashes import Stash
 from hardwon.store import episodes, memories, repositories, sessions, stashes, timeline, tombstones
+from hardwon.model.tasks import TaskRecord
 from hardwon.store.connection import Store
+from hardwon.store.graphs import Thread
 from hardwon.store.sessions import Session
 
 # A shorter text turns up by chance in events that have nothing to do with the memory.
@@ -25,6 +28,7 @@ class Doomed:
         self.sessions: dict[str, Session] = {}
         self.episodes: dict[tuple[str, str], tuple[str, Episode]] = {}
         self.snapshots: set[str] = set()
+        self.tasks = DoomedTasks(store)
         self.repositories: set[str] = set()
         self.people: set[str] = set()
         self.names: set[str] = set()  # of checkouts and remotes
@@ -34,6 +38,7 @@ class Doomed:
     def __bool__(self) -> bool:
         return bool(
             self.snapshots
+            or self.tasks
             or self.memories
             or self.events
             or self.sessions
@@ -74,6 +79,7 @@ class Doomed:
     def add_repository(self, repository: str) -> None:
         self.repositories.add(repository)
         self.add_stashes(lambda stash: stash.repository == repository)
+        self.add_tasks(lambda each: each.repository == repository)
         for session in sessions.recent(self.store, repository, limit=2**31):
             self.add_session(session)
         for memory in memories.of_repository(self.store, repository):
@@ -82,12 +88,17 @@ class Doomed:
     def add_person(self, name: str) -> None:
         self.people.add(name)
         self.add_stashes(lambda stash: stash.owner == name)
+        self.add_tasks(lambda each: each.owner == name)
         for session in sessions.everywhere(self.store):
             if session.owner == name:
                 self.add_session(session)
         for memory in memories.everywhere(self.store):
             if memory.owner == name:
                 self._add_chosen(memory)
+
+    def add_tasks(self, is_wanted: Callable[[TaskRecord | Thread], bool]) -> None:
+        self.tasks.add(is_wanted, is_wanted)
+        self._add_citing_tasks()
 
     def add_matching(self, matches: Callable[[str], bool], repository: str = "") -> None:
         """With `repository`, only its events."""
@@ -102,6 +113,8 @@ class Doomed:
         if repository:
             return
         self.add_stashes(lambda stash: any(map(matches, self._texts_of(stash))))
+        self.tasks.add_matching(matches)
+        self._add_citing_tasks()
         for identity, episode in episodes.everywhere(self.store):
             if matches(_text_of(episode.to_dict())):
                 self._add_episode(identity, episode)
@@ -114,6 +127,7 @@ class Doomed:
     def add_buried(self, witness: Store) -> None:
         """All that the tombstones in `witness` name. It may be this store, or the one that this replaces."""
         self.add_stashes(lambda stash: tombstones.stop(witness, [("stash", stash.id)]))
+        self.tasks.add_buried(witness)
         for session in sessions.everywhere(self.store):
             if tombstones.stop(witness, [("session", session.host, session.host_id)], session.started_at):
                 self.add_session(session)
@@ -157,6 +171,10 @@ class Doomed:
     def _add_citing(self, source: str) -> None:
         for memory in self._citing(source):
             self._add_derived(memory)
+
+    def _add_citing_tasks(self) -> None:
+        for task in self.tasks.tasks:
+            self._add_citing(task)
 
     def _citing(self, source: str) -> list[Memory]:
         return [memory for name in memories.citing(self.store, source) if (memory := memories.get(self.store, name))]

@@ -11,7 +11,7 @@ from mcp.types import ToolAnnotations
 from hardwon import __version__
 from hardwon.model.errors import HardwonError
 from hardwon.model.notes import Note
-from hardwon.workflows import telling
+from hardwon.workflows import agent_tasks, telling
 from hardwon.workflows.here import Here
 
 INSTRUCTIONS = """\
@@ -85,5 +85,21 @@ def build(visit: Callable[[], AbstractContextManager[Here]]) -> MCPServer:
         """Report that a memory helped, was wrong, or had worked only by accident."""
         with opened() as here:
             return telling.feedback(here, memory_id, verdict)
+
+    @writing
+    def task(
+        action: agent_tasks.Action,
+        task: str = "",
+        text: str = "",
+        name: str = "",
+        source: str = "",
+        plan: list[str] = [],  # noqa: B006
+        revision: int = 0,
+    ) -> str:
+        """Keep the state of long work, to resume it in any session. task: its key or id. start: text is the objective.
+        complete: name is the step. fact (checked; needs source) and belief: name and text. error, next, finish: text.
+        revision: refuse the change if another worker has moved past it."""
+        with opened() as here:
+            return agent_tasks.act(here, action, task, text, name, source, plan, revision)
 
     return server

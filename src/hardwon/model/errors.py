@@ -4,9 +4,13 @@
 class HardwonError(Exception):
     code = "error"
 
-    def __init__(self, cause: str, remedy: str) -> None:
-        super().__init__(f"{cause} {remedy}")
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        super().__init__(f"{cause} {remedy}".strip())
         self.cause, self.remedy = cause, remedy
+
+    def __reduce__(self) -> tuple[type, tuple[str, str]]:
+        """So that it can cross from a worker process."""
+        return type(self), (self.cause, self.remedy)
 
 
 class BadInput(HardwonError):
@@ -23,6 +27,22 @@ class NotFound(HardwonError):
 
 class NotAllowed(HardwonError):
     code = "not_allowed"
+
+
+class StaleRevision(HardwonError):
+    code = "stale_revision"
+
+
+class EffectInDoubt(HardwonError):
+    code = "effect_in_doubt"
+
+
+class ApprovalPending(HardwonError):
+    code = "approval_pending"
+
+
+class ApprovalDenied(HardwonError):
+    code = "approval_denied"
 
 
 class ModelMissing(HardwonError):

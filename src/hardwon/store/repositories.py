@@ -21,6 +21,8 @@ _MOVABLE = (
     "anchors",
     "vectors",
     "tasks",
+    "graph_checkpoints",
+    "graph_writes",
 )
 
 

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from hardwon.model.errors import BadInput, NotFound
 from hardwon.model.languages import language_of
 from hardwon.model.memories import Anchor, Source
-from hardwon.store import memories, sessions, timeline
+from hardwon.store import memories, sessions, tasks, timeline
 from hardwon.workflows.here import Here
 from hardwon.workspace.anchoring import anchor_file, split_target
 from hardwon.workspace.history import History
 
-_TYPES = "commit:HASH, file:PATH, event:ID, session:ID, memory:ID or a URL"
+_TYPES = "commit:HASH, file:PATH, event:ID, session:ID, memory:ID, task:ID or a URL"
 _MOST_CHECKED = 5
 
 
@@ -44,7 +44,7 @@ def _source(here: Here, cited: str) -> Source:
     kind, _, name = cited.partition(":")
     if kind in ("http", "https"):
         return Source("url", cited)
-    if kind not in ("commit", "file", "event", "session", "memory") or not name:
+    if kind not in ("commit", "file", "event", "session", "memory", "task") or not name:
         raise BadInput(f"`{cited}` is not a source.", f"Write it as {_TYPES}.")
     if found := _look_up(here, kind, name):
         return Source(kind, found)
@@ -57,9 +57,9 @@ def _look_up(here: Here, kind: str, name: str) -> str:
     if kind == "file":
         path, symbol = split_target(name, here.checkout.root, here.folder or here.checkout.root)
         return anchor_file(here.checkout, path, symbol, lambda _: False).path
-    if kind == "memory":
-        memory = memories.get(here.store, name)
-        return name if memory and memory.repository == here.repository else ""
+    if kind in ("memory", "task"):
+        found = memories.get(here.store, name) if kind == "memory" else tasks.get(here.store, name)
+        return name if found and found.repository == here.repository else ""
     event = timeline.get(here.store, name) if kind == "event" else None
     session = sessions.get(here.store, event.session if event else name)
     return name if session and session.repository == here.repository and (event or kind == "session") else ""

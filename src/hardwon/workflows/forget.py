@@ -135,3 +135,4 @@ def _add_by_id(doomed: Doomed, name: str) -> None:
         doomed.add_session(session)
     else:
         doomed.add_stashes(lambda stash: stash.id == name)
+        doomed.add_tasks(lambda each: getattr(each, "id", "") == name)

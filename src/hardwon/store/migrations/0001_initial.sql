@@ -387,26 +387,84 @@ CREATE TABLE tombstones (
     PRIMARY KEY (tenant, digest)
 ) WITHOUT ROWID;
 
--- Tasks
+-- Tasks. These hold exact values, which are never indexed, pushed or synced. A family is a task and its forks.
 
 CREATE TABLE tasks (
     tenant TEXT NOT NULL,
     id TEXT NOT NULL,
     repository TEXT NOT NULL,
     key TEXT NOT NULL,
-    revision INTEGER NOT NULL,
+    family TEXT NOT NULL,
+    owner TEXT NOT NULL,
     status TEXT NOT NULL,
-    state TEXT NOT NULL, -- a sensitive artifact
+    revision INTEGER NOT NULL,
+    edited INTEGER NOT NULL,
     updated_at REAL NOT NULL,
+    state TEXT NOT NULL, -- what its events add up to
     PRIMARY KEY (tenant, id)
-) WITHOUT ROWID;
+);
+CREATE INDEX tasks_by_key ON tasks (tenant, repository, key);
+
+CREATE TABLE task_events (
+    tenant TEXT NOT NULL,
+    task TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    time REAL NOT NULL,
+    actor TEXT NOT NULL,
+    message TEXT NOT NULL, -- a digest of the message that brought it, if one did
+    data TEXT NOT NULL,
+    PRIMARY KEY (tenant, task, revision)
+);
+CREATE INDEX task_events_by_message ON task_events (tenant, task, message);
+
+CREATE TABLE task_results (
+    tenant TEXT NOT NULL,
+    family TEXT NOT NULL,
+    reference TEXT NOT NULL,
+    content BLOB NOT NULL,
+    PRIMARY KEY (tenant, family, reference)
+);
 
 CREATE TABLE effects (
     tenant TEXT NOT NULL,
-    task TEXT NOT NULL,
+    family TEXT NOT NULL,
     key TEXT NOT NULL,
     status TEXT NOT NULL,
-    result TEXT, -- a sensitive artifact
-    updated_at REAL NOT NULL,
-    PRIMARY KEY (tenant, task, key)
-) WITHOUT ROWID
+    attempts INTEGER NOT NULL,
+    claim TEXT NOT NULL,
+    result TEXT NOT NULL,
+    error TEXT NOT NULL,
+    PRIMARY KEY (tenant, family, key)
+);
+
+CREATE TABLE graph_checkpoints (
+    tenant TEXT NOT NULL,
+    repository TEXT NOT NULL,
+    thread TEXT NOT NULL,
+    namespace TEXT NOT NULL,
+    id TEXT NOT NULL,
+    parent TEXT,
+    run TEXT,
+    owner TEXT NOT NULL,
+    saved_at REAL NOT NULL,
+    encoding TEXT NOT NULL,
+    metadata_encoding TEXT NOT NULL,
+    metadata BLOB NOT NULL,
+    content BLOB NOT NULL,
+    PRIMARY KEY (tenant, repository, thread, namespace, id)
+);
+
+CREATE TABLE graph_writes (
+    tenant TEXT NOT NULL,
+    repository TEXT NOT NULL,
+    thread TEXT NOT NULL,
+    namespace TEXT NOT NULL,
+    id TEXT NOT NULL, -- of the checkpoint
+    task TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    path TEXT NOT NULL,
+    channel TEXT NOT NULL,
+    encoding TEXT NOT NULL,
+    content BLOB NOT NULL,
+    PRIMARY KEY (tenant, repository, thread, namespace, id, task, position)
+)

@@ -1,0 +1,179 @@
+"""A LangGraph checkpoint saver on Hardwon's encrypted store. It needs the `langgraph` extra."""
+
+from __future__ import annotations
+
+import asyncio
+import builtins
+import time
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from itertools import islice
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint import base
+from langgraph.checkpoint.base import ChannelVersions, Checkpoint, CheckpointMetadata, CheckpointTuple
+from langgraph.checkpoint.serde.base import SerializerProtocol
+
+from hardwon.model.errors import BadInput
+from hardwon.store.graphs import Graphs, Saved, Write
+
+
+class Checkpointer(base.BaseCheckpointSaver[int]):
+    def __init__(
+        self, graphs: Graphs, turn: AbstractContextManager[Any], owner: str, serde: SerializerProtocol | None
+    ) -> None:
+        super().__init__(serde=serde)
+        self._graphs, self._turn, self._owner = graphs, turn, owner
+
+    def put(
+        self,
+        config: RunnableConfig,
+        checkpoint: Checkpoint,
+        metadata: CheckpointMetadata,
+        new_versions: ChannelVersions,
+    ) -> RunnableConfig:
+        thread, namespace, parent = _place(config)
+        metadata = base.get_checkpoint_metadata(config, metadata)
+        run = str(metadata["run_id"]) if "run_id" in metadata else None
+        encoded = (*self.serde.dumps_typed(checkpoint), *self.serde.dumps_typed(metadata))
+        with self._writing():
+            self._graphs.save(
+                Saved(thread, namespace, checkpoint["id"], parent, run, *encoded), self._owner, time.time()
+            )
+        return _config(thread, namespace, checkpoint["id"])
+
+    def put_writes(
+        self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
+    ) -> None:
+        thread, namespace, checkpoint = _place(config)
+        encoded = [
+            Write(task_id, base.WRITES_IDX_MAP.get(channel, at), task_path, channel, *self.serde.dumps_typed(value))
+            for at, (channel, value) in enumerate(writes)
+        ]
+        with self._writing():
+            for write in encoded:  # an error or an interrupt replaces the last; an ordinary write is never redone
+                self._graphs.save_write(thread, namespace, checkpoint or "", write, replace=write.position < 0)
+
+    def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        thread, namespace, checkpoint = _place(config)
+        with self._turn:
+            found = self._graphs.find(1, thread=thread, namespace=namespace, id=checkpoint)
+        return self._decoded(found[0]) if found else None
+
+    def list(
+        self,
+        config: RunnableConfig | None,
+        *,
+        filter: dict[str, Any] | None = None,  # noqa: A002
+        before: RunnableConfig | None = None,
+        limit: int | None = None,
+    ) -> Iterator[CheckpointTuple]:
+        given = (config or {}).get("configurable", {})
+        thread = str(given["thread_id"]) if "thread_id" in given else None
+        where = {"thread": thread, "namespace": given.get("checkpoint_ns"), "id": given.get("checkpoint_id") or None}
+        found = self._each(before=before and base.get_checkpoint_id(before), **where)
+        wanted = (filter or {}).items()
+        matching = (each for each in found if all(self._metadata(each).get(name) == value for name, value in wanted))
+        return map(self._decoded, islice(matching, limit))
+
+    def delete_thread(self, thread_id: str) -> None:
+        with self._writing():
+            self._graphs.delete_thread(str(thread_id))
+
+    def delete_for_runs(self, run_ids: Sequence[str]) -> None:
+        with self._writing():
+            for saved in [each for run in run_ids for each in self._each(run=str(run))]:
+                self._graphs.delete(saved)
+
+    def copy_thread(self, source_thread_id: str, target_thread_id: str) -> None:
+        with self._writing():
+            for saved in builtins.list(self._each(thread=str(source_thread_id))):
+                self._graphs.save(saved._replace(thread=str(target_thread_id)), self._owner, time.time())
+                for write in self._graphs.writes(saved):
+                    self._graphs.save_write(str(target_thread_id), saved.namespace, saved.id, write, replace=True)
+
+    def prune(self, thread_ids: Sequence[str], *, strategy: str = "keep_latest") -> None:
+        if strategy not in ("keep_latest", "delete"):
+            raise BadInput(f"There is no strategy called `{strategy}`.", "Use keep_latest or delete.")
+        with self._writing():
+            for thread in thread_ids:
+                needed: dict[str, str | None] = {}  # in each namespace, the next ancestor that must stay
+                for saved in builtins.list(self._each(thread=str(thread))):
+                    if strategy == "delete" or needed.setdefault(saved.namespace, saved.id) != saved.id:
+                        self._graphs.delete(saved)
+                    # A delta channel's value is rebuilt from its ancestors' writes.
+                    elif self._metadata(saved).get("counters_since_delta_snapshot"):
+                        needed[saved.namespace] = saved.parent
+
+    async def aput(
+        self,
+        config: RunnableConfig,
+        checkpoint: Checkpoint,
+        metadata: CheckpointMetadata,
+        new_versions: ChannelVersions,
+    ) -> RunnableConfig:
+        return await asyncio.to_thread(self.put, config, checkpoint, metadata, new_versions)
+
+    async def aput_writes(
+        self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
+    ) -> None:
+        await asyncio.to_thread(self.put_writes, config, writes, task_id, task_path)
+
+    async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        return await asyncio.to_thread(self.get_tuple, config)
+
+    async def alist(self, config: RunnableConfig | None, **options: Any) -> AsyncIterator[CheckpointTuple]:
+        found = self.list(config, **options)
+        while each := await asyncio.to_thread(next, found, None):
+            yield each
+
+    async def adelete_thread(self, thread_id: str) -> None:
+        await asyncio.to_thread(self.delete_thread, thread_id)
+
+    async def adelete_for_runs(self, run_ids: Sequence[str]) -> None:
+        await asyncio.to_thread(self.delete_for_runs, run_ids)
+
+    async def acopy_thread(self, source_thread_id: str, target_thread_id: str) -> None:
+        await asyncio.to_thread(self.copy_thread, source_thread_id, target_thread_id)
+
+    async def aprune(self, thread_ids: Sequence[str], *, strategy: str = "keep_latest") -> None:
+        await asyncio.to_thread(self.prune, thread_ids, strategy=strategy)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self._turn, self._graphs.store.transaction():
+            yield
+
+    def _each(self, **where: Any) -> Iterator[Saved]:
+        """Holds the store only while a page is read, not while the caller looks at it."""
+        found = self._graphs.every(**where)
+        while True:
+            with self._turn:
+                saved = next(found, None)
+            if saved is None:
+                return
+            yield saved
+
+    def _metadata(self, saved: Saved) -> Any:
+        return self.serde.loads_typed((saved.metadata_encoding, saved.metadata))
+
+    def _decoded(self, saved: Saved) -> CheckpointTuple:
+        with self._turn:
+            writes = sorted(self._graphs.writes(saved), key=lambda write: (write.path, write.task, write.position))
+        return CheckpointTuple(
+            _config(saved.thread, saved.namespace, saved.id),
+            self.serde.loads_typed((saved.encoding, saved.content)),
+            self._metadata(saved),
+            _config(saved.thread, saved.namespace, saved.parent) if saved.parent else None,
+            [(each.task, each.channel, self.serde.loads_typed((each.encoding, each.content))) for each in writes],
+        )
+
+
+def _place(config: RunnableConfig) -> tuple[str, str, str | None]:
+    given = config["configurable"]
+    return str(given["thread_id"]), given.get("checkpoint_ns", ""), given.get("checkpoint_id") or None
+
+
+def _config(thread: str, namespace: str, checkpoint: str) -> RunnableConfig:
+    return {"configurable": {"thread_id": thread, "checkpoint_ns": namespace, "checkpoint_id": checkpoint}}

@@ -1,0 +1,185 @@
+"""One task, as a worker holds it."""
+
+from __future__ import annotations
+
+import copy
+import inspect
+import time
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Literal, Self, TypeVar
+
+from hardwon.api.effects import EffectRun
+from hardwon.api.task_view import TaskView
+from hardwon.model import exact
+from hardwon.model.errors import ApprovalDenied, ApprovalPending, BadInput
+from hardwon.model.tasks import Change, TaskRecord
+from hardwon.store import tasks as stored
+from hardwon.tasks import ledger
+from hardwon.workflows import tasks
+from hardwon.workflows.here import Here
+
+Result = TypeVar("Result")
+Visit = Callable[[], AbstractContextManager[Here]]
+POLL_SECONDS = 0.05
+
+
+class Task(TaskView):
+    """Each change is saved before it returns, and raises StaleRevision if another worker has changed the task since."""
+
+    def __init__(self, visit: Visit, record: TaskRecord) -> None:
+        super().__init__(record)
+        self._visit = visit
+        self._message: tuple[str, int | None] | None = None
+        self._origin = self
+
+    def complete(self, step: str) -> None:
+        self._change("completed", step=step)
+
+    def replan(self, steps: Sequence[str]) -> None:
+        self._change("plan", steps=steps)
+
+    def fact(self, name: str, value: Any, *, source: str, confidence: float = 1.0) -> None:
+        """Records what was checked. It replaces any belief of that name."""
+        self._change("fact", name=name, value=value, source=source, confidence=confidence)
+
+    def believe(self, name: str, value: Any, *, confidence: float = 0.5) -> None:
+        """Records what is only supposed. A fact of that name stays as it is."""
+        self._change("belief", name=name, value=value, confidence=confidence)
+
+    def put(self, name: str, value: Any) -> None:
+        """Sets one entry of `data`."""
+        self._change("data", name=name, value=value)
+
+    def keep(self, name: str, value: Any) -> None:
+        """Stores a tool's result apart from the state, which holds only a reference to it."""
+        self._change("result", name=name, value=value)
+
+    def result(self, name: str) -> Any:
+        with self._visit() as here:
+            family = ledger.load(here.store, self.id).family
+            return exact.loads(stored.result(here.store, family, self._reference(name)))
+
+    def note_error(self, error: str | BaseException) -> None:
+        self._change("error", message=error if isinstance(error, str) else f"{type(error).__name__}: {error}")
+
+    def set_next_action(self, action: str) -> None:
+        self._change("next_action", action=action)
+
+    def finish(self, outcome: str = "", *, status: Literal["done", "failed", "cancelled"] = "done") -> None:
+        self._change("finished", ending=status, outcome=outcome)
+
+    def on_message(self, message_id: str, *, sequence: int | None = None) -> Self:
+        """The task, for changes that a message brings: a repeat does nothing, and an older sequence undoes nothing."""
+        if not isinstance(sequence, int | None):
+            raise BadInput("A message's sequence must be a whole number.", "Correct the call.")
+        receiver = copy.copy(self)
+        receiver._message = (str(message_id), sequence)
+        return receiver
+
+    def effect(
+        self, key: str, action: Callable[[str], Result], *, recover: Callable[[str], Result | None] | None = None
+    ) -> Result:
+        """Calls `action(idempotency_key)` once for the key, and ever after returns what it returned.
+
+        After a crash, `recover(idempotency_key)` is asked for the result, and returns None if nothing happened.
+        """
+        if inspect.iscoroutinefunction(action) or inspect.iscoroutinefunction(recover):
+            raise BadInput("This task cannot await an async function.", "Use the task that `tasks.astart` returns.")
+        run = self._effect_run(key)
+        while (step := run.next_step(may_recover=recover is not None)) != "done":
+            if step == "wait":
+                time.sleep(POLL_SECONDS)
+            elif step == "recover" and recover:
+                run.recovered(recover(run.idempotency_key))
+            else:
+                try:
+                    result = action(run.idempotency_key)
+                except BaseException as error:
+                    run.raised(error)
+                    raise
+                run.returned(result)
+        return run.result  # type: ignore[no-any-return]
+
+    def settle(self, key: str, result: Any = None, *, happened: bool = True) -> None:
+        """Ends the doubt about an effect, as when the outside service calls back."""
+        with self._visit() as here:
+            tasks.settle(here, self._record, key, happened=happened, result=result)
+        self._catch_up()
+
+    def effects(self) -> dict[str, str]:
+        """Each effect's status: running, done, failed or in_doubt."""
+        with self._visit() as here:
+            return {effect.key: effect.status for effect in tasks.effects_of(here, self._record)}
+
+    def approval(self, name: str, question: str, *, wait: float = 0.0) -> None:
+        """Returns once a person has approved. Raises ApprovalDenied, or ApprovalPending after `wait` seconds."""
+        deadline = time.monotonic() + wait
+        while not self._is_approved(name, question, may_wait=time.monotonic() < deadline):
+            time.sleep(POLL_SECONDS)
+
+    def decide(self, name: str, *, approved: bool, note: str = "") -> None:
+        """Answers an approval. Needs actor="user"."""
+        with self._visit() as here:
+            tasks.decide(here, self._record, name, approved=approved, note=note)
+        self._catch_up()
+
+    def refresh(self) -> None:
+        with self._visit() as here:
+            self._record = ledger.load(here.store, self.id)
+
+    def at(self, revision: int) -> TaskView:
+        """The task as it was, rebuilt from its events."""
+        with self._visit() as here:
+            return TaskView(ledger.rebuilt(here.store, ledger.load(here.store, self.id), revision))
+
+    def fork(self, revision: int | None = None, *, key: str = "") -> Task:
+        """A new task with this one's state. The two share their effects, as both act on one world."""
+        past = self.at(self.revision if revision is None else revision)._record
+        with self._visit() as here:
+            return Task(self._visit, tasks.start(here, past.state, key, past))
+
+    def history(self) -> list[dict[str, Any]]:
+        with self._visit() as here:
+            return tasks.history(here, ledger.load(here.store, self.id))
+
+    def _change(self, kind: str, **fields: Any) -> None:
+        with self._visit() as here, here.store.transaction():
+            if kind == "result":
+                fields["reference"] = stored.keep_result(
+                    here.store, self._record.family, exact.dumps(fields.pop("value"))
+                )
+            if self._message:
+                message, sequence = self._message
+                record = ledger.deliver(here.store, self.id, Change(kind, fields, sequence), here.actor, message)
+            else:
+                record = ledger.commit(here.store, self.id, Change(kind, fields), here.actor, seen=self.revision)
+        self._record = self._origin._record = record
+
+    def _catch_up(self) -> None:
+        """Takes in effects and decisions. Another worker's changes it leaves unseen, so that this one stays stale."""
+        with self._visit() as here:
+            if (latest := ledger.load(here.store, self.id)).edited <= self.revision:
+                self._record = latest
+
+    def _effect_run(self, key: str) -> EffectRun:
+        return EffectRun(self._visit, self._record, key, self._catch_up)
+
+    def _is_approved(self, name: str, question: str, *, may_wait: bool) -> bool:
+        with self._visit() as here:
+            latest = ledger.load(here.store, self.id)
+            if name not in latest.state.approvals or latest.state.approvals[name].question != question:
+                latest = tasks.change(
+                    here, self.id, Change("asked", {"name": name, "question": question}), self.revision
+                )
+        self._catch_up()
+        answer = latest.state.approvals[name]
+        if answer.status == "denied":
+            raise ApprovalDenied(
+                f"A person denied `{name}`{f': {answer.note}' if answer.note else ''}.", "Do not go ahead."
+            )
+        if answer.status == "waiting" and (not may_wait or latest.state.ending):
+            raise ApprovalPending(
+                f"Task {self.id} waits for `{name}`.", f"A person runs `hardwon task approve {self.id}`."
+            )
+        return answer.status == "approved"

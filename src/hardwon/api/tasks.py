@@ -1,0 +1,91 @@
+"""`memory.tasks`."""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+
+from hardwon.api.task import Task, Visit
+from hardwon.model.errors import StoreVersion
+from hardwon.model.tasks import Change, TaskRecord
+from hardwon.tasks.changes import first_state
+from hardwon.workflows import tasks
+
+if TYPE_CHECKING:
+    from hardwon.api.async_task import AsyncTask
+
+Upgrades = Sequence[Callable[[dict[str, Any]], dict[str, Any]]]
+
+
+class Opening(TypedDict, total=False):
+    key: str
+    plan: Sequence[str]
+    criteria: Sequence[str]
+    constraints: Sequence[str]
+    data: dict[str, Any] | None
+    upgrades: Upgrades
+
+
+class Tasks:
+    def __init__(self, visit: Visit) -> None:
+        self._visit = visit
+
+    def start(
+        self,
+        objective: str,
+        *,
+        key: str = "",
+        plan: Sequence[str] = (),
+        criteria: Sequence[str] = (),
+        constraints: Sequence[str] = (),
+        data: dict[str, Any] | None = None,
+        upgrades: Upgrades = (),
+    ) -> Task:
+        """Begins a task or, given a key that one has, resumes that one.
+
+        `upgrades` are the program's own migrations of `data`, oldest first. A task runs those that it has not had.
+        """
+        state = first_state(objective, criteria, constraints, plan, {} if data is None else data, len(upgrades) + 1)
+        with self._visit() as here:
+            record = tasks.start(here, state, key)
+        return self._upgraded(record, upgrades)
+
+    def get(self, task: str, *, upgrades: Upgrades | None = None) -> Task:
+        """By its id or its key. With no `upgrades`, its data is left as it is."""
+        with self._visit() as here:
+            record = tasks.find(here, task)
+        return Task(self._visit, record) if upgrades is None else self._upgraded(record, upgrades)
+
+    def list(self, *, ended_too: bool = False) -> builtins.list[Task]:
+        with self._visit() as here:
+            return [Task(self._visit, record) for record in tasks.listed(here, ended_too=ended_too)]
+
+    async def astart(self, objective: str, **opening: Unpack[Opening]) -> AsyncTask:
+        return await _as_async(lambda: self.start(objective, **opening))
+
+    async def aget(self, task: str, *, upgrades: Upgrades | None = None) -> AsyncTask:
+        return await _as_async(lambda: self.get(task, upgrades=upgrades))
+
+    def _upgraded(self, record: TaskRecord, upgrades: Upgrades) -> Task:
+        task, version = Task(self._visit, record), record.state.data_version
+        if version > len(upgrades) + 1:
+            raise StoreVersion(
+                f"Task {record.id} has data of version {version}.", "Run the program that has its upgrades."
+            )
+        if version == len(upgrades) + 1:
+            return task
+        data = task.data
+        for upgrade in upgrades[version - 1 :]:
+            data = upgrade(data)
+        with self._visit() as here:
+            change = Change("upgraded", {"data": data, "version": len(upgrades) + 1})
+            return Task(self._visit, tasks.change(here, record.id, change, record.revision))
+
+
+async def _as_async(opening: Callable[[], Task]) -> AsyncTask:
+    import asyncio
+
+    from hardwon.api.async_task import AsyncTask
+
+    return AsyncTask(await asyncio.to_thread(opening))

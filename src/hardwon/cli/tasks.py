@@ -1,0 +1,148 @@
+"""`task` and its subcommands."""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+from hardwon.cli.terminal import AsJson, Yes, confirm_as_person, print_json, say
+from hardwon.model.errors import BadInput
+
+app = typer.Typer(
+    rich_markup_mode=None, no_args_is_help=True, help="See programs' tasks, and decide what they wait for."
+)
+Name = Annotated[str, typer.Argument(metavar="TASK", help="Its id or its key.")]
+_STYLES = {
+    "waiting": "yellow",
+    "in_doubt": "red",
+    "failed": "red",
+    "denied": "red",
+    "done": "green",
+    "approved": "green",
+}
+
+
+@app.command("list")
+def list_(
+    ended_too: Annotated[bool, typer.Option("--all", help="Also those that have ended.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """List this repository's tasks."""
+    from hardwon.workflows import tasks
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        found = [tasks.shown(here, task) for task in tasks.listed(here, ended_too=ended_too)]
+    if as_json:
+        print_json({"tasks": found})
+        return
+    for task in found:
+        _heading(task)
+        for name, each in (*task["approvals"].items(), *task["effects"].items()):
+            if each["status"] in ("waiting", "in_doubt"):
+                say("  ", _status(each["status"]), f": {name}")
+    if not found:
+        say("No task is under way here.")
+
+
+@app.command()
+def show(
+    name: Name,
+    revision: Annotated[int | None, typer.Option(metavar="N", help="As it was then.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a task's state, redacted."""
+    from hardwon.tasks.ledger import rebuilt
+    from hardwon.workflows import tasks
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        task = tasks.find(here, name)
+        past = task if revision is None else rebuilt(here.store, task, revision)
+        _report(tasks.shown(here, past, is_current=revision is None), as_json)
+
+
+@app.command()
+def approve(
+    name: Name,
+    approval: Annotated[str, typer.Argument(help="Which one, if it waits for several.")] = "",
+    deny: Annotated[bool, typer.Option("--deny", help="Refuse it.")] = False,
+    note: Annotated[str, typer.Option(metavar="TEXT", help="Your reason, for the program.")] = "",
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    """Approve, or deny, the step that a task waits for."""
+    from hardwon.govern.review import require_person
+    from hardwon.workflows import tasks
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        require_person(here.actor, "decide on an approval")
+        task = tasks.find(here, name)
+        # Not redacted: a person must see the very account or amount that they agree to.
+        say((task.state.approvals[tasks.awaited(task, approval)].question, "bold"), errors=True)
+        confirm_as_person(here.actor, "Deny this?" if deny else "Approve this?", yes=yes, default=False)
+        _report(tasks.shown(here, tasks.decide(here, task, approval, approved=not deny, note=note)), as_json)
+
+
+@app.command()
+def settle(
+    name: Name,
+    effect: Annotated[str, typer.Argument(help="The effect's key.")],
+    happened: Annotated[
+        bool, typer.Option("--happened/--did-not-happen", help="What you found in the outside service.")
+    ],
+    result: Annotated[str, typer.Option(metavar="JSON", help="What the program is to get, if it happened.")] = "null",
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    """Say whether an effect that is in doubt happened. If it did not, it may run again."""
+    from hardwon.govern.review import require_person
+    from hardwon.workflows import tasks
+    from hardwon.workflows.opening import open_here
+
+    try:
+        value = json.loads(result)
+    except (ValueError, RecursionError) as error:
+        raise BadInput("--result is not JSON.", """Write it as '{"receipt": 7}', or '"text"'.""") from error
+    with open_here() as here:
+        require_person(here.actor, "settle an effect")
+        task = tasks.find(here, name)
+        question = "Record that it happened?" if happened else "Let it run again?"
+        confirm_as_person(here.actor, question, yes=yes, default=False)
+        tasks.settle(here, task, effect, happened=happened, result=value)
+        _report(tasks.shown(here, tasks.find(here, task.id)), as_json)
+
+
+def _status(status: str) -> tuple[str, str]:
+    return status.replace("_", " "), _STYLES.get(status, "blue")
+
+
+def _heading(task: dict[str, Any]) -> None:
+    about = ", ".join(filter(None, (task["key"], f"revision {task['revision']}", task["updated_at"])))
+    say((task["id"], "cyan"), "  ", _status(task["status"]), "  ", (task["objective"], "bold"), (f"  {about}", "dim"))
+
+
+def _report(task: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        print_json(task)
+        return
+    _heading(task)
+    for step in task["plan"]:
+        say("  ", ("✓ ", "green") if step in task["completed"] else "→ " if step == task["next_step"] else "· ", step)
+    rows = [
+        *(("Criterion", each) for each in task["criteria"]),
+        *(("Constraint", each) for each in task["constraints"]),
+        *(("Fact", f"{name} = {each['value']} (from {each['source']})") for name, each in task["facts"].items()),
+        *(("Belief", f"{name} = {each['value']} ({each['confidence']})") for name, each in task["beliefs"].items()),
+        *(("Data", f"{name} = {value}") for name, value in task["data"].items()),
+        ("Results", ", ".join(task["results"])),
+        *(("Error", each) for each in task["errors"][-5:]),
+        ("Next", task["next_action"]),
+        ("Outcome", task["outcome"]),
+    ]
+    for label, value in (row for row in rows if row[1]):
+        say((f"{label:<12}", "dim"), value)
+    for label, field, detail in (("Approval", "approvals", "question"), ("Effect", "effects", "error")):
+        for name, each in task[field].items():
+            say((f"{label:<12}", "dim"), f"{name}: ", _status(each["status"]), f"  {each[detail]}")

@@ -1,0 +1,44 @@
+"""Which tasks and graph threads an erasure takes. A task goes with its forks, which hold copies of its state."""
+
+from collections.abc import Callable
+
+from hardwon.model.tasks import TaskRecord
+from hardwon.store import graphs, tasks, tombstones
+from hardwon.store.connection import Store
+from hardwon.store.graphs import Graphs, Thread
+
+
+class DoomedTasks:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.tasks: dict[str, TaskRecord] = {}
+        self.threads: set[Thread] = set()
+
+    def __len__(self) -> int:
+        return len(self.tasks) + len(self.threads)
+
+    def add(self, is_task: Callable[[TaskRecord], bool], is_thread: Callable[[Thread], bool]) -> None:
+        everything = tasks.everywhere(self.store)
+        families = {task.family for task in everything if is_task(task)}
+        self.tasks.update({task.id: task for task in everything if task.family in families})
+        self.threads.update(filter(is_thread, graphs.threads(self.store)))
+
+    def add_matching(self, matches: Callable[[str], bool]) -> None:
+        self.add(
+            lambda task: any(map(matches, tasks.texts_of(self.store, task))),
+            lambda thread: any(map(matches, Graphs(self.store, thread.repository).texts_of(thread.name))),
+        )
+
+    def add_buried(self, witness: Store) -> None:
+        self.add(
+            lambda task: tombstones.stop(witness, [("task", task.id)]),
+            lambda thread: tombstones.stop(witness, [("thread", thread.repository, thread.name)], thread.began),
+        )
+
+    def erase(self, now: float) -> None:
+        tombstones.bury(self.store, (("task", name) for name in self.tasks))
+        tombstones.bury(self.store, (("thread", each.repository, each.name) for each in self.threads), until=now)
+        for family in {task.family for task in self.tasks.values()}:
+            tasks.delete_family(self.store, family)
+        for thread in self.threads:
+            Graphs(self.store, thread.repository).delete_thread(thread.name)

@@ -1,0 +1,64 @@
+"""Stores a Python value so that it comes back equal and of the same type. Unlike pickle, reading runs no code."""
+
+import json
+from base64 import b64decode, b64encode
+from collections.abc import Callable
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from typing import Any
+from uuid import UUID
+
+from hardwon.model.errors import BadInput
+
+_TAG = "$"
+_Codec = tuple[Callable[[Any], Any], Callable[[Any], Any]]
+_CODECS: dict[type, _Codec] = {
+    tuple: (list, tuple),
+    set: (list, set),
+    frozenset: (list, frozenset),
+    dict: (lambda value: list(map(list, value.items())), dict),
+    bytes: (lambda value: b64encode(value).decode(), b64decode),
+    Decimal: (str, Decimal),
+    UUID: (str, UUID),
+    datetime: (datetime.isoformat, datetime.fromisoformat),
+    date: (date.isoformat, date.fromisoformat),
+    time: (time.isoformat, time.fromisoformat),
+    timedelta: (lambda value: [value.days, value.seconds, value.microseconds], lambda parts: timedelta(*parts)),
+}
+_DECODERS = {kind.__name__: decode for kind, (_, decode) in _CODECS.items()}
+
+
+def dumps(value: Any) -> str:
+    try:
+        return json.dumps(_tagged(value), separators=(",", ":"))
+    except (RecursionError, ValueError) as error:
+        raise BadInput("The value holds itself, or is too deep or too large.", "Store something simpler.") from error
+
+
+def loads(text: str) -> Any:
+    return json.loads(text, object_hook=lambda each: _DECODERS[each[_TAG]](each["value"]) if _TAG in each else each)
+
+
+def text_in(value: Any) -> str:
+    """All that a search for some words should see."""
+    if isinstance(value, dict):
+        return "\n".join(map(text_in, value.items()))
+    if isinstance(value, list | tuple | set | frozenset):
+        return "\n".join(map(text_in, value))
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def _tagged(value: Any) -> Any:
+    kind = type(value)
+    if value is None or kind in (bool, int, float, str):
+        return value
+    if kind is list:
+        return list(map(_tagged, value))
+    if kind is dict and all(type(key) is str and key != _TAG for key in value):
+        return {key: _tagged(each) for key, each in value.items()}
+    if kind not in _CODECS:
+        raise BadInput(
+            f"A {kind.__name__} cannot be stored exactly.",
+            f"Use JSON's types, or {', '.join(name for name in _DECODERS if name != 'dict')}.",
+        )
+    return {_TAG: kind.__name__, "value": _tagged(_CODECS[kind][0](value))}

@@ -1,0 +1,105 @@
+"""A task's working memory: its state, and the changes that make it."""
+
+from typing import Any, Literal, NamedTuple
+
+from hardwon.model.errors import StoreVersion
+
+# Raise this when a field changes its meaning, and upgrade the older form in `State.from_dict`.
+SCHEMA = 1
+
+Status = Literal["running", "waiting", "done", "failed", "cancelled"]
+EffectStatus = Literal["running", "done", "failed", "in_doubt"]
+ENDINGS: tuple[Status, ...] = ("done", "failed", "cancelled")
+
+
+class Fact(NamedTuple):
+    """Something that was checked against its source."""
+
+    value: Any
+    source: str
+    confidence: float = 1.0
+
+
+class Belief(NamedTuple):
+    """Something that is only supposed."""
+
+    value: Any
+    confidence: float = 0.5
+
+
+class Approval(NamedTuple):
+    question: str
+    status: Literal["waiting", "approved", "denied"] = "waiting"
+    note: str = ""
+
+
+class State(NamedTuple):
+    objective: str
+    criteria: list[str]
+    constraints: list[str]
+    plan: list[str]
+    completed: list[str]
+    facts: dict[str, Fact]
+    beliefs: dict[str, Belief]
+    results: dict[str, str]  # each name's reference; the value itself is kept apart
+    errors: list[str]
+    approvals: dict[str, Approval]
+    data: dict[str, Any]  # the program's own
+    clocks: dict[str, int]  # the sequence number of the last message that set each thing
+    data_version: int = 1
+    next_action: str = ""
+    ending: Status | None = None
+    outcome: str = ""
+
+    @property
+    def status(self) -> Status:
+        return self.ending or ("waiting" if self.waiting_for else "running")
+
+    @property
+    def waiting_for(self) -> list[str]:
+        return [name for name, approval in self.approvals.items() if approval.status == "waiting"]
+
+    @property
+    def next_step(self) -> str | None:
+        return None if self.ending else next((step for step in self.plan if step not in self.completed), None)
+
+    def to_dict(self) -> dict[str, Any]:
+        nested = {field: {name: each._asdict() for name, each in getattr(self, field).items()} for field in _NESTED}
+        return {"schema": SCHEMA, **self._asdict(), **nested}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "State":
+        if data["schema"] > SCHEMA:
+            raise StoreVersion("This task was saved by a newer Hardwon.", "Upgrade Hardwon.")
+        nested = {field: {name: kind(**each) for name, each in data[field].items()} for field, kind in _NESTED.items()}
+        return cls(**{**{name: data[name] for name in cls._fields if name in data}, **nested})
+
+
+class Change(NamedTuple):
+    type: str
+    fields: dict[str, Any]
+    sequence: int | None = None  # of the message that brought it
+
+
+class TaskRecord(NamedTuple):
+    id: str
+    repository: str
+    key: str
+    family: str  # the task that it was forked from in the end, whose effects it shares
+    owner: str
+    revision: int
+    edited: int  # the last revision that a worker made; effects and a person's decisions make nobody stale
+    updated_at: float
+    state: State
+
+
+class Effect(NamedTuple):
+    key: str
+    status: EffectStatus
+    attempts: int
+    claim: str  # names the lock that its worker holds
+    result: str  # in exact form
+    error: str
+
+
+_NESTED: dict[str, Any] = {"facts": Fact, "beliefs": Belief, "approvals": Approval}

@@ -1,0 +1,22 @@
+"""Each effect of a family of tasks. Keys and errors are kept as JSON, which can hold any string."""
+
+import json
+
+from hardwon.model.tasks import Effect
+from hardwon.store.connection import Store
+
+
+def get(store: Store, family: str, key: str) -> Effect | None:
+    sql = f"SELECT {', '.join(Effect._fields)} FROM effects WHERE tenant = :tenant AND family = :family AND key = :key"
+    found = next((Effect(*row) for row in store.rows(sql, family=family, key=json.dumps(key))), None)
+    return found and found._replace(key=key, error=json.loads(found.error))
+
+
+def keys_of(store: Store, family: str) -> list[str]:
+    sql = "SELECT key FROM effects WHERE tenant = :tenant AND family = :family ORDER BY key"
+    return [json.loads(key) for (key,) in store.rows(sql, family=family)]
+
+
+def save(store: Store, family: str, effect: Effect) -> None:
+    stored = effect._replace(key=json.dumps(effect.key), error=json.dumps(effect.error))
+    store.upsert("effects", "family, key", family=family, **stored._asdict())

@@ -1,0 +1,106 @@
+"""Checkpoints of another framework's graphs, as it serialised them. Like tasks, they are exact and kept apart."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from hardwon.store.connection import Row, Store
+
+_THREAD = "tenant = :tenant AND repository = :repository AND thread = :thread"
+_CHECKPOINT = f"{_THREAD} AND namespace = :namespace AND id = :id"
+_TABLES = ("graph_checkpoints", "graph_writes")
+_PAGE = 100
+
+
+class Saved(NamedTuple):
+    thread: str
+    namespace: str
+    id: str
+    parent: str | None
+    run: str | None
+    encoding: str
+    content: bytes
+    metadata_encoding: str
+    metadata: bytes
+
+
+class Write(NamedTuple):
+    task: str
+    position: int
+    path: str
+    channel: str
+    encoding: str
+    content: bytes
+
+
+class Graphs:
+    """One repository's."""
+
+    def __init__(self, store: Store, repository: str) -> None:
+        self.store, self.repository = store, repository
+
+    def save(self, saved: Saved, owner: str, now: float) -> None:
+        fields = {"repository": self.repository, "owner": owner, "saved_at": now, **saved._asdict()}
+        self.store.upsert("graph_checkpoints", "repository, thread, namespace, id", **fields)
+
+    def save_write(self, thread: str, namespace: str, checkpoint: str, write: Write, *, replace: bool) -> None:
+        fields = {"repository": self.repository, "thread": thread, "namespace": namespace, "id": checkpoint}
+        if replace:
+            self.store.upsert(
+                "graph_writes", "repository, thread, namespace, id, task, position", **fields, **write._asdict()
+            )
+        else:
+            self.store.insert("graph_writes", "DO NOTHING", **fields, **write._asdict())
+
+    def find(
+        self, limit: int = _PAGE, after: Saved | None = None, before: str | None = None, **equal: Any
+    ) -> list[Saved]:
+        """The latest first. `equal` gives columns and their values; `after` is the last of the page before."""
+        conditions = [f"AND {column} = :{column}" for column, value in equal.items() if value is not None]
+        conditions += ["AND id < :before"] * bool(before) + ["AND (id, thread, namespace) < (:a, :b, :c)"] * bool(after)
+        sql = f"""SELECT {", ".join(Saved._fields)} FROM graph_checkpoints
+                  WHERE tenant = :tenant AND repository = :repository {" ".join(conditions)}
+                  ORDER BY id DESC, thread DESC, namespace DESC LIMIT {limit:d}"""
+        last = {"a": after.id, "b": after.thread, "c": after.namespace} if after else {}
+        return [Saved(*row) for row in self._rows(sql, before=before, **last, **equal)]
+
+    def every(self, **equal: Any) -> Iterator[Saved]:
+        last = None
+        while page := self.find(after=last, **equal):
+            yield from page
+            last = page[-1]
+
+    def writes(self, saved: Saved) -> list[Write]:
+        sql = f"SELECT {', '.join(Write._fields)} FROM graph_writes WHERE {_CHECKPOINT}"
+        return [Write(*row) for row in self._rows(sql, thread=saved.thread, namespace=saved.namespace, id=saved.id)]
+
+    def delete(self, saved: Saved) -> None:
+        for table in _TABLES:
+            sql = f"DELETE FROM {table} WHERE {_CHECKPOINT}"
+            self._rows(sql, thread=saved.thread, namespace=saved.namespace, id=saved.id)
+
+    def delete_thread(self, thread: str) -> None:
+        for table in _TABLES:
+            self._rows(f"DELETE FROM {table} WHERE {_THREAD}", thread=thread)
+
+    def texts_of(self, thread: str) -> Iterator[str]:
+        """Strings lie in the serialised form as UTF-8."""
+        yield thread
+        for saved in self.every(thread=thread):
+            parts = (saved.content, saved.metadata, *(write.content for write in self.writes(saved)))
+            yield from (part.decode(errors="replace") for part in parts)
+
+    def _rows(self, sql: str, **parameters: Any) -> list[Row]:
+        return self.store.rows(sql, repository=self.repository, **parameters)
+
+
+class Thread(NamedTuple):
+    repository: str
+    name: str
+    owner: str
+    began: float
+
+
+def threads(store: Store) -> list[Thread]:
+    sql = """SELECT repository, thread, min(owner), min(saved_at) FROM graph_checkpoints
+             WHERE tenant = :tenant GROUP BY repository, thread"""
+    return [Thread(*row) for row in store.rows(sql)]

@@ -1,0 +1,92 @@
+"""Tasks, their events and their tool results. All of it is exact, and so is never indexed, pushed or synced."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hardwon.model import exact
+from hardwon.model.tasks import Change, State, TaskRecord
+from hardwon.store.connection import Store
+
+_COLUMNS = "id, repository, key, family, owner, revision, edited, updated_at, state"
+
+
+class TaskEvent(NamedTuple):
+    revision: int
+    time: float
+    actor: str
+    change: Change
+
+
+def _select(store: Store, condition: str, **parameters: object) -> list[TaskRecord]:
+    rows = store.rows(f"SELECT {_COLUMNS} FROM tasks WHERE tenant = :tenant AND {condition}", **parameters)
+    return [TaskRecord(*row[:-1], State.from_dict(exact.loads(row[-1]))) for row in rows]  # type: ignore[call-arg]
+
+
+def get(store: Store, task: str) -> TaskRecord | None:
+    return next(iter(_select(store, "id = :id", id=task)), None)
+
+
+def by_key(store: Store, repository: str, key: str) -> TaskRecord | None:
+    return next(iter(_select(store, "repository = :repository AND key = :key", repository=repository, key=key)), None)
+
+
+def of_repository(store: Store, repository: str, *, ended_too: bool) -> list[TaskRecord]:
+    """The latest first."""
+    unended = "" if ended_too else "AND status IN ('running', 'waiting')"
+    return _select(store, f"repository = :repository {unended} ORDER BY updated_at DESC", repository=repository)
+
+
+def everywhere(store: Store) -> list[TaskRecord]:
+    return _select(store, "TRUE")
+
+
+def save(store: Store, task: TaskRecord, stored_state: str) -> None:
+    store.upsert("tasks", "id", **{**task._asdict(), "state": stored_state, "status": task.state.status})
+
+
+def append(store: Store, task: TaskRecord, change: Change, actor: str, message: str) -> None:
+    fields = {"actor": actor, "message": message, "data": exact.dumps(list(change))}
+    store.insert("task_events", task=task.id, revision=task.revision, time=task.updated_at, **fields)
+
+
+def has_message(store: Store, task: str, message: str) -> bool:
+    sql = "SELECT 1 FROM task_events WHERE tenant = :tenant AND task = :task AND message = :message"
+    return bool(store.value(sql, task=task, message=message))
+
+
+def events(store: Store, task: str, until: int) -> list[TaskEvent]:
+    sql = """SELECT revision, time, actor, data FROM task_events
+             WHERE tenant = :tenant AND task = :task AND revision <= :until ORDER BY revision"""
+    return [TaskEvent(a, b, c, Change(*exact.loads(data))) for a, b, c, data in store.rows(sql, task=task, until=until)]
+
+
+def keep_result(store: Store, family: str, stored: str) -> str:
+    reference = store.digest(family, stored)
+    content = zlib.compress(stored.encode(), 1)
+    store.insert("task_results", "DO NOTHING", family=family, reference=reference, content=content)
+    return reference
+
+
+def result(store: Store, family: str, reference: str) -> str:
+    sql = "SELECT content FROM task_results WHERE tenant = :tenant AND family = :family AND reference = :reference"
+    return zlib.decompress(store.value(sql, family=family, reference=reference)).decode()
+
+
+def texts_of(store: Store, task: TaskRecord) -> Iterator[str]:
+    """Everything that it and its family's effects and results hold."""
+    yield task.key
+    yield from (exact.text_in(event.change.fields) for event in events(store, task.id, task.revision))
+    where = "WHERE tenant = :tenant AND family = :family"
+    for (reference,) in store.rows(f"SELECT reference FROM task_results {where}", family=task.family):
+        yield exact.text_in(exact.loads(result(store, task.family, reference)))
+    for key, stored, error in store.rows(f"SELECT key, result, error FROM effects {where}", family=task.family):
+        yield exact.text_in([json.loads(key), json.loads(error), exact.loads(stored or "null")])
+
+
+def delete_family(store: Store, family: str) -> None:
+    members = "SELECT id FROM tasks WHERE tenant = :tenant AND family = :family"
+    store.run(f"DELETE FROM task_events WHERE tenant = :tenant AND task IN ({members})", family=family)
+    for table in ("task_results", "effects", "tasks"):
+        store.run(f"DELETE FROM {table} WHERE tenant = :tenant AND family = :family", family=family)

@@ -1,0 +1,1 @@
+"""Working memory: a task's state, its changes, and effects that run once."""

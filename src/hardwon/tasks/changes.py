@@ -1,0 +1,135 @@
+"""What each change does to a state. It is pure, so a task can be rebuilt from its events."""
+
+from collections.abc import Callable
+from typing import Any
+
+from hardwon.model.errors import ApprovalPending, BadInput, NotFound
+from hardwon.model.tasks import ENDINGS, Approval, Belief, Change, Fact, State
+
+_MOST_ERRORS = 100  # in the state; the events keep them all
+# A late message must not undo these. The others only add.
+_OVERWRITING = ("plan", "fact", "belief", "result", "next_action", "data")
+
+
+def first_state(objective: str, criteria: Any, constraints: Any, plan: Any, data: Any, data_version: int) -> State:
+    lists = (_texts(criteria, "criteria"), _texts(constraints, "constraints"), _steps(plan))
+    state = State(_text(objective, "objective"), *lists, [], {}, {}, {}, [], {}, {}, {})
+    return _upgraded(state, data, data_version)
+
+
+def applied(state: State | None, change: Change) -> State:
+    """Raises BadInput for a change that is not valid. One that changes nothing returns an equal state."""
+    if state is None or change.type == "started":
+        return State.from_dict(change.fields["state"])
+    if change.sequence is not None and change.type in _OVERWRITING:
+        clock = f"{change.type} {change.fields.get('name', '')}"
+        if state.clocks.get(clock, change.sequence) > change.sequence:
+            return state
+        state = state._replace(clocks={**state.clocks, clock: change.sequence})
+    return _RULES[change.type](state, **change.fields)
+
+
+def require_going(state: State) -> None:
+    if state.ending:
+        raise BadInput(f"This task is {state.ending}.", "Start another, or fork it at an earlier revision.")
+    if waiting := state.waiting_for:
+        raise ApprovalPending(
+            f"This task waits for the approval `{waiting[0]}`.", "A person runs `hardwon task approve`."
+        )
+
+
+def _complete(state: State, step: str) -> State:
+    if step in state.completed:
+        return state
+    if step not in state.plan:
+        raise NotFound(f"The plan has no step `{step}`.", f"Its steps are: {', '.join(state.plan) or 'none'}.")
+    require_going(state)
+    return state._replace(completed=[*state.completed, step], next_action="")
+
+
+def _plan(state: State, steps: Any) -> State:
+    """What has been done stays in the plan."""
+    steps = _steps(steps)
+    return state._replace(plan=[*(step for step in state.completed if step not in steps), *steps])
+
+
+def _fact(state: State, name: str, value: Any, source: str, confidence: float) -> State:
+    fact = Fact(value, _text(source, "source"), _confidence(confidence))
+    beliefs = {other: belief for other, belief in state.beliefs.items() if other != name}
+    return state._replace(facts={**state.facts, _text(name, "name"): fact}, beliefs=beliefs)
+
+
+def _belief(state: State, name: str, value: Any, confidence: float) -> State:
+    return state._replace(beliefs={**state.beliefs, _text(name, "name"): Belief(value, _confidence(confidence))})
+
+
+def _ask(state: State, name: str, question: str) -> State:
+    """An answer holds only for the question that was put."""
+    asked = state.approvals.get(_text(name, "name"))
+    if asked and asked.question == question:
+        return state
+    return state._replace(approvals={**state.approvals, name: Approval(_text(question, "question"))})
+
+
+def _decide(state: State, name: str, question: str, approved: bool, note: str) -> State:
+    if name not in state.waiting_for or state.approvals[name].question != question:
+        raise BadInput(
+            f"This task is not waiting for `{name}`, or its question has changed.", "Look at the task again."
+        )
+    answer = Approval(question, "approved" if approved else "denied", note)
+    return state._replace(approvals={**state.approvals, name: answer})
+
+
+def _finish(state: State, ending: Any, outcome: str) -> State:
+    if ending not in ENDINGS:
+        raise BadInput(f"A task cannot end as `{ending}`.", f"Use one of {', '.join(ENDINGS)}.")
+    if ending == "done":
+        require_going(state)
+    return state._replace(ending=ending, outcome=str(outcome), next_action="")
+
+
+def _upgraded(state: State, data: Any, version: int) -> State:
+    if type(data) is not dict or not all(type(name) is str for name in data) or type(version) is not int:
+        raise BadInput("A task's data must be a dictionary with string keys, and its version a number.", "Correct it.")
+    return state._replace(data=data, data_version=version)
+
+
+def _text(value: Any, what: str) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise BadInput(f"The {what} must be some text.", "Correct the call.")
+    return value
+
+
+def _texts(values: Any, what: str) -> list[str]:
+    if not isinstance(values, list | tuple):
+        raise BadInput(f"The {what} must be a list of strings.", "Correct the call.")
+    return [_text(value, f"{what}'s item") for value in values]
+
+
+def _steps(values: Any) -> list[str]:
+    if len(set(steps := _texts(values, "plan"))) < len(steps):
+        raise BadInput("The plan has two steps with one name.", "Give each its own.")
+    return steps
+
+
+def _confidence(value: Any) -> float:
+    if type(value) not in (int, float) or not 0 <= value <= 1:
+        raise BadInput("A confidence is a number from 0 to 1.", "Correct the call.")
+    return float(value)
+
+
+_RULES: dict[str, Callable[..., State]] = {
+    "completed": _complete,
+    "plan": _plan,
+    "fact": _fact,
+    "belief": _belief,
+    "result": lambda state, name, reference: state._replace(results={**state.results, _text(name, "name"): reference}),
+    "error": lambda state, message: state._replace(errors=[*state.errors, _text(message, "error")][-_MOST_ERRORS:]),
+    "next_action": lambda state, action: state._replace(next_action=str(action)),
+    "data": lambda state, name, value: state._replace(data={**state.data, _text(name, "name"): value}),
+    "upgraded": _upgraded,
+    "asked": _ask,
+    "decided": _decide,
+    "finished": _finish,
+    "effect": lambda state, **_: state,  # effects have a table of their own; the event is for the record
+}
