@@ -13,7 +13,8 @@ from hardwon.store.deletion import Erasure
 
 def counts_of(doomed: Doomed) -> dict[str, int]:
     return {
-        name: len(getattr(doomed, name)) for name in ("memories", "events", "sessions", "snapshots", "tasks", "repositories")
+        name: len(getattr(doomed, name))
+        for name in ("memories", "events", "sessions", "snapshots", "tasks", "repositories")
     }
 
 

@@ -3,15 +3,15 @@
 import json
 from collections.abc import Callable, Iterable
 
-from hardwon.home.files import decode
 from hardwon.govern.task_lineage import DoomedTasks
+from hardwon.home.files import decode
 from hardwon.model.claims import same_words
 from hardwon.model.episodes import Episode
 from hardwon.model.events import Event
 from hardwon.model.memories import Memory
 from hardwon.model.stashes import Stash
-from hardwon.store import episodes, memories, repositories, sessions, stashes, timeline, tombstones
 from hardwon.model.tasks import TaskRecord
+from hardwon.store import episodes, memories, repositories, sessions, stashes, timeline, tombstones
 from hardwon.store.connection import Store
 from hardwon.store.graphs import Thread
 from hardwon.store.sessions import Session

@@ -102,7 +102,9 @@ class _Reply:
             is_loose = self.event.type == "edit" or all(anchor.type == "file" for anchor in memory.anchors)
             return holds_here(memory) or (memory.applicability == "stale" and is_loose and not memory.revisit)
 
-        found = [each for each in moments.most_specific(anchored) if each.details.get("document") not in self.event.paths]
+        found = [
+            each for each in moments.most_specific(anchored) if each.details.get("document") not in self.event.paths
+        ]
         # The lesser decisions do not get their turn each time that the file is opened again.
         if not self.known.isdisjoint(each.id for each in found):
             found = [each for each in found if each.kind != "decision"]
