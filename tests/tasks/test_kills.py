@@ -18,7 +18,7 @@ def test_every_task_recovers_and_no_effect_is_repeated(repo, agent):
         ledger = repo.write(f"{key}.ledger", "")
         while 0 not in ended:
             points = [
-                (chance.randint(1, 900), 0) if chance.random() < 0.7 else (0, chance.uniform(0.001, 0.03)) for _ in "ab"
+                (chance.randint(1, 3000), 0) if chance.random() < 0.7 else (0, chance.uniform(0.001, 0.1)) for _ in "ab"
             ]
             workers = [FORKS.Process(target=work, args=(repo.path, repo.user.env, key, *point)) for point in points]
             for worker in workers:

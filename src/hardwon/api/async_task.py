@@ -73,19 +73,20 @@ class AsyncTask(TaskView):
         recover: Callable[[str], Awaitable[Result | None] | Result | None] | None = None,
     ) -> Result:
         """As for a plain task. Being cancelled inside `action` leaves the effect in doubt."""
-        run = self._task._effect_run(key)
-        while (step := await asyncio.to_thread(run.next_step, may_recover=recover is not None)) != "done":
-            if step == "wait":
-                await asyncio.sleep(POLL_SECONDS)
-            elif step == "recover" and recover:
-                await asyncio.to_thread(run.recovered, await _outcome(recover(run.idempotency_key)))
-            else:
+        with self._task._running(key) as run:
+            while (step := await asyncio.to_thread(run.next_step, may_recover=bool(recover))) in ("wait", "recover"):
+                if step == "recover" and recover:
+                    await asyncio.to_thread(run.recovered, await _outcome(recover(run.idempotency_key)))
+                else:
+                    await asyncio.sleep(POLL_SECONDS)
+            if step == "run":
                 try:
                     result = await _outcome(action(run.idempotency_key))
                 except BaseException as error:
                     await asyncio.shield(asyncio.to_thread(run.raised, error))
                     raise
                 await asyncio.shield(asyncio.to_thread(run.returned, result))
+        await asyncio.to_thread(self._task._catch_up)
         return run.result  # type: ignore[no-any-return]
 
 

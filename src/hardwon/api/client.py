@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
 
+from hardwon.api.desks import LocalDesk
 from hardwon.api.session import Session
 from hardwon.api.tasks import Tasks
 from hardwon.api.views import Brief, Memory
@@ -76,7 +77,7 @@ class Hardwon:
         self._folder, self._home = os.path.abspath(path), find_home()
         checkout_at(self._folder)
         self._store, self._turn, self._is_open = open_store(self._home), threading.RLock(), True
-        self.tasks = Tasks(self._here)
+        self.tasks = Tasks(LocalDesk(self._here, self._home))
 
     def __enter__(self) -> Self:
         return self

@@ -4,7 +4,7 @@ import os
 import time
 from typing import Any
 
-from hardwon.api.task import Visit
+from hardwon.api.desks import Visit
 from hardwon.model.diffs import diff_texts
 from hardwon.model.errors import BadInput
 from hardwon.model.events import EventType, FileChange, Observation, Origin

@@ -5,31 +5,27 @@ from __future__ import annotations
 import copy
 import inspect
 import time
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal, Self, TypeVar
 
+from hardwon.api.desks import Desk
 from hardwon.api.effects import EffectRun
 from hardwon.api.task_view import TaskView
 from hardwon.model import exact
 from hardwon.model.errors import ApprovalDenied, ApprovalPending, BadInput
 from hardwon.model.tasks import Change, TaskRecord
-from hardwon.store import tasks as stored
-from hardwon.tasks import ledger
-from hardwon.workflows import tasks
-from hardwon.workflows.here import Here
 
 Result = TypeVar("Result")
-Visit = Callable[[], AbstractContextManager[Here]]
 POLL_SECONDS = 0.05
 
 
 class Task(TaskView):
     """Each change is saved before it returns, and raises StaleRevision if another worker has changed the task since."""
 
-    def __init__(self, visit: Visit, record: TaskRecord) -> None:
+    def __init__(self, desk: Desk, record: TaskRecord) -> None:
         super().__init__(record)
-        self._visit = visit
+        self._desk = desk
         self._message: tuple[str, int | None] | None = None
         self._origin = self
 
@@ -56,9 +52,7 @@ class Task(TaskView):
         self._change("result", name=name, value=value)
 
     def result(self, name: str) -> Any:
-        with self._visit() as here:
-            family = ledger.load(here.store, self.id).family
-            return exact.loads(stored.result(here.store, family, self._reference(name)))
+        return exact.loads(self._desk.result(self.id, self._reference(name)))
 
     def note_error(self, error: str | BaseException) -> None:
         self._change("error", message=error if isinstance(error, str) else f"{type(error).__name__}: {error}")
@@ -86,31 +80,30 @@ class Task(TaskView):
         """
         if inspect.iscoroutinefunction(action) or inspect.iscoroutinefunction(recover):
             raise BadInput("This task cannot await an async function.", "Use the task that `tasks.astart` returns.")
-        run = self._effect_run(key)
-        while (step := run.next_step(may_recover=recover is not None)) != "done":
-            if step == "wait":
-                time.sleep(POLL_SECONDS)
-            elif step == "recover" and recover:
-                run.recovered(recover(run.idempotency_key))
-            else:
+        with self._running(key) as run:
+            while (step := run.next_step(may_recover=recover is not None)) in ("wait", "recover"):
+                if step == "recover" and recover:
+                    run.recovered(recover(run.idempotency_key))
+                else:
+                    time.sleep(POLL_SECONDS)
+            if step == "run":
                 try:
                     result = action(run.idempotency_key)
                 except BaseException as error:
                     run.raised(error)
                     raise
                 run.returned(result)
+        self._catch_up()
         return run.result  # type: ignore[no-any-return]
 
     def settle(self, key: str, result: Any = None, *, happened: bool = True) -> None:
         """Ends the doubt about an effect, as when the outside service calls back."""
-        with self._visit() as here:
-            tasks.settle(here, self._record, key, happened=happened, result=result)
+        self._desk.settle(self.id, key, exact.dumps(result) if happened else None)
         self._catch_up()
 
     def effects(self) -> dict[str, str]:
         """Each effect's status: running, done, failed or in_doubt."""
-        with self._visit() as here:
-            return {effect.key: effect.status for effect in tasks.effects_of(here, self._record)}
+        return {effect.key: effect.status for effect in self._desk.effects_of(self.id)}
 
     def approval(self, name: str, question: str, *, wait: float = 0.0) -> None:
         """Returns once a person has approved. Raises ApprovalDenied, or ApprovalPending after `wait` seconds."""
@@ -119,60 +112,46 @@ class Task(TaskView):
             time.sleep(POLL_SECONDS)
 
     def decide(self, name: str, *, approved: bool, note: str = "") -> None:
-        """Answers an approval. Needs actor="user"."""
-        with self._visit() as here:
-            tasks.decide(here, self._record, name, approved=approved, note=note)
+        """Answers an approval, as this task last read it. It needs a person."""
+        asked = self._record.state.approvals.get(name)
+        self._desk.decide(self.id, name, asked.question if asked else "", approved, note)
         self._catch_up()
 
     def refresh(self) -> None:
-        with self._visit() as here:
-            self._record = ledger.load(here.store, self.id)
+        self._record = self._desk.find(self.id)
 
     def at(self, revision: int) -> TaskView:
         """The task as it was, rebuilt from its events."""
-        with self._visit() as here:
-            return TaskView(ledger.rebuilt(here.store, ledger.load(here.store, self.id), revision))
+        return TaskView(self._desk.find(self.id, revision))
 
     def fork(self, revision: int | None = None, *, key: str = "") -> Task:
         """A new task with this one's state. The two share their effects, as both act on one world."""
-        past = self.at(self.revision if revision is None else revision)._record
-        with self._visit() as here:
-            return Task(self._visit, tasks.start(here, past.state, key, past))
+        return Task(self._desk, self._desk.fork(self.id, self.revision if revision is None else revision, key))
 
     def history(self) -> list[dict[str, Any]]:
-        with self._visit() as here:
-            return tasks.history(here, ledger.load(here.store, self.id))
+        return self._desk.history(self.id)
 
     def _change(self, kind: str, **fields: Any) -> None:
-        with self._visit() as here, here.store.transaction():
-            if kind == "result":
-                fields["reference"] = stored.keep_result(
-                    here.store, self._record.family, exact.dumps(fields.pop("value"))
-                )
-            if self._message:
-                message, sequence = self._message
-                record = ledger.deliver(here.store, self.id, Change(kind, fields, sequence), here.actor, message)
-            else:
-                record = ledger.commit(here.store, self.id, Change(kind, fields), here.actor, seen=self.revision)
+        message, sequence = self._message or (None, None)
+        record = self._desk.change(self.id, Change(kind, fields, sequence), self.revision, message)
         self._record = self._origin._record = record
 
-    def _catch_up(self) -> None:
+    def _catch_up(self) -> TaskRecord:
         """Takes in effects and decisions. Another worker's changes it leaves unseen, so that this one stays stale."""
-        with self._visit() as here:
-            if (latest := ledger.load(here.store, self.id)).edited <= self.revision:
-                self._record = latest
+        if (latest := self._desk.find(self.id)).edited <= self.revision:
+            self._record = latest
+        return latest
 
-    def _effect_run(self, key: str) -> EffectRun:
-        return EffectRun(self._visit, self._record, key, self._catch_up)
+    @contextmanager
+    def _running(self, key: str) -> Iterator[EffectRun]:
+        with self._desk.alive() as worker:
+            yield EffectRun(self._desk, self.id, key, worker)
 
     def _is_approved(self, name: str, question: str, *, may_wait: bool) -> bool:
-        with self._visit() as here:
-            latest = ledger.load(here.store, self.id)
-            if name not in latest.state.approvals or latest.state.approvals[name].question != question:
-                latest = tasks.change(
-                    here, self.id, Change("asked", {"name": name, "question": question}), self.revision
-                )
-        self._catch_up()
+        latest = self._catch_up()
+        if name not in latest.state.approvals or latest.state.approvals[name].question != question:
+            asking = Change("asked", {"name": name, "question": question})
+            self._record = latest = self._desk.change(self.id, asking, self.revision)
         answer = latest.state.approvals[name]
         if answer.status == "denied":
             raise ApprovalDenied(

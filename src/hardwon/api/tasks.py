@@ -6,11 +6,10 @@ import builtins
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from hardwon.api.task import Task, Visit
+from hardwon.api.desks import Desk
+from hardwon.api.task import Task
 from hardwon.model.errors import StoreVersion
-from hardwon.model.tasks import Change, TaskRecord
-from hardwon.tasks.changes import first_state
-from hardwon.workflows import tasks
+from hardwon.model.tasks import Change, Opening, TaskRecord
 
 if TYPE_CHECKING:
     from hardwon.api.async_task import AsyncTask
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 Upgrades = Sequence[Callable[[dict[str, Any]], dict[str, Any]]]
 
 
-class Opening(TypedDict, total=False):
+class Options(TypedDict, total=False):
     key: str
     plan: Sequence[str]
     criteria: Sequence[str]
@@ -28,8 +27,8 @@ class Opening(TypedDict, total=False):
 
 
 class Tasks:
-    def __init__(self, visit: Visit) -> None:
-        self._visit = visit
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
 
     def start(
         self,
@@ -46,29 +45,25 @@ class Tasks:
 
         `upgrades` are the program's own migrations of `data`, oldest first. A task runs those that it has not had.
         """
-        state = first_state(objective, criteria, constraints, plan, {} if data is None else data, len(upgrades) + 1)
-        with self._visit() as here:
-            record = tasks.start(here, state, key)
+        record = self._desk.start(Opening(objective, key, plan, criteria, constraints, data, len(upgrades) + 1))
         return self._upgraded(record, upgrades)
 
     def get(self, task: str, *, upgrades: Upgrades | None = None) -> Task:
         """By its id or its key. With no `upgrades`, its data is left as it is."""
-        with self._visit() as here:
-            record = tasks.find(here, task)
-        return Task(self._visit, record) if upgrades is None else self._upgraded(record, upgrades)
+        record = self._desk.find(task)
+        return Task(self._desk, record) if upgrades is None else self._upgraded(record, upgrades)
 
     def list(self, *, ended_too: bool = False) -> builtins.list[Task]:
-        with self._visit() as here:
-            return [Task(self._visit, record) for record in tasks.listed(here, ended_too=ended_too)]
+        return [Task(self._desk, record) for record in self._desk.listed(ended_too)]
 
-    async def astart(self, objective: str, **opening: Unpack[Opening]) -> AsyncTask:
-        return await _as_async(lambda: self.start(objective, **opening))
+    async def astart(self, objective: str, **options: Unpack[Options]) -> AsyncTask:
+        return await _as_async(lambda: self.start(objective, **options))
 
     async def aget(self, task: str, *, upgrades: Upgrades | None = None) -> AsyncTask:
         return await _as_async(lambda: self.get(task, upgrades=upgrades))
 
     def _upgraded(self, record: TaskRecord, upgrades: Upgrades) -> Task:
-        task, version = Task(self._visit, record), record.state.data_version
+        task, version = Task(self._desk, record), record.state.data_version
         if version > len(upgrades) + 1:
             raise StoreVersion(
                 f"Task {record.id} has data of version {version}.", "Run the program that has its upgrades."
@@ -78,9 +73,8 @@ class Tasks:
         data = task.data
         for upgrade in upgrades[version - 1 :]:
             data = upgrade(data)
-        with self._visit() as here:
-            change = Change("upgraded", {"data": data, "version": len(upgrades) + 1})
-            return Task(self._visit, tasks.change(here, record.id, change, record.revision))
+        change = Change("upgraded", {"data": data, "version": len(upgrades) + 1})
+        return Task(self._desk, self._desk.change(record.id, change, record.revision))
 
 
 async def _as_async(opening: Callable[[], Task]) -> AsyncTask:

@@ -28,11 +28,11 @@ def list_(
     as_json: AsJson = False,
 ) -> None:
     """List this repository's tasks."""
-    from hardwon.workflows import tasks
+    from hardwon.workflows import task_views, tasks
     from hardwon.workflows.opening import open_here
 
     with open_here() as here:
-        found = [tasks.shown(here, task) for task in tasks.listed(here, ended_too=ended_too)]
+        found = [task_views.shown(here, task) for task in tasks.listed(here, ended_too=ended_too)]
     if as_json:
         print_json({"tasks": found})
         return
@@ -52,14 +52,11 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a task's state, redacted."""
-    from hardwon.tasks.ledger import rebuilt
-    from hardwon.workflows import tasks
+    from hardwon.workflows import task_views, tasks
     from hardwon.workflows.opening import open_here
 
     with open_here() as here:
-        task = tasks.find(here, name)
-        past = task if revision is None else rebuilt(here.store, task, revision)
-        _report(tasks.shown(here, past, is_current=revision is None), as_json)
+        _report(task_views.shown(here, tasks.find(here, name, revision), is_current=revision is None), as_json)
 
 
 @app.command()
@@ -73,16 +70,17 @@ def approve(
 ) -> None:
     """Approve, or deny, the step that a task waits for."""
     from hardwon.govern.review import require_person
-    from hardwon.workflows import tasks
+    from hardwon.workflows import task_views, tasks
     from hardwon.workflows.opening import open_here
 
     with open_here() as here:
         require_person(here.actor, "decide on an approval")
         task = tasks.find(here, name)
         # Not redacted: a person must see the very account or amount that they agree to.
-        say((task.state.approvals[tasks.awaited(task, approval)].question, "bold"), errors=True)
+        approval = task_views.awaited(task, approval)
+        say((question := task.state.approvals[approval].question, "bold"), errors=True)
         confirm_as_person(here.actor, "Deny this?" if deny else "Approve this?", yes=yes, default=False)
-        _report(tasks.shown(here, tasks.decide(here, task, approval, approved=not deny, note=note)), as_json)
+        _report(task_views.shown(here, tasks.decide(here, task.id, approval, question, not deny, note)), as_json)
 
 
 @app.command()
@@ -98,7 +96,8 @@ def settle(
 ) -> None:
     """Say whether an effect that is in doubt happened. If it did not, it may run again."""
     from hardwon.govern.review import require_person
-    from hardwon.workflows import tasks
+    from hardwon.model import exact
+    from hardwon.workflows import task_views, tasks
     from hardwon.workflows.opening import open_here
 
     try:
@@ -110,8 +109,8 @@ def settle(
         task = tasks.find(here, name)
         question = "Record that it happened?" if happened else "Let it run again?"
         confirm_as_person(here.actor, question, yes=yes, default=False)
-        tasks.settle(here, task, effect, happened=happened, result=value)
-        _report(tasks.shown(here, tasks.find(here, task.id)), as_json)
+        tasks.settle(here, task.id, effect, exact.dumps(value) if happened else None)
+        _report(task_views.shown(here, tasks.find(here, task.id)), as_json)
 
 
 def _status(status: str) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """A task's working memory: its state, and the changes that make it."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from hardwon.model.errors import StoreVersion
@@ -75,6 +76,18 @@ class State(NamedTuple):
         return cls(**{**{name: data[name] for name in cls._fields if name in data}, **nested})
 
 
+class Opening(NamedTuple):
+    """What a task is started with, before it is checked."""
+
+    objective: str
+    key: str = ""
+    plan: Sequence[str] = ()
+    criteria: Sequence[str] = ()
+    constraints: Sequence[str] = ()
+    data: dict[str, Any] | None = None
+    data_version: int = 1
+
+
 class Change(NamedTuple):
     type: str
     fields: dict[str, Any]
@@ -97,9 +110,10 @@ class Effect(NamedTuple):
     key: str
     status: EffectStatus
     attempts: int
-    claim: str  # names the lock that its worker holds
-    result: str  # in exact form
-    error: str
+    claim: str = ""  # names its worker
+    leased_until: float = 0.0  # for a worker on another machine
+    result: str = ""  # in exact form
+    error: str = ""
 
 
 _NESTED: dict[str, Any] = {"facts": Fact, "beliefs": Belief, "approvals": Approval}

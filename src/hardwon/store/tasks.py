@@ -69,9 +69,10 @@ def keep_result(store: Store, family: str, stored: str) -> str:
     return reference
 
 
-def result(store: Store, family: str, reference: str) -> str:
+def result(store: Store, family: str, reference: str) -> str | None:
     sql = "SELECT content FROM task_results WHERE tenant = :tenant AND family = :family AND reference = :reference"
-    return zlib.decompress(store.value(sql, family=family, reference=reference)).decode()
+    content = store.value(sql, family=family, reference=reference)
+    return zlib.decompress(content).decode() if content else None
 
 
 def texts_of(store: Store, task: TaskRecord) -> Iterator[str]:
@@ -80,7 +81,7 @@ def texts_of(store: Store, task: TaskRecord) -> Iterator[str]:
     yield from (exact.text_in(event.change.fields) for event in events(store, task.id, task.revision))
     where = "WHERE tenant = :tenant AND family = :family"
     for (reference,) in store.rows(f"SELECT reference FROM task_results {where}", family=task.family):
-        yield exact.text_in(exact.loads(result(store, task.family, reference)))
+        yield exact.text_in(exact.loads(result(store, task.family, reference) or "null"))
     for key, stored, error in store.rows(f"SELECT key, result, error FROM effects {where}", family=task.family):
         yield exact.text_in([json.loads(key), json.loads(error), exact.loads(stored or "null")])
 

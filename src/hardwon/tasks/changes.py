@@ -4,17 +4,37 @@ from collections.abc import Callable
 from typing import Any
 
 from hardwon.model.errors import ApprovalPending, BadInput, NotFound
-from hardwon.model.tasks import ENDINGS, Approval, Belief, Change, Fact, State
+from hardwon.model.tasks import ENDINGS, Approval, Belief, Change, Fact, Opening, State
 
 _MOST_ERRORS = 100  # in the state; the events keep them all
 # A late message must not undo these. The others only add.
 _OVERWRITING = ("plan", "fact", "belief", "result", "next_action", "data")
+_FROM_A_WORKER = {
+    "completed": "step",
+    "plan": "steps",
+    "fact": "name value source confidence",
+    "belief": "name value confidence",
+    "result": "name value",
+    "error": "message",
+    "next_action": "action",
+    "data": "name value",
+    "upgraded": "data version",
+    "asked": "name question",
+    "finished": "ending outcome",
+}
 
 
-def first_state(objective: str, criteria: Any, constraints: Any, plan: Any, data: Any, data_version: int) -> State:
-    lists = (_texts(criteria, "criteria"), _texts(constraints, "constraints"), _steps(plan))
-    state = State(_text(objective, "objective"), *lists, [], {}, {}, {}, [], {}, {}, {})
-    return _upgraded(state, data, data_version)
+def first_state(opening: Opening) -> State:
+    lists = (_texts(opening.criteria, "criteria"), _texts(opening.constraints, "constraints"), _steps(opening.plan))
+    state = State(_text(opening.objective, "objective"), *lists, [], {}, {}, {}, [], {}, {}, {})
+    return _upgraded(state, {} if opening.data is None else opening.data, opening.data_version)
+
+
+def check_is_a_worker_s(change: Change) -> None:
+    """A worker cannot write a person's decision, nor an effect's outcome."""
+    if sorted(change.fields) != sorted(_FROM_A_WORKER.get(change.type, "").split()) or not change.fields:
+        forms = "; ".join(f"{kind}: {fields}" for kind, fields in _FROM_A_WORKER.items())
+        raise BadInput("That is not a change that a worker can make.", f"The types and their fields are {forms}.")
 
 
 def applied(state: State | None, change: Change) -> State:

@@ -1,8 +1,13 @@
-"""An effect is claimed, run and then recorded. Its worker holds a lock meanwhile, which tells a crash from a wait."""
+"""An effect is claimed, run and then recorded.
+
+Its worker shows meanwhile that it is alive, which tells a crash from a wait: on this machine by a lock that ends with
+its process, and from another by a lease that it renews.
+"""
 
 import os
-from contextlib import ExitStack
-from typing import NamedTuple
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from uuid import UUID
 
 from hardwon.home.files import remove
@@ -16,15 +21,18 @@ from hardwon.store.locks import exclusively
 from hardwon.tasks import ledger
 from hardwon.tasks.changes import require_going
 
+LOCKS = "effects"
 
-class Claim(NamedTuple):
-    """The right to run an effect. It lasts until it is released, or its process ends."""
 
-    effect: Effect
-    held: ExitStack
-
-    def release(self) -> None:
-        self.held.close()
+@contextmanager
+def holding_a_lock(home: Home) -> Iterator[str]:
+    """Yields a name under which to claim effects."""
+    worker = os.urandom(8).hex()
+    try:
+        with exclusively(home, os.path.join(LOCKS, worker), 0):
+            yield worker
+    finally:
+        remove(_lock_file(home, worker))
 
 
 def idempotency_key(store: Store, task: TaskRecord, key: str) -> str:
@@ -33,69 +41,71 @@ def idempotency_key(store: Store, task: TaskRecord, key: str) -> str:
     return str(UUID(store.digest("effect", task.repository, first.key if first and first.key else task.family, key)))
 
 
-def claim(home: Home, store: Store, name: str, key: str, actor: Actor) -> Claim | Effect:
-    """The claim, or else the effect as it stands: done, in doubt, or running in a live worker."""
+def claim(home: Home, store: Store, name: str, key: str, worker: str, lease: float, actor: Actor) -> Effect:
+    """The effect as it then stands; it is this worker's to run if it bears its name. Claiming again renews a lease."""
     if not isinstance(key, str) or not key:
         raise BadInput("An effect's key must be some text.", "Correct the call.")
-    with ExitStack() as held:
-        with store.transaction():
-            task = ledger.load(store, name)
-            if (effect := standing(home, store, task, key)) and effect.status != "failed":
-                return effect
-            require_going(task.state)
-            token = os.urandom(8).hex()
-            held.callback(remove, home.data_file(f"{_lock_of(token)}.lock"))
-            held.enter_context(exclusively(home, _lock_of(token), 0))
-            effect = _write(
-                store, task, Effect(key, "running", (effect.attempts if effect else 0) + 1, token, "", ""), actor
-            )
-        return Claim(effect, held.pop_all())
-
-
-def record(store: Store, name: str, claimed: Effect, status: EffectStatus, detail: str, actor: Actor) -> None:
-    """`detail` is the result in exact form, or what went wrong."""
-    ended = claimed._replace(status=status, **{"result" if status == "done" else "error": detail})  # type: ignore[arg-type]
+    until = time.time() + lease if lease else 0.0
     with store.transaction():
-        _write(store, ledger.load(store, name), ended, actor)
+        task = ledger.load(store, name)
+        if (stored := effects.get(store, task.family, key)) and stored.claim == worker:
+            if stored.status == "running":
+                effects.save(store, task.family, stored := stored._replace(leased_until=until))
+            return stored
+        if stored and stored.status != "failed":
+            return _as_it_stands(home, stored)
+        require_going(task.state)
+        return _write(store, task, Effect(key, "running", (stored.attempts if stored else 0) + 1, worker, until), actor)
+
+
+def record(store: Store, name: str, key: str, worker: str, status: EffectStatus, detail: str, actor: Actor) -> None:
+    """`detail` is the result in exact form, or what went wrong. It is ignored if the effect was settled meanwhile."""
+    with store.transaction():
+        task = ledger.load(store, name)
+        if (effect := effects.get(store, task.family, key)) and (effect.claim, effect.status) == (worker, "running"):
+            result, error = (detail, "") if status == "done" else ("", detail)
+            _write(store, task, effect._replace(status=status, result=result, error=error), actor)
 
 
 def settle(
-    home: Home, store: Store, name: str, key: str, result: str | None, actor: Actor, attempt: int | None = None
-) -> None:
-    """With a result, it happened. With None it did not, and may run again. `attempt` is the one looked into."""
-    with store.transaction():
-        task = ledger.load(store, name)
-        if (effect := standing(home, store, task, key)) is None:
-            raise NotFound(f"Task {name} has no effect `{key}`.", f"`hardwon task show {name}` lists them.")
-        is_open = effect.status == "in_doubt" and attempt in (None, effect.attempts)
-        if (
-            not is_open
-            and attempt is None
-            and (effect.status, effect.result) != ("done" if result else "failed", result or "")
-        ):
-            raise BadInput(f"The effect `{key}` is {effect.status}, and not in doubt.", "There is nothing to settle.")
-        if is_open:
-            remove(home.data_file(f"{_lock_of(effect.claim)}.lock"))
-            settled = effect._replace(status="done" if result else "failed", result=result or "", error="")
-            _write(store, task, settled, actor)
+    home: Home, store: Store, name: str, key: str, result: str | None, attempt: int | None, actor: Actor
+) -> bool:
+    """With a result, it happened. With None it did not, and may run again. `attempt` is the one looked into.
+
+    Call inside a transaction. False if it was settled already.
+    """
+    task, status = ledger.load(store, name), "done" if result else "failed"
+    if (effect := standing(home, store, task, key)) is None:
+        raise NotFound(f"Task {name} has no effect `{key}`.", f"`hardwon task show {name}` lists them.")
+    if effect.status == "in_doubt" and attempt in (None, effect.attempts):
+        _write(store, task, Effect(key, "done" if result else "failed", effect.attempts, result=result or ""), actor)
+        return True
+    if attempt is None and (effect.status, effect.result) != (status, result or ""):
+        raise BadInput(f"The effect `{key}` is {effect.status}, and not in doubt.", "There is nothing to settle.")
+    return False
 
 
 def standing(home: Home, store: Store, task: TaskRecord, key: str) -> Effect | None:
     """Call inside a transaction, or a worker could finish between the two looks."""
     effect = effects.get(store, task.family, key)
-    if effect and effect.status == "running" and not _is_alive(home, effect.claim):
-        return effect._replace(status="in_doubt", error="its worker ended before it could record the result")
-    return effect
+    return effect and _as_it_stands(home, effect)
 
 
-def _is_alive(home: Home, token: str) -> bool:
-    if not os.path.exists(home.data_file(f"{_lock_of(token)}.lock")):
+def holds_its_lock(home: Home, worker: str) -> bool:
+    if not os.path.exists(_lock_file(home, worker)):
         return False
     try:
-        with exclusively(home, _lock_of(token), 0):
+        with exclusively(home, os.path.join(LOCKS, worker), 0):
             return False
     except StoreLocked:
         return True
+
+
+def _as_it_stands(home: Home, effect: Effect) -> Effect:
+    if effect.status != "running":
+        return effect
+    is_alive = effect.leased_until > time.time() if effect.leased_until else holds_its_lock(home, effect.claim)
+    return effect if is_alive else effect._replace(status="in_doubt", error="its worker ended without recording it")
 
 
 def _write(store: Store, task: TaskRecord, effect: Effect, actor: Actor) -> Effect:
@@ -104,5 +114,5 @@ def _write(store: Store, task: TaskRecord, effect: Effect, actor: Actor) -> Effe
     return effect
 
 
-def _lock_of(token: str) -> str:
-    return os.path.join("effects", token)
+def _lock_file(home: Home, worker: str) -> str:
+    return home.data_file(os.path.join(LOCKS, f"{worker}.lock"))

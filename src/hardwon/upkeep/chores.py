@@ -18,6 +18,7 @@ from hardwon.store import deletion, sessions, snapshots
 from hardwon.store.connection import Store
 from hardwon.store.locks import exclusively
 from hardwon.store.opening import open_store
+from hardwon.tasks import effects
 from hardwon.upkeep.moves import follow_moves
 from hardwon.workflows import auditing
 from hardwon.workflows.forget import finish_erasures
@@ -60,6 +61,7 @@ def upkeep(home: Home, current: Checkout | None = None, *, rebuild: bool = False
         follow_moves(store)
         auditing.seal(home, store)
         _sweep_temporary_files(home)
+        _sweep_dead_workers_locks(home)
         return Report(spooled, from_transcripts, learned, expired, dropped, indexed)
 
 
@@ -83,6 +85,14 @@ def _read_hooked_transcripts(home: Home, store: Store) -> int:
             added += importer.events
         sessions.set_transcript_read(store, session)
     return added
+
+
+def _sweep_dead_workers_locks(home: Home) -> None:
+    with suppress(OSError):
+        for entry in os.scandir(home.data_file(effects.LOCKS)):
+            is_old = entry.stat().st_mtime < time.time() - HOUR
+            if is_old and not effects.holds_its_lock(home, entry.name.removesuffix(".lock")):
+                remove(entry.path)
 
 
 def _sweep_temporary_files(home: Home) -> None:

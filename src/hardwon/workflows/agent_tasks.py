@@ -5,12 +5,12 @@ from typing import Literal
 
 from hardwon.model import fence
 from hardwon.model.errors import BadInput
-from hardwon.model.tasks import Change, TaskRecord
+from hardwon.model.tasks import Change, Opening, TaskRecord
 from hardwon.privacy.screening import steering_in
-from hardwon.tasks.changes import first_state
 from hardwon.workflows import tasks
 from hardwon.workflows.here import Here
 from hardwon.workflows.prepare import redactor_of
+from hardwon.workflows.task_views import shown
 
 Action = Literal["list", "show", "start", "plan", "complete", "fact", "belief", "error", "next", "finish"]
 _LONGEST = 8000
@@ -23,12 +23,12 @@ def act(
     task, text, name, source, plan = redact(task), redact(text), redact(name), redact(source), list(map(redact, plan))
     if action == "list":
         brief = ("id", "key", "status", "objective", "next_step")
-        found = (tasks.shown(here, each) for each in tasks.listed(here, ended_too=False)[:20])
+        found = (shown(here, each) for each in tasks.listed(here, ended_too=False)[:20])
         return _fenced([{field: each[field] for field in brief} for each in found])
     if not here.settings.enabled and action != "show":
         raise BadInput("Hardwon is switched off in this repository.", "A person can run `hardwon on`.")
     if action == "start":
-        return _state(here, tasks.start(here, first_state(text, (), (), plan, {}, 1), task))
+        return _state(here, tasks.start(here, Opening(text, task, plan)))
     record = tasks.find(here, task)
     changes = {
         "plan": Change("plan", {"steps": plan}),
@@ -45,7 +45,7 @@ def act(
 
 
 def _state(here: Here, task: TaskRecord) -> str:
-    return _fenced({name: value for name, value in tasks.shown(here, task).items() if value and name != "data_version"})
+    return _fenced({name: value for name, value in shown(here, task).items() if value and name != "data_version"})
 
 
 def _fenced(value: object) -> str:

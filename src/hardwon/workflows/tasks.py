@@ -1,4 +1,4 @@
-"""Starting, finding and showing tasks, and a person's decisions on them."""
+"""All that a worker or a person does with a task. Each names it by its id or its key."""
 
 from typing import Any
 
@@ -6,117 +6,114 @@ from hardwon.govern.review import require_person
 from hardwon.model import exact
 from hardwon.model.clock import iso
 from hardwon.model.errors import BadInput, NotFound
-from hardwon.model.tasks import Change, Effect, State, TaskRecord
+from hardwon.model.tasks import Change, Effect, EffectStatus, Opening, State, TaskRecord
 from hardwon.privacy.text import readable
 from hardwon.store import audit, people, tasks
 from hardwon.store import effects as stored_effects
-from hardwon.tasks import effects, ledger
+from hardwon.tasks import changes, effects, ledger
 from hardwon.workflows.here import Here
 from hardwon.workflows.identify import repository_of
-from hardwon.workflows.prepare import redactor_of
 
 
-def start(here: Here, state: State, key: str, parent: TaskRecord | None = None) -> TaskRecord:
+def start(here: Here, opening: Opening) -> TaskRecord:
     """With a key that a task here already has, that task, as it stands."""
-    if not isinstance(key, str) or key != readable(key):
-        raise BadInput("A task's key must be plain text.", "Correct the call.")
+    return _begin(here, changes.first_state(opening), opening.key, None)
+
+
+def fork(here: Here, name: str, revision: int, key: str) -> TaskRecord:
+    past = find(here, name, revision)
+    return _begin(here, past.state, key, past)
+
+
+def find(here: Here, name: str, revision: int | None = None) -> TaskRecord:
+    """With a revision, rebuilt from its events."""
+    task = tasks.get(here.store, readable(name)) or (name and tasks.by_key(here.store, here.repository, readable(name)))
+    if not task or task.repository != here.repository:
+        raise NotFound(f"This repository has no task {name}.", "`hardwon task list --all` shows their ids and keys.")
+    return task if revision is None else ledger.rebuilt(here.store, task, revision)
+
+
+def listed(here: Here, ended_too: bool) -> list[TaskRecord]:
+    return tasks.of_repository(here.store, here.repository, ended_too=ended_too)
+
+
+def change(here: Here, name: str, wanted: Change, seen: int | None, message: str | None = None) -> TaskRecord:
+    """`seen` is the revision that the worker last read. A change that a message brings needs none."""
+    changes.check_is_a_worker_s(wanted)
+    with here.store.transaction():
+        task = find(here, name)
+        if wanted.type == "result":
+            reference = tasks.keep_result(here.store, task.family, exact.dumps(wanted.fields["value"]))
+            wanted = wanted._replace(fields={"name": wanted.fields["name"], "reference": reference})
+        if message is None:
+            return ledger.commit(here.store, task.id, wanted, here.actor, seen=seen)
+        return ledger.deliver(here.store, task.id, wanted, here.actor, message)
+
+
+def result(here: Here, name: str, reference: str) -> str:
+    if (stored := tasks.result(here.store, find(here, name).family, readable(reference))) is None:
+        raise NotFound(f"Task {name} has no such result.", "`results` lists their references.")
+    return stored
+
+
+def history(here: Here, name: str) -> list[dict[str, Any]]:
+    task = find(here, name)
+    return [
+        {
+            "revision": number,
+            "time": iso(moment),
+            "actor": people.behind(here.store, actor),
+            "type": each.type,
+            **each.fields,
+        }
+        for number, moment, actor, each in tasks.events(here.store, task.id, task.revision)
+    ]
+
+
+def decide(here: Here, name: str, approval: str, question: str, approved: bool, note: str) -> TaskRecord:
+    """`question` is what the person was shown."""
+    require_person(here.actor, "decide on an approval")
+    decision = Change("decided", {"name": approval, "question": question, "approved": approved, "note": str(note)})
+    with here.store.transaction():
+        task = ledger.commit(here.store, find(here, name).id, decision, here.actor)
+        audit.append(
+            here.store, here.actor, f"{'approved' if approved else 'denied'} a step", f"{task.id}@{task.revision}"
+        )
+    return task
+
+
+def effects_of(here: Here, name: str) -> list[Effect]:
+    task = find(here, name)
+    if not (keys := stored_effects.keys_of(here.store, task.family)):
+        return []
+    with here.store.transaction():
+        return [effect for key in keys if (effect := effects.standing(here.home, here.store, task, key))]
+
+
+def claim(here: Here, name: str, key: str, worker: str, lease: float = 0.0) -> tuple[Effect, str]:
+    """The effect, and its idempotency key."""
+    task = find(here, name)
+    effect = effects.claim(here.home, here.store, task.id, key, worker, lease, here.actor)
+    return effect, effects.idempotency_key(here.store, task, key)
+
+
+def record(here: Here, name: str, key: str, worker: str, status: EffectStatus, detail: str) -> None:
+    effects.record(here.store, find(here, name).id, key, worker, status, detail, here.actor)
+
+
+def settle(here: Here, name: str, key: str, stored: str | None, attempt: int | None = None) -> None:
+    with here.store.transaction():
+        task = find(here, name)
+        if effects.settle(here.home, here.store, task.id, key, stored, attempt, here.actor):
+            audit.append(here.store, here.actor, "settled an effect", task.id)
+
+
+def _begin(here: Here, state: State, key: str, parent: TaskRecord | None) -> TaskRecord:
+    if not isinstance(key, str) or key != readable(key) or len(key) > 500:
+        raise BadInput("A task's key must be plain text, of at most 500 characters.", "Correct the call.")
     repository = here.repository or repository_of(here.store, here.checkout)
     with here.store.transaction():
         existing = tasks.by_key(here.store, repository, key) if key else None
         if existing and parent and (existing.family != parent.family or existing.id == parent.id):
             raise BadInput(f"The key {key} belongs to task {existing.id}.", "Give the fork a key of its own.")
         return existing or ledger.begin(here.store, repository, key, state, here.actor, parent)
-
-
-def find(here: Here, name: str) -> TaskRecord:
-    """By its id or its key."""
-    task = tasks.get(here.store, readable(name)) or (name and tasks.by_key(here.store, here.repository, readable(name)))
-    if not task or task.repository != here.repository:
-        raise NotFound(f"This repository has no task {name}.", "`hardwon task list --all` shows their ids and keys.")
-    return task
-
-
-def listed(here: Here, *, ended_too: bool) -> list[TaskRecord]:
-    return tasks.of_repository(here.store, here.repository, ended_too=ended_too)
-
-
-def change(here: Here, name: str, wanted: Change, seen: int | None = None) -> TaskRecord:
-    with here.store.transaction():
-        return ledger.commit(here.store, name, wanted, here.actor, seen=seen)
-
-
-def effects_of(here: Here, task: TaskRecord) -> list[Effect]:
-    keys = stored_effects.keys_of(here.store, task.family)
-    with here.store.transaction() if keys else here.store.reading():
-        return [effect for key in keys if (effect := effects.standing(here.home, here.store, task, key))]
-
-
-def awaited(task: TaskRecord, approval: str) -> str:
-    """The approval that is meant: the one named, or the only one."""
-    waiting = task.state.waiting_for
-    if approval in waiting or (not approval and len(waiting) == 1):
-        return approval or waiting[0]
-    remedy = f"Name one of: {', '.join(waiting)}." if waiting else "There is nothing to decide."
-    raise BadInput(
-        f"Task {task.id} waits for {f'no approval `{approval}`' if approval else f'{len(waiting)} approvals'}.", remedy
-    )
-
-
-def decide(here: Here, shown: TaskRecord, approval: str, *, approved: bool, note: str) -> TaskRecord:
-    """`shown` is the task as the person saw it."""
-    require_person(here.actor, "decide on an approval")
-    name = awaited(shown, approval)
-    fields = {"name": name, "question": shown.state.approvals[name].question, "approved": approved, "note": str(note)}
-    with here.store.transaction():
-        task = ledger.commit(here.store, shown.id, Change("decided", fields), here.actor)
-        audit.append(
-            here.store, here.actor, "approved a step" if approved else "denied a step", f"{task.id}@{task.revision}"
-        )
-    return task
-
-
-def settle(here: Here, task: TaskRecord, key: str, *, happened: bool, result: Any) -> None:
-    effects.settle(here.home, here.store, task.id, key, exact.dumps(result) if happened else None, here.actor)
-    with here.store.transaction():
-        audit.append(here.store, here.actor, "settled an effect", task.id)
-
-
-def history(here: Here, task: TaskRecord) -> list[dict[str, Any]]:
-    return [
-        {
-            "revision": revision,
-            "time": iso(moment),
-            "actor": people.behind(here.store, actor),
-            "type": each.type,
-            **each.fields,
-        }
-        for revision, moment, actor, each in tasks.events(here.store, task.id, task.revision)
-    ]
-
-
-def shown(here: Here, task: TaskRecord, *, is_current: bool = True) -> dict[str, Any]:
-    """The public TASK form. The state is stored exactly, so it is redacted here, on its way out."""
-    state, redact = task.state, redactor_of(here.settings).redact
-
-    def clean(value: Any, name: str = "") -> Any:
-        if isinstance(value, dict):
-            # A fact's `value` goes by the fact's name.
-            return {redact(str(key)): clean(each, name if key == "value" else str(key)) for key, each in value.items()}
-        if isinstance(value, list | tuple | set | frozenset):
-            return [clean(each, name) for each in value]
-        if value is None or isinstance(value, bool) or (type(value) is int and abs(value) < 10**9):
-            return value
-        # A password is known only by the name that it is under.
-        named, text = f"{name}: '{value}'", exact.text_in(value)
-        if redact(named) != readable(named) and redact(text) == readable(text):
-            return "[REDACTED:secret]"
-        return value if isinstance(value, int | float) and redact(text) == text and value - value == 0 else redact(text)
-
-    fields = {name: value for name, value in state.to_dict().items() if name not in ("clocks", "ending", "results")}
-    done = {
-        each.key: {"status": each.status, "attempts": each.attempts, "error": each.error}
-        for each in (effects_of(here, task) if is_current else ())
-    }
-    head = {"id": task.id, "revision": task.revision, "status": state.status, "updated_at": iso(task.updated_at)}
-    rest = {"key": task.key, "next_step": state.next_step, **fields, "results": list(state.results), "effects": done}
-    return {**head, **clean(rest)}

@@ -432,6 +432,7 @@ CREATE TABLE effects (
     status TEXT NOT NULL,
     attempts INTEGER NOT NULL,
     claim TEXT NOT NULL,
+    leased_until REAL NOT NULL,
     result TEXT NOT NULL,
     error TEXT NOT NULL,
     PRIMARY KEY (tenant, family, key)

@@ -1,0 +1,49 @@
+"""Where tasks are kept, as the task API sees it: in this machine's store, or on a team's server."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
+
+from hardwon.home.folders import Home
+from hardwon.model.tasks import Change, Effect, EffectStatus, Opening, TaskRecord
+from hardwon.tasks.effects import holding_a_lock
+from hardwon.workflows import tasks
+from hardwon.workflows.here import Here
+
+Visit = Callable[[], AbstractContextManager[Here]]
+
+
+class Desk(Protocol):
+    """Each method is the function of that name in workflows/tasks.py. Results are in exact form."""
+
+    def start(self, opening: Opening) -> TaskRecord: ...
+    def find(self, task: str, revision: int | None = None) -> TaskRecord: ...
+    def listed(self, ended_too: bool) -> list[TaskRecord]: ...
+    def fork(self, task: str, revision: int, key: str) -> TaskRecord: ...
+    def change(self, task: str, wanted: Change, seen: int | None, message: str | None = None) -> TaskRecord: ...
+    def result(self, task: str, reference: str) -> str: ...
+    def history(self, task: str) -> list[dict[str, Any]]: ...
+    def decide(self, task: str, approval: str, question: str, approved: bool, note: str) -> TaskRecord: ...
+    def effects_of(self, task: str) -> list[Effect]: ...
+    def claim(self, task: str, key: str, worker: str) -> tuple[Effect, str]: ...
+    def record(self, task: str, key: str, worker: str, status: EffectStatus, detail: str) -> None: ...
+    def settle(self, task: str, key: str, result: str | None, attempt: int | None = None) -> None: ...
+
+    def alive(self) -> AbstractContextManager[str]:
+        """Yields a worker's name, and shows that it lives until the block ends."""
+
+
+class LocalDesk:
+    def __init__(self, visit: Visit, home: Home) -> None:
+        self._visit, self._home = visit, home
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        def call(*arguments: Any) -> Any:
+            with self._visit() as here:
+                return workflow(here, *arguments)
+
+        workflow = getattr(tasks, name)
+        return call
+
+    def alive(self) -> AbstractContextManager[str]:
+        return holding_a_lock(self._home)

@@ -1,0 +1,51 @@
+"""How a task is shown to a person or an agent."""
+
+from typing import Any
+
+from hardwon.model import exact
+from hardwon.model.clock import iso
+from hardwon.model.errors import BadInput
+from hardwon.model.tasks import TaskRecord
+from hardwon.privacy.text import readable
+from hardwon.workflows.here import Here
+from hardwon.workflows.prepare import redactor_of
+from hardwon.workflows.tasks import effects_of
+
+
+def awaited(task: TaskRecord, approval: str) -> str:
+    """The approval that is meant: the one named, or the only one."""
+    waiting = task.state.waiting_for
+    if approval in waiting or (not approval and len(waiting) == 1):
+        return approval or waiting[0]
+    remedy = f"Name one of: {', '.join(waiting)}." if waiting else "There is nothing to decide."
+    raise BadInput(
+        f"Task {task.id} waits for {f'no approval `{approval}`' if approval else f'{len(waiting)} approvals'}.", remedy
+    )
+
+
+def shown(here: Here, task: TaskRecord, *, is_current: bool = True) -> dict[str, Any]:
+    """The public TASK form. The state is stored exactly, so it is redacted here, on its way out."""
+    state, redact = task.state, redactor_of(here.settings).redact
+
+    def clean(value: Any, name: str = "") -> Any:
+        if isinstance(value, dict):
+            # A fact's `value` goes by the fact's name.
+            return {redact(str(key)): clean(each, name if key == "value" else str(key)) for key, each in value.items()}
+        if isinstance(value, list | tuple | set | frozenset):
+            return [clean(each, name) for each in value]
+        if value is None or isinstance(value, bool) or (type(value) is int and abs(value) < 10**9):
+            return value
+        # A password is known only by the name that it is under.
+        named, text = f"{name}: '{value}'", exact.text_in(value)
+        if redact(named) != readable(named) and redact(text) == readable(text):
+            return "[REDACTED:secret]"
+        return value if isinstance(value, int | float) and redact(text) == text and value - value == 0 else redact(text)
+
+    fields = {name: value for name, value in state.to_dict().items() if name not in ("clocks", "ending", "results")}
+    done = {
+        each.key: {"status": each.status, "attempts": each.attempts, "error": each.error}
+        for each in (effects_of(here, task.id) if is_current else ())
+    }
+    head = {"id": task.id, "revision": task.revision, "status": state.status, "updated_at": iso(task.updated_at)}
+    rest = {"key": task.key, "next_step": state.next_step, **fields, "results": list(state.results), "effects": done}
+    return {**head, **clean(rest)}
