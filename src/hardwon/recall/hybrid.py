@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from hardwon.model.memories import Memory
-from hardwon.recall.ranking import Found, best_first, factors_of
+from hardwon.recall.ranking import AUTHORITY, Found, best_first, factors_of
 from hardwon.recall.words import Match, WordQuery
 from hardwon.store import claims, memories, search, vectors
 from hardwon.store.connection import Store
@@ -16,7 +16,7 @@ from hardwon.store.search import Where
 if TYPE_CHECKING:
     from hardwon.embedding.index import Similarities
 
-_FEWEST_CANDIDATES = 60
+_FEWEST_CANDIDATES, _FEWEST_SPARES = 60, 8
 _EXACT = 2.0
 _UNRELATED = 0.15  # how far below the floor the similarity of unrelated texts lies
 
@@ -55,17 +55,20 @@ def find(
     similarity = _similarities(store, where, meaning, list(by_words), depth)
     relevance = {**_fused(by_words, similarity, meaning), **dict.fromkeys(exact, _EXACT)}
     found: list[Found] = []
-    for name in sorted(relevance, key=lambda name: -relevance[name]):
-        # Judging may ask git, so stop once no candidate that is left could get in.
-        if len(found) >= limit and relevance[name] <= found[limit - 1].score:
+    promise = {
+        name: relevance[name] * AUTHORITY[level] for name, level in memories.authorities(store, relevance).items()
+    }
+    for name in sorted(promise, key=lambda name: (-promise[name], name)):
+        # Judging may ask git, so only a shortlist is reranked.
+        if len(found) >= limit + max(limit // 2, _FEWEST_SPARES):
             break
         match = words.match(name)
         if name not in exact and not _is_on_topic(match, similarity.get(name), meaning):
             continue
         if (stored := memories.get(store, name)) and (memory := judge(stored)):
             reasons = _reasons(exact.get(name), by_words.get(name), match, similarity.get(name))
-            found = best_first([*found, Found(memory, relevance[name], reasons, factors_of(memory, platform))])
-    return found[:limit]
+            found.append(Found(memory, relevance[name], reasons, factors_of(memory, platform)))
+    return best_first(found)[:limit]
 
 
 def _similarities(

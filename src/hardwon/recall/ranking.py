@@ -8,7 +8,7 @@ from hardwon.model.claims import same_words
 from hardwon.model.clock import DAY
 from hardwon.model.memories import Applicability, Authority, Memory
 
-_AUTHORITY: dict[Authority, float] = {
+AUTHORITY: dict[Authority, float] = {
     "evidence": 1.0,
     "adr": 1.0,
     "review": 0.9,
@@ -51,11 +51,11 @@ class Found(NamedTuple):
 
 
 def factors_of(memory: Memory, platform: str) -> dict[str, float]:
-    """For a memory that has been judged. None is above 1, so relevance alone bounds a score."""
+    """For a memory that has been judged."""
     years = max(time.time() - memory.seen_at, 0) / (365 * DAY)
     seen_on = memory.details.get("conditions", {}).get("platform", platform)
     return {
-        "authority": _AUTHORITY[memory.authority],
+        "authority": AUTHORITY[memory.authority],
         "verification": 0.9 if memory.details.get("grade") == "observed" else 1.0,
         "confidence": 0.8 + 0.2 * memory.confidence,
         "applicability": _APPLICABILITY[memory.applicability],

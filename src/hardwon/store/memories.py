@@ -3,9 +3,10 @@
 import json
 import os
 import time
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from hardwon.model.memories import Anchor, Memory, Scope, Source
+from hardwon.model.memories import Anchor, Authority, Memory, Scope, Source
 from hardwon.store.connection import Row, Store
 
 _HEAD = (
@@ -58,6 +59,12 @@ def _memory(store: Store, row: Row) -> Memory:
 
 def get(store: Store, memory: str) -> Memory | None:
     return next(iter(select(store, "m.id = :id", id=memory)), None)
+
+
+def authorities(store: Store, names: Collection[str]) -> dict[str, Authority]:
+    given = {f"name{at}": name for at, name in enumerate(names)}
+    sql = f"SELECT id, authority FROM memories WHERE tenant = :tenant AND id IN (:{', :'.join(given)})"
+    return dict(store.rows(sql, **given)) if given else {}
 
 
 def by_identity(store: Store, repository: str, identity: str) -> Memory | None:

@@ -13,9 +13,12 @@ def version_of(store: Store) -> int:
 
 
 def migrate(store: Store) -> None:
+    from hardwon.store import statistics
+
     for number, name in enumerate(STEPS, start=1):
         with store.transaction():
             # Read under the lock: another process may have just done this step.
             if version_of(store) < number:
                 with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
                     store.run(f"{file.read()}; PRAGMA user_version = {number}")
+                statistics.plant(store)
