@@ -5,6 +5,8 @@ import pytest
 import hardwon
 from support import User
 
+pytest_plugins = ["service_fixtures"]
+
 
 @pytest.fixture
 def user(tmp_path):
@@ -46,4 +48,6 @@ def never_the_real_home(user, monkeypatch):
     for name in ("HOME", "HARDWON_HOME", "HARDWON_UPKEEP", "HARDWON_USER", "HARDWON_MODEL"):
         monkeypatch.setenv(name, user.env[name])
     for name in ("HARDWON_KEY", "HARDWON_ENCRYPT", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    for name in ("HARDWON_S3_URL", "HARDWON_SERVER_KEY"):
         monkeypatch.delenv(name, raising=False)

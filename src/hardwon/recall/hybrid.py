@@ -1,28 +1,31 @@
 """Answers a question: exact look-up, words and meaning, fused and then reranked."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from hardwon.model.memories import Memory
 from hardwon.recall.ranking import AUTHORITY, Found, best_first, factors_of
 from hardwon.recall.words import Match, WordQuery
-from hardwon.store import claims, memories, search, vectors
+from hardwon.store import claims, memories, search
 from hardwon.store.connection import Store
 from hardwon.store.search import Where
-
-if TYPE_CHECKING:
-    from hardwon.embedding.index import Similarities
 
 _FEWEST_CANDIDATES, _FEWEST_SPARES = 60, 8
 _EXACT = 2.0
 _UNRELATED = 0.15  # how far below the floor the similarity of unrelated texts lies
 
 
+class Neighbours(Protocol):
+    """Of one query, each with its similarity to it."""
+
+    def nearest(self, where: Where, floor: float, limit: int) -> dict[str, float]: ...
+
+    def among(self, names: Sequence[str]) -> dict[str, float]: ...
+
+
 class Meaning(NamedTuple):
-    scanned: Similarities
+    neighbours: Neighbours
     floor: float
 
 
@@ -76,11 +79,7 @@ def _similarities(
 ) -> dict[str, float]:
     if meaning is None:
         return {}
-    from hardwon.recall.meaning import nearest
-
-    names = dict.fromkeys((*nearest(store, where, meaning.scanned, meaning.floor, depth), *also))
-    scores = {name: meaning.scanned.of(name) for name in names}
-    return {name: score for name, score in scores.items() if score is not None and vectors.is_current(store, name)}
+    return {**meaning.neighbours.nearest(where, meaning.floor, depth), **meaning.neighbours.among(also)}
 
 
 def _fused(by_words: dict[str, float], similarity: dict[str, float], meaning: Meaning | None) -> dict[str, float]:

@@ -1,15 +1,17 @@
 """Search by meaning. Importing this needs the `semantic` extra."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from hardwon.embedding.encoder import encoder_for
 from hardwon.embedding.files import ModelFiles
 from hardwon.embedding.index import Similarities, VectorIndex, pack
+from hardwon.recall.hybrid import Neighbours
 from hardwon.store import search, vectors
-from hardwon.store.connection import Store
+from hardwon.store.connection import SqliteStore, Store
 from hardwon.store.search import Where
 
 _BATCH = 32
@@ -27,23 +29,37 @@ def embed_missing(store: Store, model: str, files: ModelFiles, advance: Callable
     return done
 
 
-def similarities(store: Store, repository: str, model: str, files: ModelFiles, query: str) -> Similarities:
+def neighbours_of(store: Store, repository: str, model: str, files: ModelFiles, query: str) -> Neighbours:
     # A long query's first line says what it is about, and the rest would drown it.
     texts = list(dict.fromkeys((query.strip(), query.strip().partition("\n")[0])))
     vector = encoder_for(files).encode(texts).sum(axis=0)
+    vector /= np.linalg.norm(vector) or 1.0
+    if not isinstance(store, SqliteStore):
+        from hardwon.store.postgres.neighbours import IndexedNeighbours
+
+        return IndexedNeighbours(store, model, pack(vector))
     index = _index(store.digest("vectors"), repository, model)
     with index.lock:
         index.take(vectors.since(store, repository, model, index.stamp))
-        return index.scan(vector / (np.linalg.norm(vector) or 1.0))
+        return _Scanned(store, index.scan(vector))
 
 
-def nearest(store: Store, where: Where, scanned: Similarities, floor: float, limit: int) -> list[str]:
-    found: list[str] = []
-    for batch in scanned.best(floor, 2 * limit):
-        passing = search.passing(store, where, batch)
-        if len(found := found + [name for name in batch if name in passing]) >= limit:
-            break
-    return found[:limit]
+class _Scanned(NamedTuple):
+    store: Store
+    similarities: Similarities
+
+    def nearest(self, where: Where, floor: float, limit: int) -> dict[str, float]:
+        found: list[str] = []
+        for batch in self.similarities.best(floor, 2 * limit):
+            passing = search.passing(self.store, where, batch)
+            if len(found := found + [name for name in batch if name in passing]) >= limit:
+                break
+        return self.among(found[:limit])
+
+    def among(self, names: Sequence[str]) -> dict[str, float]:
+        """The index in memory still has the vectors of what has been edited or erased."""
+        scores = ((name, self.similarities.of(name)) for name in names)
+        return {name: score for name, score in scores if score is not None and vectors.is_current(self.store, name)}
 
 
 @lru_cache(maxsize=4)

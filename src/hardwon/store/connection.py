@@ -1,9 +1,10 @@
-"""One connection to one database file, with the driver's errors turned into ours."""
+"""What every store module is given, and its SQLite form. The other is in `postgres`."""
 
 import os
 from _blake2 import blake2b  # hashlib would load OpenSSL into every hook
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
 import apsw
@@ -14,43 +15,49 @@ Row = tuple[Any, ...]
 LOCAL_TENANT = "local"
 
 
-class Store:
-    """Statements take named parameters. `:tenant` is always bound."""
+class Store(ABC):
+    """One tenant's rows, in either database. Statements take named parameters, and `:tenant` is always bound."""
 
-    def __init__(
-        self, path: str, key: str | None, *, patience: float, create: bool = False, passphrase: str = ""
-    ) -> None:
-        self.path, self.tenant = path, LOCAL_TENANT
-        self._secret = b""
-        if (key or passphrase) and not hasattr(apsw, "mc_version"):
-            raise StoreError(
-                "The plain `apsw` package has replaced `apsw-sqlite3mc`, and would write the store unencrypted.",
-                "Run `pip uninstall apsw apsw-sqlite3mc`, then install Hardwon again.",
-            )
-        with self._translating():
-            if create:
-                os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-            self.connection = apsw.Connection(path, flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI)
-            self.connection.set_busy_timeout(int(patience * 1000))
-            for name, value in cipher_settings(key, passphrase).items():
-                self.connection.pragma(name, value)
-        self.run("PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON")
+    tenant: str
+    remnants: tuple[str, ...] = ()  # where an erasure cannot reach
+    _secret = b""
 
-    def __enter__(self) -> "Store":
-        return self
+    @abstractmethod
+    def rows(self, sql: str, **parameters: Any) -> list[Row]: ...
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    @abstractmethod
+    def transaction(self) -> AbstractContextManager[None]:
+        """Holds the tenant's write lock from its start, so that sequence numbers rise in the order of commits."""
 
-    def close(self) -> None:
-        self.connection.close(force=True)
+    @abstractmethod
+    def undoable(self) -> AbstractContextManager[None]:
+        """Inside a transaction: a part that is undone by itself if it raises. A row that breaks a rule is bad input."""
 
-    def rows(self, sql: str, **parameters: Any) -> list[Row]:
-        try:
-            return self.connection.execute(sql, {"tenant": self.tenant, **parameters}).fetchall()
-        except apsw.Error:
-            with self._translating():
-                raise
+    @abstractmethod
+    def reading(self) -> AbstractContextManager[None]:
+        """Sees the store as it is at one moment, and holds up no writer."""
+
+    @abstractmethod
+    def size(self) -> int:
+        """The bytes that count against retention's cap."""
+
+    @abstractmethod
+    def give_back_space(self) -> None: ...
+
+    @abstractmethod
+    def scrub(self) -> None:
+        """Removes the copies that deleting a row leaves behind."""
+
+    def stored_vector(self, vector: bytes) -> object:
+        """16-bit floats, as the column takes them."""
+        return vector
+
+    def sealed(self, artifact: bytes) -> bytes:
+        """What an artifact's row holds."""
+        return artifact
+
+    def unsealed(self, content: bytes) -> bytes:
+        return content
 
     def run(self, sql: str, **parameters: Any) -> None:
         self.rows(sql, **parameters)
@@ -69,6 +76,50 @@ class Store:
         key = f"tenant, {primary_key}" if primary_key else "tenant"
         self.insert(table, f"({key}) DO UPDATE SET {updates}", **values)
 
+    def digest(self, *parts: str) -> str:
+        """A keyed hash. A plain one would give away a short secret to anyone who guesses it."""
+        if not self._secret:
+            self._secret = self.value("SELECT secret FROM tenants WHERE tenant = :tenant")
+        return blake2b("\0".join(parts).encode(errors="replace"), key=self._secret, digest_size=16).hexdigest()
+
+
+class SqliteStore(Store):
+    """One connection to one database file, with the driver's errors turned into ours."""
+
+    def __init__(
+        self, path: str, key: str | None, *, patience: float, create: bool = False, passphrase: str = ""
+    ) -> None:
+        self.path, self.tenant = path, LOCAL_TENANT
+        if (key or passphrase) and not hasattr(apsw, "mc_version"):
+            raise StoreError(
+                "The plain `apsw` package has replaced `apsw-sqlite3mc`, and would write the store unencrypted.",
+                "Run `pip uninstall apsw apsw-sqlite3mc`, then install Hardwon again.",
+            )
+        with self._translating():
+            if create:
+                os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+            self.connection = apsw.Connection(path, flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI)
+            self.connection.set_busy_timeout(int(patience * 1000))
+            for name, value in cipher_settings(key, passphrase).items():
+                self.connection.pragma(name, value)
+        self.run("PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON")
+
+    def __enter__(self) -> "SqliteStore":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.connection.close(force=True)
+
+    def rows(self, sql: str, **parameters: Any) -> list[Row]:
+        try:
+            return self.connection.execute(sql, {"tenant": self.tenant, **parameters}).fetchall()
+        except apsw.Error:
+            with self._translating():
+                raise
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Takes the write lock at once: a deferred transaction fails, without waiting, when it meets a writer."""
@@ -83,7 +134,6 @@ class Store:
 
     @contextmanager
     def undoable(self) -> Iterator[None]:
-        """Inside a transaction: a part that is undone by itself if it raises. A row that breaks a rule is bad input."""
         self.run("SAVEPOINT part")
         try:
             yield
@@ -97,7 +147,6 @@ class Store:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Sees the store as it is at one moment, and holds up no writer."""
         self.run("BEGIN")
         try:
             yield
@@ -105,9 +154,17 @@ class Store:
             self.run("ROLLBACK")
 
     def size(self) -> int:
-        """In bytes, leaving out free pages."""
         (pages,), (free,), (size,) = self.rows("PRAGMA page_count; PRAGMA freelist_count; PRAGMA page_size")
         return int(pages - free) * int(size)
+
+    def give_back_space(self) -> None:
+        self.run("PRAGMA incremental_vacuum")
+        self.empty_log()
+
+    def scrub(self) -> None:
+        """A page that was rebalanced can hold a stale copy of a row, which secure_delete never sees."""
+        self.run("VACUUM")
+        self.empty_log()
 
     def empty_log(self) -> None:
         """Moves the write-ahead log into the file. The pragma for this reports "busy" without raising."""
@@ -120,12 +177,6 @@ class Store:
             self.value("SELECT count(*) FROM sqlite_schema")
             self.connection.pragma("cipher", "chacha20")
             self.connection.pragma("rekey", f"raw:{key}")
-
-    def digest(self, *parts: str) -> str:
-        """A keyed hash. A plain one would give away a short secret to anyone who guesses it."""
-        if not self._secret:
-            self._secret = self.value("SELECT secret FROM tenants WHERE tenant = :tenant")
-        return blake2b("\0".join(parts).encode(errors="replace"), key=self._secret, digest_size=16).hexdigest()
 
     @contextmanager
     def _translating(self) -> Iterator[None]:

@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from hardwon.store import recalls
+from hardwon.store import recalls, search
 from hardwon.store.connection import Store
 
 _OF_A_SESSION = "IN (SELECT id FROM events WHERE tenant = :tenant AND session = :session)"
@@ -48,8 +48,7 @@ def delete_session(store: Store, session: str) -> None:
 
 
 def delete_memory(store: Store, memory: str) -> None:
-    number = store.value("SELECT number FROM memories WHERE tenant = :tenant AND id = :id", id=memory)
-    store.run("DELETE FROM memory_terms WHERE rowid = :number", number=number)
+    search.remove(store, memory)
     for table in ("memory_versions", "memory_links", "signals", "anchors", "claims", "vectors"):
         store.run(f"DELETE FROM {table} WHERE tenant = :tenant AND memory = :id", id=memory)
     store.run("DELETE FROM memories WHERE tenant = :tenant AND id = :id", id=memory)
@@ -96,16 +95,9 @@ def erasures(store: Store) -> list[Erasure]:
     return [Erasure(name, moment, json.loads(counts), bool(scrubbed)) for name, moment, counts, scrubbed in rows]
 
 
-def give_back_space(store: Store) -> None:
-    store.run("PRAGMA incremental_vacuum")
-    store.empty_log()
-
-
 def scrub(store: Store) -> None:
-    """Rewrites the file: a page that was rebalanced can hold a stale copy of a row, which secure_delete never sees."""
     waiting = [erasure for erasure in erasures(store) if not erasure.scrubbed]
     if waiting:
-        store.run("VACUUM")
-        store.empty_log()
+        store.scrub()
     for erasure in waiting:
         note_erasure(store, erasure._replace(scrubbed=True))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from hardwon.home.files import write_file
 from hardwon.home.folders import Home
-from hardwon.store.connection import Store
+from hardwon.store.connection import SqliteStore
 
 
 @contextmanager
@@ -15,6 +15,6 @@ def exclusively(home: Home, name: str, patience: float) -> Iterator[None]:
     path = home.data_file(f"{name}.lock")
     if not os.path.exists(path) or os.path.getsize(path):  # it is never written to, so any content is damage
         write_file(path, b"", replace=os.path.exists(path))
-    with Store(path, None, patience=patience) as lock:
+    with SqliteStore(path, None, patience=patience) as lock:
         lock.run("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE")
         yield

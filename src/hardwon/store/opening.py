@@ -6,7 +6,7 @@ from hardwon.home.files import link_into_place, make_folder, remove, temporary_n
 from hardwon.home.folders import Home
 from hardwon.model.errors import StoreVersion
 from hardwon.store import migrations
-from hardwon.store.connection import Store, damaged, unwritable
+from hardwon.store.connection import SqliteStore, damaged, unwritable
 from hardwon.store.keys import NEXT_KEY_FILE, STORE_FILE, key_for
 
 
@@ -14,7 +14,7 @@ def store_exists(home: Home) -> bool:
     return os.path.exists(home.data_file(STORE_FILE))
 
 
-def open_store(home: Home, *, patience: float = 30.0, may_migrate: bool = True) -> Store:
+def open_store(home: Home, *, patience: float = 30.0, may_migrate: bool = True) -> SqliteStore:
     """`patience` is how many seconds to wait for another writer."""
     path = home.data_file(STORE_FILE)
     try:
@@ -28,7 +28,7 @@ def open_store(home: Home, *, patience: float = 30.0, may_migrate: bool = True) 
             _create(path, key)
     except OSError as error:
         raise unwritable(error.filename or path, error) from error
-    store = Store(path, key, patience=patience)
+    store = SqliteStore(path, key, patience=patience)
     try:
         check_version(store, may_migrate)
     except BaseException:
@@ -41,7 +41,7 @@ def _create(path: str, key: str | None) -> None:
     """Builds the store under another name, so that racing first runs never see half of one."""
     temporary = temporary_name(path)
     try:
-        with Store(temporary, key, patience=0, create=True) as store:
+        with SqliteStore(temporary, key, patience=0, create=True) as store:
             store.run("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = MEMORY")
             migrations.migrate(store)
             store.insert("tenants", secret=os.urandom(32))
@@ -51,7 +51,7 @@ def _create(path: str, key: str | None) -> None:
         remove(temporary)
 
 
-def check_version(store: Store, may_migrate: bool) -> None:
+def check_version(store: SqliteStore, may_migrate: bool) -> None:
     version = migrations.version_of(store)
     if version == 0:
         raise damaged(store.path)
@@ -63,7 +63,7 @@ def check_version(store: Store, may_migrate: bool) -> None:
         migrations.migrate(store)
 
 
-def check_health(store: Store) -> None:
+def check_health(store: SqliteStore) -> None:
     """Reads every page and tries a write. Raises the StoreError that says what is wrong."""
     if store.value("PRAGMA quick_check(1)") != "ok":
         raise damaged(store.path)

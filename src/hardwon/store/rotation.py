@@ -8,14 +8,14 @@ from hardwon.home.files import read_text, remove, write_file
 from hardwon.home.folders import Home
 from hardwon.model.errors import BadKey, StoreDamaged, StoreLocked
 from hardwon.store import spool
-from hardwon.store.connection import Store
+from hardwon.store.connection import SqliteStore
 from hardwon.store.keys import KEY_FILE, NEXT_KEY_FILE, STORE_FILE, checked, expect_keys, key_for
 from hardwon.store.locks import exclusively
 
 _LONGEST_HOOK_SECONDS = 2
 
 
-def rotate(home: Home, store: Store) -> None:
+def rotate(home: Home, store: SqliteStore) -> None:
     """Also encrypts a store that was not. Raises StoreLocked if another process keeps it open."""
     old, in_a_file = key_for(home), "HARDWON_KEY" not in os.environ
     if not in_a_file and "HARDWON_NEW_KEY" not in os.environ:
@@ -32,7 +32,7 @@ def rotate(home: Home, store: Store) -> None:
     spool.rekey(home, old, new)
 
 
-def hold_alone(store: Store) -> None:
+def hold_alone(store: SqliteStore) -> None:
     """Leaves WAL mode and locks others out. SQLite refuses at once while a hook has the store open, so this waits."""
     statements = "PRAGMA journal_mode = DELETE; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT"
     deadline = time.monotonic() + 2 * _LONGEST_HOOK_SECONDS
@@ -51,14 +51,14 @@ def finish_interrupted(home: Home) -> None:
             return
         old = key_for(home)
         for key in (checked(text, path), old):
-            with suppress(StoreDamaged), Store(home.data_file(STORE_FILE), key, patience=5) as store:
+            with suppress(StoreDamaged), SqliteStore(home.data_file(STORE_FILE), key, patience=5) as store:
                 _adopt(home, store, key)
                 if key and key != old:
                     spool.rekey(home, old, key)
                 return
 
 
-def _adopt(home: Home, store: Store, key: str | None) -> None:
+def _adopt(home: Home, store: SqliteStore, key: str | None) -> None:
     store.run("PRAGMA locking_mode = NORMAL; PRAGMA journal_mode = WAL")
     if key and os.path.exists(home.config_file(NEXT_KEY_FILE)):
         write_file(home.config_file(KEY_FILE), key.encode())

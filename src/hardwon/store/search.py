@@ -3,14 +3,20 @@
 import json
 import time
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hardwon.model.filters import Filters
 from hardwon.model.memories import Memory
 from hardwon.model.terms import stems_of
-from hardwon.store.connection import Store
+from hardwon.store.connection import SqliteStore, Store
 from hardwon.store.memories import LIVE
 
+if TYPE_CHECKING:
+    from hardwon.store.postgres.postings import Postings
+
+TITLE_WEIGHT = 3
+NUMBER = "SELECT number FROM memories WHERE tenant = :tenant AND id = :id"
+_ALL = 2**62
 _SEEN_AT = "coalesce(m.verified_at, m.created_at)"
 _CONDITIONS = {
     "kinds": "m.kind IN (SELECT value FROM json_each(:kinds))",
@@ -44,37 +50,35 @@ class Where(NamedTuple):
 
 
 def index(store: Store, memory: Memory) -> None:
-    number = store.value("SELECT number FROM memories WHERE tenant = :tenant AND id = :id", id=memory.id)
-    title, body = (" ".join(stems_of(text)) for text in (memory.title, memory.searchable))
-    sql = "INSERT OR REPLACE INTO memory_terms (rowid, title, body) VALUES (:number, :title, :body)"
-    store.run(sql, number=number, title=title, body=body)
+    _terms(store).put(_number(store, memory.id), stems_of(memory.title), stems_of(memory.searchable))
     # Its meaning may have changed too. Upkeep embeds it again.
     store.run("DELETE FROM vectors WHERE tenant = :tenant AND memory = :id", id=memory.id)
 
 
+def remove(store: Store, memory: str) -> None:
+    _terms(store).remove(_number(store, memory))
+
+
 def size(store: Store) -> int:
     """About how many memories are indexed."""
-    return int(store.value("SELECT max(number) FROM memories") or 0)
+    return _terms(store).size()
 
 
 def frequency(store: Store, term: str, most: int) -> int:
     """How many memories hold the term, counting no further than `most`."""
-    sql = "SELECT count(*) FROM (SELECT 1 FROM memory_terms WHERE memory_terms MATCH :term LIMIT :most)"
-    return int(store.value(sql, term=_phrase(term), most=most))
+    return _terms(store).frequency(term, most)
 
 
 def by_terms(store: Store, where: Where, terms: Sequence[str], limit: int, *, every: bool = False) -> dict[str, float]:
     """BM25 scores of the best that hold any of the terms, or every one. A term counts as often as it is given."""
     if not terms:
         return {}
-    query = (" AND " if every else " OR ").join(map(_phrase, terms))
     # Looking up each match costs more than scoring it, so first see whether the best few are enough.
-    for depth in (4 * limit, -1):
-        sql = f"""SELECT m.id, best.score FROM (
-                      SELECT rowid, -bm25(memory_terms, 3, 1) AS score FROM memory_terms
-                      WHERE memory_terms MATCH :query ORDER BY score DESC LIMIT :depth) best
-                  LEFT JOIN memories m ON m.number = best.rowid AND {where.sql} ORDER BY best.score DESC"""
-        rows = store.rows(sql, query=query, depth=depth, **where.parameters)
+    for depth in (4 * limit, _ALL):
+        scored, parameters = _terms(store).scored(terms, every)
+        sql = f"""SELECT m.id, best.score FROM ({scored} ORDER BY score DESC LIMIT :depth) best
+                  LEFT JOIN memories m ON m.number = best.number AND {where.sql} ORDER BY best.score DESC"""
+        rows = store.rows(sql, depth=min(depth, _ALL), **parameters, **where.parameters)
         found = [(name, score) for name, score in rows if name]
         if len(found) >= limit or len(rows) < depth:
             break
@@ -82,9 +86,7 @@ def by_terms(store: Store, where: Where, terms: Sequence[str], limit: int, *, ev
 
 
 def terms_in(store: Store, memory: str) -> set[str]:
-    sql = """SELECT title || ' ' || body FROM memory_terms
-             WHERE rowid = (SELECT number FROM memories WHERE tenant = :tenant AND id = :id)"""
-    return set((store.value(sql, id=memory) or "").split())
+    return _terms(store).held_by(memory)
 
 
 def passing(store: Store, where: Where, names: Collection[str]) -> set[str]:
@@ -93,10 +95,55 @@ def passing(store: Store, where: Where, names: Collection[str]) -> set[str]:
 
 
 def rebuild(store: Store) -> None:
-    """Deleting a row leaves its words in the index's own pages until this has run."""
-    store.run("INSERT INTO memory_terms (memory_terms) VALUES ('rebuild')")
+    """Deleting a row may leave its words in the index's own pages until this has run."""
+    _terms(store).rebuild()
+
+
+def _number(store: Store, memory: str) -> int:
+    return int(store.value(NUMBER, id=memory) or 0)
+
+
+def _terms(store: Store) -> "Fts5 | Postings":
+    if isinstance(store, SqliteStore):
+        return Fts5(store)
+    from hardwon.store.postgres.postings import Postings
+
+    return Postings(store)
+
+
+class Fts5:
+    """SQLite's index of terms. A term holds only word characters, and one that ends in a star is a prefix."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def put(self, number: int, title: list[str], body: list[str]) -> None:
+        sql = "INSERT OR REPLACE INTO memory_terms (rowid, title, body) VALUES (:number, :title, :body)"
+        self.store.run(sql, number=number, title=" ".join(title), body=" ".join(body))
+
+    def remove(self, number: int) -> None:
+        self.store.run("DELETE FROM memory_terms WHERE rowid = :number", number=number)
+
+    def size(self) -> int:
+        return int(self.store.value("SELECT max(number) FROM memories") or 0)
+
+    def frequency(self, term: str, most: int) -> int:
+        sql = "SELECT count(*) FROM (SELECT 1 FROM memory_terms WHERE memory_terms MATCH :term LIMIT :most)"
+        return int(self.store.value(sql, term=_phrase(term), most=most))
+
+    def scored(self, terms: Sequence[str], every: bool) -> tuple[str, dict[str, Any]]:
+        """A query for each match's number and score, and its parameters."""
+        sql = f"""SELECT rowid AS number, -bm25(memory_terms, {TITLE_WEIGHT}, 1) AS score FROM memory_terms
+                  WHERE memory_terms MATCH :query"""
+        return sql, {"query": (" AND " if every else " OR ").join(map(_phrase, terms))}
+
+    def held_by(self, memory: str) -> set[str]:
+        sql = f"SELECT title || ' ' || body FROM memory_terms WHERE rowid = ({NUMBER})"
+        return set((self.store.value(sql, id=memory) or "").split())
+
+    def rebuild(self) -> None:
+        self.store.run("INSERT INTO memory_terms (memory_terms) VALUES ('rebuild')")
 
 
 def _phrase(term: str) -> str:
-    """Terms hold only word characters. One that ends in a star is a prefix."""
     return f'"{term.rstrip("*")}"' + "*" * term.endswith("*")

@@ -11,7 +11,7 @@ from hardwon.home.folders import Home
 from hardwon.model.checkouts import Checkout
 from hardwon.model.errors import StoreDamaged, StoreError
 from hardwon.model.events import Event, Origin
-from hardwon.store.connection import Store, damaged, unwritable
+from hardwon.store.connection import SqliteStore, damaged, unwritable
 from hardwon.store.keys import key_for
 
 _FOLDER, _WAITING, _UNREADABLE = "spool", ".event", ".unreadable"
@@ -29,7 +29,7 @@ def write(home: Home, entry: Spooled) -> None:
     temporary = temporary_name(path)
     try:
         make_folder(folder)
-        with Store(temporary, key_for(home), patience=0, create=True) as file:
+        with SqliteStore(temporary, key_for(home), patience=0, create=True) as file:
             data = json.dumps([entry.checkout, entry.origin, entry.event.to_dict()])
             file.run("PRAGMA journal_mode = OFF; CREATE TABLE entry AS SELECT :data AS data", data=data)
         os.replace(temporary, path)
@@ -43,7 +43,7 @@ def write(home: Home, entry: Spooled) -> None:
 def read(home: Home, path: str) -> Spooled | None:
     """None if another process has just taken it, or if it is damaged; a damaged one is set aside for `doctor`."""
     try:
-        with Store(path, key_for(home), patience=1) as file:
+        with SqliteStore(path, key_for(home), patience=1) as file:
             if file.value("SELECT name FROM sqlite_schema") != "entry":
                 raise damaged(path)
             checkout, origin, event = json.loads(file.value("SELECT data FROM entry"))
@@ -60,7 +60,7 @@ def read(home: Home, path: str) -> Spooled | None:
 def rekey(home: Home, old: str | None, new: str) -> None:
     """Brings along what was spooled while the store's key was being replaced."""
     for path in waiting(home):
-        with suppress(StoreError), Store(path, old, patience=1) as file:
+        with suppress(StoreError), SqliteStore(path, old, patience=1) as file:
             file.rekey(new)
 
 

@@ -5,7 +5,7 @@ from binascii import a2b_base64, b2a_base64
 from collections.abc import Sequence
 
 from hardwon.model.stashes import Content, Stash, StashedFile
-from hardwon.store.artifacts import pack, unpack
+from hardwon.store import artifacts
 from hardwon.store.connection import Store
 
 _COLUMNS = Stash._fields[:4]
@@ -14,9 +14,7 @@ _COLUMNS = Stash._fields[:4]
 def add(store: Store, stash: Stash, files: Sequence[StashedFile]) -> None:
     text = json.dumps([[file.path, *map(_encoded, file[1:])] for file in files])
     digest, fields = _artifact(store, stash.id), stash._asdict()
-    store.insert(
-        "artifacts", digest=digest, repository=stash.repository, sensitive=1, size=len(text), content=pack(text)
-    )
+    artifacts.put_as(store, digest, stash.repository, text, sensitive=True)
     columns = {name: fields.pop(name) for name in _COLUMNS}
     store.insert("stashes", **columns, data=json.dumps(fields), content=digest)
 
@@ -29,7 +27,7 @@ def everywhere(store: Store) -> list[Stash]:
 
 def files_of(store: Store, stash: str) -> list[StashedFile]:
     sql = "SELECT content FROM artifacts WHERE tenant = :tenant AND digest = :digest"
-    rows = json.loads(unpack(store.value(sql, digest=_artifact(store, stash))) or "[]")
+    rows = json.loads(artifacts.read(store, store.value(sql, digest=_artifact(store, stash))) or "[]")
     return [StashedFile(path, *map(_decoded, contents)) for path, *contents in rows]
 
 

@@ -4,7 +4,7 @@ import json
 
 from hardwon.model.events import Event, FileChange
 from hardwon.model.readings import ALGORITHM_VERSION, Reading
-from hardwon.store.artifacts import unpack
+from hardwon.store import artifacts
 from hardwon.store.connection import Row, Store
 from hardwon.store.journal import ENVELOPE
 
@@ -22,15 +22,15 @@ def _select(store: Store, condition: str, *, outputs: bool = False, **parameters
             WHERE e.tenant = :tenant AND {condition}""",
         **parameters,
     )
-    return list(map(_event, rows))
+    return [_event(store, row) for row in rows]
 
 
-def _event(row: Row) -> Event:
+def _event(store: Store, row: Row) -> Event:
     command, data, reading, changes, output = row[len(ENVELOPE) :]
     return Event.from_dict({**dict(zip(ENVELOPE, row, strict=False)), **json.loads(data)})._replace(
         command=command,
-        output=unpack(output),
-        changes=tuple(FileChange(*change) for change in json.loads(unpack(changes) or "[]")),
+        output=artifacts.read(store, output),
+        changes=tuple(FileChange(*change) for change in json.loads(artifacts.read(store, changes) or "[]")),
         reading=Reading.from_dict(json.loads(reading)) if reading else None,
     )
 

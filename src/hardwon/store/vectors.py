@@ -31,20 +31,29 @@ def save(store: Store, memory: Memory, model: str, vector: bytes) -> None:
     if store.value(sql, id=memory.id) == memory.version:
         sql = "SELECT max(stamp) FROM vectors WHERE tenant = :tenant AND repository = :repository AND model = :model"
         stamp = max(time.time_ns(), (store.value(sql, repository=memory.repository, model=model) or 0) + 1)
-        fields = {"repository": memory.repository, "model": model, "stamp": stamp, "vector": vector}
+        fields = {
+            "repository": memory.repository,
+            "model": model,
+            "stamp": stamp,
+            "vector": store.stored_vector(vector),
+        }
         store.upsert("vectors", "memory", memory=memory.id, **fields)
 
 
-def since(
-    store: Store, repository: str, model: str, stamp: int, page: int = _PAGE
-) -> Iterator[list[tuple[int, str, bytes]]]:
+def since(store: Store, repository: str, model: str, stamp: int) -> Iterator[list[tuple[int, str, bytes]]]:
     """Pages of those written after `stamp`, each with its own stamp and its memory."""
     sql = """SELECT stamp, memory, vector FROM vectors
              WHERE tenant = :tenant AND repository = :repository AND model = :model AND stamp > :stamp
              ORDER BY stamp LIMIT :limit"""
-    while rows := store.rows(sql, repository=repository, model=model, stamp=stamp, limit=page):
+    while rows := store.rows(sql, repository=repository, model=model, stamp=stamp, limit=_PAGE):
         yield rows
         stamp = rows[-1][0]
+
+
+def exist(store: Store, repository: str, model: str, at_least: int = 1) -> bool:
+    sql = """SELECT 1 FROM vectors WHERE tenant = :tenant AND repository = :repository AND model = :model
+             ORDER BY stamp LIMIT 1 OFFSET :skipped"""
+    return bool(store.value(sql, repository=repository, model=model, skipped=at_least - 1))
 
 
 def is_current(store: Store, memory: str) -> bool:

@@ -14,7 +14,7 @@ from hardwon.model.checkouts import Checkout
 from hardwon.model.clock import DAY, HOUR
 from hardwon.model.errors import BadConfig, BadInput, StoreLocked
 from hardwon.model.settings import Settings
-from hardwon.store import deletion, sessions, snapshots
+from hardwon.store import sessions, snapshots
 from hardwon.store.connection import Store
 from hardwon.store.locks import exclusively
 from hardwon.store.opening import open_store
@@ -68,7 +68,7 @@ def upkeep(home: Home, current: Checkout | None = None, *, rebuild: bool = False
 def make_room(store: Store, settings: Settings) -> int:
     if dropped := retention.apply(store, settings):
         with suppress(StoreLocked):
-            deletion.give_back_space(store)
+            store.give_back_space()
     return dropped
 
 

@@ -12,7 +12,7 @@ from hardwon.model.checkouts import Checkout
 from hardwon.model.errors import BadInput, BadKey, StoreDamaged
 from hardwon.model.settings import Settings
 from hardwon.store import audit, copies, deletion, rotation, tombstones
-from hardwon.store.connection import Store
+from hardwon.store.connection import SqliteStore
 from hardwon.store.keys import STORE_FILE, key_for
 from hardwon.store.locks import exclusively
 from hardwon.store.opening import check_version, open_store, store_exists
@@ -67,7 +67,7 @@ def restore(home: Home, path: str, passphrase: str, actor: Actor) -> str:
                 current = stores.enter_context(open_store(home)) if store_exists(home) else None
             if current:
                 rotation.hold_alone(current)
-            _make_ready(home, stores.enter_context(Store(temporary, key, patience=0)), current, actor)
+            _make_ready(home, stores.enter_context(SqliteStore(temporary, key, patience=0)), current, actor)
         aside = aside or copies.set_aside(home)
         os.replace(temporary, target)
         sync_folder(home.data)
@@ -75,17 +75,18 @@ def restore(home: Home, path: str, passphrase: str, actor: Actor) -> str:
 
 
 def rotate_key(here: Here) -> None:
+    assert isinstance(here.store, SqliteStore)  # no route of the server leads here
     with exclusively(here.home, "upkeep", 60):
         rotation.rotate(here.home, here.store)
     with here.store.transaction():
         audit.append(here.store, here.actor, "rotated the key", "")
 
 
-def _open_backup(path: str, passphrase: str) -> Store:
+def _open_backup(path: str, passphrase: str) -> SqliteStore:
     if not os.path.isfile(path):
         raise BadInput(f"{path} is not a file.", "Give the path of a backup.")
     with suppress(StoreDamaged):
-        source = Store(os.path.abspath(path), None, patience=5, passphrase=passphrase or "none")
+        source = SqliteStore(os.path.abspath(path), None, patience=5, passphrase=passphrase or "none")
         if source.value("PRAGMA user_version") and source.value("PRAGMA quick_check(1)") == "ok":
             return source
     raise BadInput(
@@ -94,7 +95,7 @@ def _open_backup(path: str, passphrase: str) -> Store:
     )
 
 
-def _make_ready(home: Home, restored: Store, current: Store | None, actor: Actor) -> None:
+def _make_ready(home: Home, restored: SqliteStore, current: SqliteStore | None, actor: Actor) -> None:
     """Erases again all that has been forgotten since the backup was made."""
     check_version(restored, may_migrate=True)
     with restored.transaction():

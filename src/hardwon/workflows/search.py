@@ -109,11 +109,11 @@ def _meaning(here: Here, query: str, words: WordQuery) -> hybrid.Meaning | None:
     if not (model := here.settings.embedding_model) or all(len(term) < 2 for term in words.rarity):
         return None
     files = find_model(model)
-    if not next(vectors.since(here.store, here.repository, model, 0, page=1), None):
+    if not vectors.exist(here.store, here.repository, model):
         return None
-    from hardwon.recall.meaning import similarities
+    from hardwon.recall.meaning import neighbours_of
 
-    return hybrid.Meaning(similarities(here.store, here.repository, model, files, query), here.settings.search_floor)
+    return hybrid.Meaning(neighbours_of(here.store, here.repository, model, files, query), here.settings.search_floor)
 
 
 def _moment(text: str) -> float:

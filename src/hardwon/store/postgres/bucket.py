@@ -1,0 +1,97 @@
+"""A bucket in any S3-compatible store."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+from hardwon.model.errors import BadConfig, StoreUnwritable
+
+_CREDENTIALS = ("HARDWON_S3_ACCESS_KEY", "HARDWON_S3_SECRET_KEY")
+
+
+def object_path(kind: str, tenant: str, name: str = "") -> str:
+    """The kind comes first, so that one rule of the bucket's can cover all of it."""
+    return f"{kind}/{quote(tenant, safe='').replace('.', '%2E')}/{name}"
+
+
+class Bucket:
+    def __init__(self, url: str, access_key: str, secret_key: str, region: str) -> None:
+        from botocore.config import Config
+        from botocore.session import Session
+
+        parts = urlsplit(url)
+        self.name = parts.path.strip("/")
+        if parts.scheme not in ("http", "https") or not parts.netloc or not self.name or "/" in self.name:
+            raise BadConfig("HARDWON_S3_URL does not name a bucket.", "Write it as https://endpoint/bucket.")
+        config = Config(
+            s3={"addressing_style": "path"},
+            defaults_mode="legacy",  # "auto" would ask a cloud's metadata service
+            connect_timeout=3,
+            read_timeout=10,
+            retries={"mode": "standard", "total_max_attempts": 2},
+            max_pool_connections=32,
+            request_checksum_calculation="when_required",  # not every store knows the newer checksums
+            response_checksum_validation="when_required",
+        )
+        credentials = {"aws_access_key_id": access_key, "aws_secret_access_key": secret_key}
+        endpoint = f"{parts.scheme}://{parts.netloc}"
+        self.client = Session().create_client("s3", region, endpoint_url=endpoint, config=config, **credentials)
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str]) -> "Bucket | None":
+        if not (url := environment.get("HARDWON_S3_URL")):
+            return None
+        access_key, secret_key = (environment.get(name, "") for name in _CREDENTIALS)
+        if not (access_key and secret_key):
+            raise BadConfig("The bucket has no credentials.", f"Set {' and '.join(_CREDENTIALS)}.")
+        return cls(url, access_key, secret_key, environment.get("HARDWON_S3_REGION") or "us-east-1")
+
+    def put(self, path: str, content: bytes) -> None:
+        with self._asking():
+            self.client.put_object(Bucket=self.name, Key=path, Body=content)
+
+    def put_once(self, path: str, content: bytes) -> bool:
+        """False if something is there already, which is then left as it is."""
+        with self._asking(unless="PreconditionFailed"):
+            # A bucket with Object Lock wants a checksum.
+            self.client.put_object(
+                Bucket=self.name, Key=path, Body=content, IfNoneMatch="*", ChecksumAlgorithm="SHA256"
+            )
+            return True
+        return False
+
+    def get(self, path: str) -> bytes | None:
+        with self._asking(unless="NoSuchKey"):
+            return bytes(self.client.get_object(Bucket=self.name, Key=path)["Body"].read())
+        return None
+
+    def paths(self, prefix: str) -> list[str]:
+        """In order."""
+        with self._asking():
+            return sorted(each["Key"] for each in self._listed("list_objects_v2", prefix, "Contents"))
+
+    def delete(self, path: str) -> None:
+        """With every version of it: in a versioned bucket, a plain deletion only hides an object."""
+        with self._asking():
+            if (answer := self.client.delete_object(Bucket=self.name, Key=path)).get("DeleteMarker") or answer.get(
+                "VersionId"
+            ):
+                for each in self._listed("list_object_versions", path, "Versions", "DeleteMarkers"):
+                    self.client.delete_object(Bucket=self.name, Key=each["Key"], VersionId=each["VersionId"])
+
+    def _listed(self, operation: str, prefix: str, *fields: str) -> list[Any]:
+        pages = self.client.get_paginator(operation).paginate(Bucket=self.name, Prefix=prefix)
+        return [each for page in pages for field in fields for each in page.get(field, ())]
+
+    @contextmanager
+    def _asking(self, unless: str = "") -> Iterator[None]:
+        from botocore.exceptions import BotoCoreError, ClientError
+
+        try:
+            yield
+        except (BotoCoreError, ClientError) as error:
+            reason = error.response["Error"].get("Code") if isinstance(error, ClientError) else type(error).__name__
+            if reason != unless:
+                remedy = "Check HARDWON_S3_URL and its credentials, then try again."
+                raise StoreUnwritable(f"The bucket {self.name} cannot be used ({reason}).", remedy) from error

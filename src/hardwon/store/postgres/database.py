@@ -1,0 +1,104 @@
+"""A pool of connections, each lent to one tenant at a time."""
+
+import os
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+from psycopg_pool import ConnectionPool, PoolTimeout
+
+from hardwon.model.errors import BadConfig, NotFound, StoreError, StoreUnwritable
+from hardwon.store import migrations
+from hardwon.store.postgres import driver, migrating
+from hardwon.store.postgres.driver import Connection
+from hardwon.store.postgres.store import PostgresStore
+from hardwon.store.postgres.vault import Keeping
+
+_DEFAULTS = {"application_name": "hardwon", "connect_timeout": 5, "tcp_user_timeout": 30_000, "keepalives_idle": 30}
+_RETRY = 1.0  # seconds; the pool's own waits double, and would leave it idle long after the database is back
+
+
+class Database:
+    """`patience` is how many seconds to wait for a connection. The environment may name a bucket and a server key."""
+
+    def __init__(
+        self, url: str, *, connections: int = 16, patience: float = 10.0, environment: Mapping[str, str] = os.environ
+    ) -> None:
+        try:
+            options = {**_DEFAULTS, **conninfo_to_dict(url), "client_encoding": "UTF8", "autocommit": True}
+        except psycopg.Error:  # its message would quote the password
+            raise BadConfig("That is not a database's URL.", "Write postgresql://user:password@host/name.") from None
+        self.keeping, self._patience, self._options = Keeping.from_environment(environment), patience, options
+        self._pool: ConnectionPool[Connection] = ConnectionPool(
+            kwargs=options,
+            min_size=0,
+            max_size=connections,
+            configure=driver.configure,
+            reconnect_timeout=_RETRY / 2,
+            open=True,
+        )
+
+    def __enter__(self) -> "Database":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def migrate(self) -> None:
+        """Safe for several replicas at once."""
+        with driver.explaining(), psycopg.connect(**self._options) as connection:  # type: ignore[arg-type]
+            migrating.migrate(connection)
+
+    @contextmanager
+    def open(self, tenant: str, *, create: bool = True) -> Iterator[PostgresStore]:
+        """Without `create`, an unknown tenant is NotFound: use that for a name that nobody has vouched for."""
+        with self._lent_to(tenant, self._patience) as store:
+            if not store.value("SELECT 1 FROM tenants WHERE tenant = :tenant"):
+                if not (create and tenant):
+                    raise NotFound("There is no such tenant.", "Make one with `hardwon server token`.")
+                with store.transaction():
+                    store.insert("tenants", "DO NOTHING", secret=os.urandom(32))
+                    store.run("INSERT INTO tenant_names VALUES (:tenant) ON CONFLICT DO NOTHING")
+            yield store
+            # What the bucket cannot take now stays in the database, and moves with a later write.
+            with suppress(StoreUnwritable):
+                store.vault.move_new()
+
+    def tenants(self) -> list[str]:
+        with self._lent_to("", self._patience) as store:
+            return [name for (name,) in store.rows("SELECT name FROM tenant_names ORDER BY name")]
+
+    def is_ready(self) -> bool:
+        with suppress(StoreError, psycopg.Error), self._lent_to("", _RETRY) as store:
+            return migrating.version_of(store.connection) == migrations.LATEST
+        return False
+
+    @contextmanager
+    def _lent_to(self, tenant: str, patience: float) -> Iterator[PostgresStore]:
+        with driver.translating():
+            connection = self._connection_for(tenant, time.monotonic() + patience)
+        store = PostgresStore(connection, tenant, self.keeping)
+        try:
+            yield store
+        finally:
+            store.release()
+            self._pool.putconn(connection)
+
+    def _connection_for(self, tenant: str, deadline: float) -> Connection:
+        """Naming the tenant also shows whether the connection outlived a restart. The pool drops one that did not."""
+        while (left := deadline - time.monotonic()) > 0:
+            with suppress(PoolTimeout):
+                connection = self._pool.getconn(min(left, _RETRY))
+                try:
+                    connection.execute("SELECT set_config('hardwon.tenant', %s, false)", [tenant])
+                    return connection
+                except BaseException as error:
+                    self._pool.putconn(connection)
+                    if not isinstance(error, psycopg.OperationalError):
+                        raise
+        raise driver.unreachable()

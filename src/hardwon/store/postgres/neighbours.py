@@ -1,0 +1,33 @@
+"""The memories nearest to a query, found by pgvector. Vectors have length 1, so the inner product is the cosine."""
+
+from collections.abc import Sequence
+
+from hardwon.store import vectors
+from hardwon.store.connection import Store
+from hardwon.store.search import Where
+
+# Every tenant shares the index, and a walk through it can end before it meets a small repository's few vectors.
+FEWEST_FOR_THE_INDEX = 2000
+
+
+class IndexedNeighbours:
+    def __init__(self, store: Store, model: str, query: bytes) -> None:
+        self._store, self._model, self._query = store, model, store.stored_vector(query)
+        width = len(query) // 2
+        self._distance = f"(e.vector::halfvec({width}) <#> :query::halfvec({width}))"
+        self._comparable = f"e.tenant = :tenant AND e.model = :model AND vector_dims(e.vector) = {width}"
+
+    def nearest(self, where: Where, floor: float, limit: int) -> dict[str, float]:
+        is_large = vectors.exist(self._store, where.repository, self._model, at_least=FEWEST_FOR_THE_INDEX)
+        order = self._distance if is_large else f"{self._distance} + 0"  # no index gives that order
+        sql = f"""SELECT e.memory, -{self._distance} FROM vectors e
+                  JOIN memories m ON m.tenant = e.tenant AND m.id = e.memory
+                  WHERE {self._comparable} AND e.repository = :repository AND {where.sql}
+                  ORDER BY {order} LIMIT {limit:d}"""
+        rows = self._store.rows(sql, query=self._query, model=self._model, **where.parameters)
+        return {name: similarity for name, similarity in rows if similarity >= floor}
+
+    def among(self, names: Sequence[str]) -> dict[str, float]:
+        sql = f"""SELECT e.memory, -{self._distance} FROM vectors e
+                  WHERE {self._comparable} AND e.memory = ANY(:names::text[])"""
+        return dict(self._store.rows(sql, query=self._query, model=self._model, names=list(names)))

@@ -1,0 +1,97 @@
+"""One tenant's rows, through one pooled connection."""
+
+import struct
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from typing import Any
+
+import psycopg
+from psycopg.pq import TransactionStatus
+
+from hardwon.model.errors import StoreError
+from hardwon.store.connection import Row, Store
+from hardwon.store.postgres import dialect
+from hardwon.store.postgres.driver import Connection, Literal, translating
+from hardwon.store.postgres.vault import Keeping, Vault
+
+
+class PostgresStore(Store):
+    remnants = ("PostgreSQL's dead rows, write-ahead log and backups, until they are reused or expire",)
+
+    def __init__(self, connection: Connection, tenant: str, keeping: Keeping) -> None:
+        self.tenant, self.vault = tenant, Vault(self, keeping)
+        self._connection: Connection | None = connection
+
+    def release(self) -> None:
+        """Its connection may next be another tenant's."""
+        self._connection = None
+
+    @property
+    def connection(self) -> Connection:
+        if self._connection is None:
+            raise StoreError("This store has been closed.", "Open it again.")
+        return self._connection
+
+    def rows(self, sql: str, **parameters: Any) -> list[Row]:
+        with translating():
+            cursor = self.connection.execute(dialect.statement(sql), {"tenant": self.tenant, **parameters})
+            return cursor.fetchall() if cursor.rownumber is not None else []
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self.unlocked():
+            self.run("SELECT pg_advisory_xact_lock(hashtextextended(:tenant, 0))")
+            yield
+
+    def unlocked(self) -> AbstractContextManager[None]:
+        """A transaction that holds up only those who want the same rows."""
+        return self._between("BEGIN", "COMMIT", "ROLLBACK")
+
+    @contextmanager
+    def undoable(self) -> Iterator[None]:
+        try:
+            with self._between("SAVEPOINT part", "RELEASE part", "ROLLBACK TO part; RELEASE part"):
+                yield
+        except (psycopg.IntegrityError, psycopg.errors.DatatypeMismatch) as error:
+            raise ValueError("the row does not fit the schema") from error
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        with self._between("BEGIN ISOLATION LEVEL REPEATABLE READ", "COMMIT", "ROLLBACK"):
+            yield
+
+    def size(self) -> int:
+        """The cap is for a laptop's disk. On a server, only age lets events go."""
+        return 0
+
+    def give_back_space(self) -> None:
+        self.vault.purge()
+
+    def scrub(self) -> None:
+        self.vault.purge()
+
+    def stored_vector(self, vector: bytes) -> Literal:
+        return Literal(f"[{','.join(f'{each:.5g}' for (each,) in struct.iter_unpack('<e', vector))}]")
+
+    def sealed(self, artifact: bytes) -> bytes:
+        return self.vault.seal(artifact)
+
+    def unsealed(self, content: bytes) -> bytes:
+        return self.vault.unseal(content)
+
+    @contextmanager
+    def _between(self, begin: str, keep: str, undo: str) -> Iterator[None]:
+        # PostgreSQL only warns of these two, and would commit too early or report a rollback as a commit.
+        if begin.startswith("BEGIN") and self.connection.info.transaction_status == TransactionStatus.INTRANS:
+            raise RuntimeError("a transaction is already open")
+        self.run(begin)
+        try:
+            yield
+            if self.connection.info.transaction_status == TransactionStatus.INERROR:
+                raise StoreError("A part of the write failed, so none of it was kept.", "Try again.")
+            self.run(keep)
+        except BaseException:
+            self.vault.forget_key()
+            with suppress(psycopg.Error):
+                self.connection.execute(undo, prepare=False)
+            raise

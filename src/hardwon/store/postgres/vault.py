@@ -1,0 +1,93 @@
+"""A tenant's artifacts: encrypted, committed with their rows, and then moved to the bucket if there is one.
+
+Moving them afterwards keeps the network out of the tenant's lock, and leaves no object behind a rollback.
+"""
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from hardwon.model.errors import StoreDamaged, StoreUnwritable
+from hardwon.store.keys import checked
+from hardwon.store.postgres import keys
+from hardwon.store.postgres.bucket import Bucket, object_path
+
+if TYPE_CHECKING:
+    from hardwon.store.postgres.store import PostgresStore
+
+_NAME = 16  # random bytes, which are the nonce too; the schema knows this length
+_TO_MOVE = f"""SELECT digest, content FROM artifacts WHERE tenant = :tenant AND octet_length(content) > {_NAME}
+               LIMIT 1 FOR UPDATE SKIP LOCKED"""
+_BACKLOG = 16  # how many that were left behind a write takes along
+
+
+class Keeping(NamedTuple):
+    bucket: Bucket | None
+    server_keys: list[bytes]
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str]) -> "Keeping":
+        given = environment[keys.VARIABLE].split(",") if environment.get(keys.VARIABLE) else []
+        return cls(Bucket.from_environment(environment), [bytes.fromhex(checked(key, keys.VARIABLE)) for key in given])
+
+
+class Vault:
+    def __init__(self, store: "PostgresStore", keeping: Keeping) -> None:
+        self._store, self._keeping, self._new = store, keeping, 0
+        self._key = b""
+
+    def seal(self, artifact: bytes) -> bytes:
+        self._new += 1
+        return (name := os.urandom(_NAME)) + self._cipher().encrypt(name, artifact, self._store.tenant.encode())
+
+    def unseal(self, content: bytes) -> bytes:
+        name = content[:_NAME]
+        if (encrypted := content[_NAME:] or self._bucket().get(self._path(name))) is None:
+            return b""  # as when retention has taken it: a database restored from a backup outlives erased objects
+        try:
+            return self._cipher().decrypt(name, encrypted, self._store.tenant.encode())
+        except InvalidTag as error:
+            raise StoreDamaged("An artifact has been altered.", "Restore it, or forget its session.") from error
+
+    def forget_key(self) -> None:
+        """After a rollback, which may have undone its making."""
+        self._key = b""
+
+    def move_new(self) -> None:
+        if self._keeping.bucket and self._new:
+            for _ in range(self._new + _BACKLOG):
+                if not self._move_one():
+                    break
+
+    def purge(self) -> None:
+        """Deletes the objects of deleted rows. One that had not moved may have been on its way."""
+        sql = "SELECT name, moved FROM discarded_objects WHERE tenant = :tenant"
+        for name, moved in self._store.rows(sql):
+            if moved or self._keeping.bucket:
+                self._bucket().delete(self._path(name))
+            self._store.run("DELETE FROM discarded_objects WHERE tenant = :tenant AND name = :name", name=name)
+
+    def _move_one(self) -> bool:
+        """The row stays locked meanwhile, so an erasure waits for the object that it must then delete."""
+        with self._store.unlocked():
+            for digest, content in self._store.rows(_TO_MOVE):
+                self._bucket().put(self._path(content[:_NAME]), content[_NAME:])
+                sql = "UPDATE artifacts SET content = :name WHERE tenant = :tenant AND digest = :digest"
+                self._store.run(sql, name=content[:_NAME], digest=digest)
+                return True
+        return False
+
+    def _cipher(self) -> AESGCM:
+        self._key = self._key or keys.tenant_key(self._store, self._keeping.server_keys)
+        return AESGCM(self._key)
+
+    def _bucket(self) -> Bucket:
+        if not self._keeping.bucket:
+            raise StoreUnwritable("Some artifacts are in a bucket, and none is named.", "Set HARDWON_S3_URL.")
+        return self._keeping.bucket
+
+    def _path(self, name: bytes) -> str:
+        return object_path("artifacts", self._store.tenant, name.hex())
