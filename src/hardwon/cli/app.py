@@ -19,6 +19,7 @@ from hardwon.cli import (
     review,
     runs,
     search,
+    server,
     setup,
     tasks,
     trust,
@@ -43,6 +44,7 @@ app.add_typer(review.app, name="review")
 app.add_typer(handoffs.snapshot, name="snapshot")
 app.add_typer(tasks.app, name="task")
 app.add_typer(custody.audit, name="audit")
+app.add_typer(server.app, name="server")
 
 
 @app.command()

@@ -30,6 +30,8 @@ def status_of(memory: Memory, settings: Settings, actor: Actor) -> tuple[Status,
         return "pending", f"risky: it {risk}"
     if memory.remedy and memory.remedy.diff and (risk := risk_in_patch(memory.remedy.diff)):
         return "pending", f"risky: it {risk}"
+    if memory.details.get("hearsay"):
+        return "pending", "reported: only CI's runs count as evidence without review"
     if memory.kind == "policy":
         return "pending", "policy: only a person sets one"
     if not memory.derived and is_standing_order(memory._replace(check="").wording):

@@ -27,7 +27,7 @@ def draft_memory(episodes: Sequence[Episode]) -> Memory:
         kind="fix" if best.remedy else "failure",
         title=shorten(best.signature.headline, 140),
         text=_fix_text(best, best.remedy) if best.remedy else _failure_text(best),
-        authority="evidence",
+        authority="agent" if best.hearsay else "evidence",
         details=_details(best, sound),
         fingerprint=fingerprint(best.lesson),
         derived=True,
@@ -51,6 +51,7 @@ def _details(best: Episode, episodes: Sequence[Episode]) -> dict[str, Any]:
         "command": best.failed_command,
         "conditions": best.conditions,
         "imported": "platform" not in best.conditions,
+        **({"hearsay": True} if best.hearsay else {}),
     }
     if best.remedy is None:
         return {**details, "failure": best.outcome}

@@ -25,19 +25,20 @@ repository already says."""
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _WRITES = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+Visit = Callable[[], AbstractContextManager[Here]]
 StatedKind = Literal["fact", "decision", "constraint", "procedure", "risk", "fix", "preference", "policy"]
 
 
-def build(visit: Callable[[], AbstractContextManager[Here]]) -> MCPServer:
+def build(visit: Visit, visit_to_write: Visit | None = None) -> MCPServer:
     """`visit` opens the store for one call: tools run on worker threads, and an idle server must hold no lock."""
     server = MCPServer("hardwon", instructions=INSTRUCTIONS, version=__version__, log_level="ERROR")
     # With structured output as well, some hosts show the model every answer twice.
     reading, writing = (server.tool(annotations=each, structured_output=False) for each in (_READS, _WRITES))
 
     @contextmanager
-    def opened() -> Iterator[Here]:
+    def opened(*, to_write: bool = False) -> Iterator[Here]:
         try:
-            with visit() as here:
+            with (visit_to_write if to_write and visit_to_write else visit)() as here:
                 yield here
         except HardwonError as error:
             raise ToolError(str(error)) from None
@@ -77,13 +78,13 @@ def build(visit: Callable[[], AbstractContextManager[Here]]) -> MCPServer:
         sources: commit:HASH, or the URL if you read it on the web. Rules wait for a person's approval."""
         reasons = {"intent": intent, "alternatives": alternatives, "tradeoffs": tradeoffs}
         note = Note(text, kind, key=key, scope=scope, files=files, sources=sources)._replace(**reasons)  # type: ignore[arg-type]
-        with opened() as here:
+        with opened(to_write=True) as here:
             return telling.remember(here, note)
 
     @writing
     def feedback(memory_id: str, verdict: Literal["helpful", "wrong", "lucky"]) -> str:
         """Report that a memory helped, was wrong, or had worked only by accident."""
-        with opened() as here:
+        with opened(to_write=True) as here:
             return telling.feedback(here, memory_id, verdict)
 
     @writing
@@ -99,7 +100,7 @@ def build(visit: Callable[[], AbstractContextManager[Here]]) -> MCPServer:
         """Keep the state of long work, to resume it in any session. task: its key or id. start: text is the objective.
         complete: name is the step. fact (checked; needs source) and belief: name and text. error, next, finish: text.
         revision: refuse the change if another worker has moved past it."""
-        with opened() as here:
+        with opened(to_write=action not in ("list", "show")) as here:
             return agent_tasks.act(here, action, task, text, name, source, plan, revision)
 
     return server

@@ -71,6 +71,7 @@ class Episode(NamedTuple):
     cause: str = ""  # in the agent's words
     final: bool = True  # false while a wider run may still raise the grade
     prompted: bool = False  # the remedy had been pushed to this session, so it confirms nothing
+    hearsay: bool = False  # a server has only a client's word for its runs
 
     @property
     def filed_under(self) -> str:

@@ -29,6 +29,22 @@ class NotAllowed(HardwonError):
     code = "not_allowed"
 
 
+class NotSignedIn(NotAllowed):
+    code = "not_signed_in"
+
+
+class TooLarge(BadInput):
+    code = "too_large"
+
+
+class RateLimited(HardwonError):
+    code = "rate_limited"
+
+
+class ServerUnavailable(HardwonError):
+    code = "server_unavailable"
+
+
 class StaleRevision(HardwonError):
     code = "stale_revision"
 

@@ -23,6 +23,8 @@ EventType = Literal[
 Channel = Literal["hook", "transcript", "export"]
 # What a snapshot at a check showed. "compared": `changes` holds all that changed since the session's last snapshot.
 Snapshot = Literal["none", "taken", "compared", "incomplete"]
+# The hosts of the events that a team's server is told of. It chooses between them by the sender's role.
+CI_HOST, HEARSAY_HOST = "api-ci", "api"
 
 
 class FileChange(NamedTuple):
@@ -40,6 +42,7 @@ class Origin(NamedTuple):
     call: str = ""  # the same in a hook and in the transcript
     delivery: str = ""  # unique within its own channel only
     transcript: str = ""
+    owner: str = ""  # if not this machine's user
 
 
 class Observation(NamedTuple):

@@ -54,6 +54,7 @@ RULES = (
     _token("npm_ hf_ gsk_ xai- r8_ pplx-", r"(?:npm_|hf_|gsk_|xai-|r8_|pplx-)[A-Za-z0-9]{30,}"),
     _token("pypi-age dckr_pat_ hvs. sntry", r"(?:pypi-AgE|dckr_pat_|hvs\.|sntry[su]_)[\w=-]{24,}"),
     _token("_v1_ shpat_ shpss_ lin_api_ sbp_", r"(?:do[opr]_v1|shpat|shpss|lin_api|sbp)_[A-Za-z0-9]{30,}"),
+    _token("hwt_", r"hwt_[a-z0-9-]{1,63}_[0-9a-f]{64}"),
     _token("sg. age-secret-key", r"SG\.[\w-]{20,30}\.[\w-]{30,}|AGE-SECRET-KEY-1[A-Z0-9]{50,}"),
     Rule("url-password", ("://",), r"://[^\s/:@[]{0,200}:(?P<secret>(?!\d{1,5}[/?])[^\s\"'/]{1,300})@", _LITERAL),
     Rule("url-password", ("://",), r"://(?P<secret>[\w-]{20,300})@", _LITERAL),

@@ -5,11 +5,14 @@ from _blake2 import blake2b  # hashlib would load OpenSSL into every hook
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import apsw
 
 from hardwon.model.errors import StoreDamaged, StoreError, StoreLocked, StoreUnwritable
+
+if TYPE_CHECKING:
+    from hardwon.model.access import Sight
 
 Row = tuple[Any, ...]
 LOCAL_TENANT = "local"
@@ -20,6 +23,7 @@ class Store(ABC):
 
     tenant: str
     remnants: tuple[str, ...] = ()  # where an erasure cannot reach
+    sight: "Sight | None" = None  # on a server, memories outside it are not found
     _secret = b""
 
     @abstractmethod
@@ -58,6 +62,14 @@ class Store(ABC):
 
     def unsealed(self, content: bytes) -> bytes:
         return content
+
+    @contextmanager
+    def seen_with(self, sight: "Sight | None") -> Iterator[None]:
+        before, self.sight = self.sight, sight
+        try:
+            yield
+        finally:
+            self.sight = before
 
     def run(self, sql: str, **parameters: Any) -> None:
         self.rows(sql, **parameters)

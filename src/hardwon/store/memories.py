@@ -26,14 +26,27 @@ class Version(NamedTuple):
     salt: str
 
 
+def in_sight(store: Store) -> str:
+    """The condition on `m` that keeps a server's caller to their grants. It uses `:viewer`."""
+    if store.sight is None:
+        return "TRUE"
+    levels = ", ".join(f"'{level}'" for level in store.sight.sensitivities)
+    return f"m.sensitivity IN ({levels}) AND (m.audience = 'team' OR m.owner = :viewer)"
+
+
+def viewer(store: Store) -> str:
+    return store.sight.user if store.sight else ""
+
+
 def select(store: Store, condition: str, *, which: str = "m.version", **parameters: object) -> list[Memory]:
     """`condition` may use the tables `m` and `v`, and `:now`."""
     rows = store.rows(
         f"""SELECT m.{", m.".join(_HEAD)}, m.audience, m.place, m.place_name,
                    v.version, v.title, v.text, v.approver, v.data
             FROM memories m JOIN memory_versions v ON v.tenant = m.tenant AND v.memory = m.id AND v.version = {which}
-            WHERE m.tenant = :tenant AND {condition}""",
+            WHERE m.tenant = :tenant AND {in_sight(store)} AND {condition}""",
         now=time.time(),
+        viewer=viewer(store),
         **parameters,
     )
     return [_memory(store, row) for row in rows]
@@ -82,6 +95,12 @@ def of_repository(store: Store, repository: str) -> list[Memory]:
     """The best supported first."""
     order = "m.pinned DESC, m.confirmations DESC, coalesce(m.verified_at, m.created_at) DESC, m.id"
     return select(store, f"m.repository = :repository ORDER BY {order}", repository=repository)
+
+
+def page_of(store: Store, repository: str, after: str, size: int) -> list[Memory]:
+    """In the order of their ids, which no change moves."""
+    condition = "m.repository = :repository AND m.id > :after ORDER BY m.id LIMIT :size"
+    return select(store, condition, repository=repository, after=after, size=size)
 
 
 def derived(store: Store, repository: str, kind: str) -> list[Memory]:

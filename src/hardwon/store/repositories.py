@@ -64,6 +64,27 @@ def known(store: Store) -> list[Known]:
     return list(found.values())
 
 
+def with_remote(store: Store, remote: str) -> str:
+    """The repository that is known by it, or nothing."""
+    sql = (
+        "SELECT min(repository) FROM repository_aliases WHERE tenant = :tenant AND kind = 'remote' AND value = :remote"
+    )
+    return str(store.value(sql, remote=remote) or "")
+
+
+def add_remote(store: Store, repository: str, remote: str) -> None:
+    store.insert("repository_aliases", "DO NOTHING", repository=repository, kind="remote", value=remote)
+
+
+def remotes(store: Store, repository: str) -> list[str] | None:
+    """None if there is no such repository."""
+    sql = """SELECT a.value FROM repositories r LEFT JOIN repository_aliases a
+             ON a.tenant = r.tenant AND a.repository = r.id AND a.kind = 'remote'
+             WHERE r.tenant = :tenant AND r.id = :id"""
+    rows = store.rows(sql, id=repository)
+    return [remote for (remote,) in rows if remote] if rows else None
+
+
 def create(store: Store, repository: str = "") -> str:
     store.insert("repositories", id=(repository := repository or new_id("r", 10)), created_at=time.time())
     return repository

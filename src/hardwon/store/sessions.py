@@ -38,9 +38,9 @@ def find(store: Store, repository: str, origin: Origin) -> Session | None:
 
 def touch(store: Store, repository: str, origin: Origin, event: Event) -> Session:
     """Notes that the session was active, making it if it is new."""
-    now, name = event.time, event.session or new_id("s")
+    now, name, owner = event.time, event.session or new_id("s"), origin.owner or user_name()
     session = find(store, repository, origin) or Session(
-        name, repository, origin.host, origin.session, event.worktree, "", now, now, ALGORITHM_VERSION, user_name()
+        name, repository, origin.host, origin.session, event.worktree, "", now, now, ALGORITHM_VERSION, owner
     )
     session = session._replace(
         transcript=origin.transcript or session.transcript,

@@ -147,7 +147,7 @@ class _Reply:
     def _save_rule(self, text: str) -> None:
         from hardwon.workflows.remember import remember_prompt
 
-        if text:
+        if text and self.here.checkout.root:  # on a server, a prompt is only what a client says it was
             memory = remember_prompt(self.here._replace(actor=presence.person()), text, self.event)
             held = "" if memory.status == "active" else f", but it is {memory.status} ({memory.status_reason})"
             self.notices.append(f"Hardwon saved this as your personal rule {memory.id}{held}.")

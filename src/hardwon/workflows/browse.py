@@ -34,7 +34,17 @@ class Timeline(NamedTuple):
 
 def list_memories(here: Here, *, every_status: bool = False) -> list[Memory]:
     """The active ones that are in scope here, but for those indexed from documents and commits; or all."""
-    found, history = memories.of_repository(here.store, here.repository), History(here.checkout)
+    return _listed(here, memories.of_repository(here.store, here.repository), every_status)
+
+
+def list_page(here: Here, after: str, size: int, *, every_status: bool) -> tuple[list[Memory], str]:
+    """Some of that list, and the `after` of the next page if there may be one."""
+    found = memories.page_of(here.store, here.repository, readable(after), size)
+    return _listed(here, found, every_status), found[-1].id if len(found) == size else ""
+
+
+def _listed(here: Here, found: list[Memory], every_status: bool) -> list[Memory]:
+    history = History(here.checkout)
     wanted = (each for each in found if every_status or (each.status == "active" and is_in_scope(each, here.checkout)))
     return [judged(here.store, memory, history) for memory in wanted if every_status or not memory.is_indexed]
 

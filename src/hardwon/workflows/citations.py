@@ -24,6 +24,8 @@ def checked_sources(here: Here, cited: Sequence[str]) -> tuple[list[Source], lis
 
 def not_found_in(here: Here, text: str) -> list[str]:
     """The commits and source files that the text names, and that this repository has never had."""
+    if not here.checkout.root:
+        return []
     history = History(here.checkout, seconds=5)
     commits = re.findall(r"(?i)\b(?:commit|sha|revision) `?((?=[a-f]*\d)[0-9a-f]{7,40})\b", text)
     words = re.findall(r"(?<![\w./:@~-])[a-z_][\w/-]{0,200}(?:\.[\w-]{1,40}){1,3}(?![\w(/])", text)
@@ -40,6 +42,11 @@ def not_found_in(here: Here, text: str) -> list[str]:
     ]
 
 
+def is_of_this_repository(here: Here, name: str) -> bool:
+    """Whether the id is that of one of its memories, events, sessions or tasks."""
+    return any(_look_up(here, kind, name) for kind in ("memory", "event", "session", "task"))
+
+
 def _source(here: Here, cited: str) -> Source:
     kind, _, name = cited.partition(":")
     if kind in ("http", "https"):
@@ -52,6 +59,8 @@ def _source(here: Here, cited: str) -> Source:
 
 
 def _look_up(here: Here, kind: str, name: str) -> str:
+    if kind == "commit" and not here.checkout.root:
+        return name if re.fullmatch(r"[0-9a-f]{7,64}", name) else ""  # each checkout looks for it on reading
     if kind == "commit":
         return History(here.checkout).resolve(name)
     if kind == "file":

@@ -16,7 +16,7 @@ from hardwon.learn.steps import steps_of
 from hardwon.model.checkouts import Checkout
 from hardwon.model.episodes import Episode, Sighting
 from hardwon.model.errors import BadConfig, StoreError
-from hardwon.model.events import Event
+from hardwon.model.events import CI_HOST, HEARSAY_HOST, Event
 from hardwon.model.ids import fingerprint
 from hardwon.model.memories import Anchor, Memory
 from hardwon.model.settings import Settings
@@ -40,7 +40,7 @@ from hardwon.workflows.prepare import with_reading
 
 WINDOW = 200  # events; a failure older than this is no longer followed
 _MOST_NOTES_FOR_A_RUN = 3
-_ISOLATED_HOSTS = {host.name for host in HOSTS if host.isolated}
+_ISOLATED_HOSTS = {CI_HOST, HEARSAY_HOST, *(host.name for host in HOSTS if host.isolated)}
 
 
 class Learner:
@@ -50,10 +50,11 @@ class Learner:
         """`live` is the checkout, if it is as it was when the events happened."""
         self.store, self.repository, self.settings, self.live = store, repository, settings, live
         self.touched: set[str] = set()  # identities of the memories whose episodes have changed
+        self._is_hearsay = False
 
     def learn(self, event: Event, history: Callable[[], Sequence[Event]]) -> None:
         """`history` gives the session's events before this one. It is called only when they are needed."""
-        history = cache(history)
+        history, self._is_hearsay = cache(history), event.host == HEARSAY_HOST
         if event.type == "command":
             self._close_episodes(event, history)
             self._note_failures(event, history)
@@ -66,7 +67,7 @@ class Learner:
             from hardwon.learn.drafts import draft_memory
 
             if found := episodes.of_memory(self.store, self.repository, identity):
-                draft = draft_memory(found)
+                draft = draft_memory([each for each in found if not each.hearsay] or found)
                 anchors = (*draft.anchors, *(_surroundings(self.store, found[-1], self.live) if self.live else ()))
                 gate.admit(self.store, draft._replace(repository=self.repository, anchors=anchors), self.settings)
             else:
@@ -93,7 +94,7 @@ class Learner:
             known = episodes.answering(self.store, self.repository, sighting.signature)
             worked_here = {identity for identity, episode in known if episode.session == run.session}
             for identity, episode in dict(known).items():
-                is_news = identity not in worked_here and episode.time < run.time
+                is_news = identity not in worked_here and episode.time < run.time and not self._is_hearsay
                 if is_news and is_miss(episode, sighting, [*history(), run]) and (memory := self._memory(identity)):
                     signals.add(self.store, memory.id, "missed", run.session, run.time)
 
@@ -136,14 +137,17 @@ class Learner:
             same_failure = earlier.events[0] == episode.events[0] and earlier.signature.exact == episode.signature.exact
             if same_failure and earlier.remedy and earlier.lesson != episode.lesson:
                 return  # a later, wider run may raise the grade, but its further edits are not the fix
-            if same_failure or (earlier.outcome == "known" and episode.remedy and episode.grade != "suspect"):
+            is_sound_fix = episode.remedy and episode.grade != "suspect" and not self._is_hearsay
+            if same_failure or (earlier.outcome == "known" and is_sound_fix):
                 episodes.remove(store, earlier)
                 self.touched.add(identity)
         identity = store.digest(fingerprint(episode.lesson))
         if memory := self._memory(identity):  # it took a second try, and was no miss after all
             signals.withdraw(store, memory.id, episode.session)
         prompted = recalls.was_pushed(store, episode.session, identity, episode.time)
-        self.touched.add(episodes.save(store, self.repository, episode._replace(prompted=prompted)))
+        self.touched.add(
+            episodes.save(store, self.repository, episode._replace(prompted=prompted, hearsay=self._is_hearsay))
+        )
 
     def _bystanders(self, run: Event, since: float) -> list[Event]:
         others = [] if run.host in _ISOLATED_HOSTS else sessions.alongside(self.store, self.repository, run, since)
@@ -196,7 +200,8 @@ def settings_of(home: Home, store: Store, repository: str) -> Settings:
 
 
 def learn_from_latest(here: Here, event: Event) -> None:
-    store, learner = here.store, Learner(here.store, here.repository, here.settings, here.checkout)
+    store, live = here.store, here.checkout if here.checkout.root else None
+    learner = Learner(store, here.repository, here.settings, live)
     learner.learn(
         event, lambda: [each for each in timeline.latest(store, event.session, WINDOW + 1) if each.id != event.id]
     )

@@ -130,6 +130,8 @@ def _details(here: Here, memory: Memory, note: Note) -> dict[str, Any]:
 
 
 def _target(here: Here, target: str) -> tuple[str, str]:
+    if not here.checkout.root:  # nothing shows that it is only a path
+        target = redactor_of(here.settings).redact(target, limit=500)
     return anchoring.split_target(target, here.checkout.root, here.folder or here.checkout.root)
 
 

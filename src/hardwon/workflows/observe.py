@@ -52,7 +52,7 @@ def observe(home: Home, observation: Observation, checkout: Checkout, *, repeat_
         store = open_store(home, patience=PATIENCE, may_migrate=False)
         repository = repository_of(store, checkout, git_seconds=GIT_SECONDS)
         here = Here(home, store, checkout, repository, settings, presence.agent())
-        stored = _record(here, observation.origin, event, redactor)
+        stored = record(here, observation.origin, event, redactor)
     except BaseException as error:
         from hardwon.store import spool
 
@@ -66,15 +66,19 @@ def observe(home: Home, observation: Observation, checkout: Checkout, *, repeat_
                 return advise(here, event.command, event.reading.signatures) if settings.pushes else None
         return None
     else:
-        anchored = _anchored_at(here, stored) if stored and stored.host != "run" else []
-        if stored and (anchored or _has_failed(stored) or stored.type in _ANSWERED):
-            from hardwon.workflows.answer import answer
-
-            return answer(here, stored, anchored, repeat=repeat_advice)
-        return None
+        return reply_to(here, stored, repeat_advice=repeat_advice) if stored else None
     finally:
         if store:
             store.close()
+
+
+def reply_to(here: Here, stored: Event, *, repeat_advice: bool = False) -> Push | None:
+    anchored = _anchored_at(here, stored) if stored.host != "run" else []
+    if anchored or _has_failed(stored) or stored.type in _ANSWERED:
+        from hardwon.workflows.answer import answer
+
+        return answer(here, stored, anchored, repeat=repeat_advice)
+    return None
 
 
 def _has_failed(event: Event) -> bool:
@@ -96,7 +100,8 @@ def _anchored_at(here: Here, event: Event) -> list[Memory]:
     return anchors.at(here.store, here.repository, paths[:50], _SAID_AT_A_FILE)
 
 
-def _record(here: Here, origin: Origin, event: Event, redactor: Redactor | None) -> Event | None:
+def record(here: Here, origin: Origin, event: Event, redactor: Redactor | None) -> Event | None:
+    """Appends it and learns from it, in one transaction. None if the journal already had it."""
     store = here.store
     session = sessions.find(store, here.repository, origin)
     still_open = sightings.still_open(store, session.id) if session and event.type == "command" else []

@@ -79,6 +79,9 @@ def _revise(here: Here, existing: Memory, revised: Memory) -> Memory:
 def _stated(here: Here, memory: Memory, *, untrusted: bool) -> Memory:
     """Gives it the authority of the channel that it came by, and what makes it one with its duplicates."""
     standing.check_allowed(memory, here.settings, here.actor)
+    if (sight := here.store.sight) and not sight.covers(memory):
+        remedy = f"Give the sensitivity {sight.sensitivity}, or ask an admin for a wider grant."
+        raise NotAllowed(f"Your grants do not reach {memory.sensitivity} memories.", remedy)
     is_second_hand = untrusted or (not here.actor.is_person and any(each.type == "url" for each in memory.sources))
     authority: Authority = "external" if is_second_hand else "instructions" if here.actor.is_person else "agent"
     about = sorted(f"{anchor.path}:{anchor.name}" for anchor in memory.anchors if anchor.path)
@@ -95,8 +98,8 @@ def _stated(here: Here, memory: Memory, *, untrusted: bool) -> Memory:
 def _admit(here: Here, candidate: Memory) -> Memory:
     if candidate.key and candidate.kind in _VERSIONED_BY_KEY:
         for earlier in claims.with_the_key_of(here.store, candidate):
-            is_new = earlier.kind == candidate.kind and earlier.content != candidate.content
-            if is_new and gate.may_change(earlier, candidate, here.actor):
+            is_alike = (earlier.kind, earlier.scope.audience) == (candidate.kind, candidate.scope.audience)
+            if is_alike and earlier.content != candidate.content and gate.may_change(earlier, candidate, here.actor):
                 return gate.revise(here.store, earlier, candidate, here.settings, here.actor)
     if (stored := gate.admit(here.store, candidate, here.settings, here.actor)) is None:
         raise NotAllowed("This was erased, at a time that is still in the future here.", "Check this machine's clock.")
@@ -116,4 +119,4 @@ def _anchored_anew(here: Here, memory: Memory) -> tuple[Anchor, ...]:
             pass  # it stays as it was, and so stays stale
         return anchor
 
-    return tuple(map(anew, memory.anchors))
+    return tuple(map(anew, memory.anchors)) if here.checkout.root else memory.anchors

@@ -54,6 +54,8 @@ def _stayed(events: list[Event], last_here: int) -> bool:
 
 
 def _workers(here: Here) -> list[workers.Worker]:
+    if not here.checkout.root:  # on a server, the work is other people's
+        return []
     since = max(time.time() - here.settings.lifetime("handoff"), 0)
     return workers.in_worktree(here.store, here.repository, here.checkout.root, since, 4 * _MOST_SESSIONS)
 

@@ -16,6 +16,9 @@ from hardwon.workspace.lockfiles import pinned_version
 
 def split_target(target: str, root: str, start: str) -> tuple[str, str]:
     """The path from the top, and the symbol or line, in `PATH[:SYMBOL]`."""
+    if not root:
+        path, _, symbol = target.partition(":")
+        return inside(root, path), symbol
     # A file's name may hold a colon too, so the longest that exists wins.
     ends = [len(target), *(at for at in reversed(range(len(target))) if target[at] == ":")]
     end = next((at for at in ends if os.path.lexists(os.path.join(start, target[:at]))), ends[-1])
@@ -25,6 +28,8 @@ def split_target(target: str, root: str, start: str) -> tuple[str, str]:
 
 
 def anchor_file(checkout: Checkout, path: str, symbol: str, is_secret: Callable[[str], bool]) -> Anchor:
+    if not checkout.root:
+        return Anchor("file", path)  # only which file it is about
     anchor = Anchor("file", path, commit=checkout.commit, branch=checkout.branch)
     if not os.path.exists(os.path.join(checkout.root, path)):
         raise NotFound(f"There is no file {path} in this repository.", "Check the path.")
@@ -45,6 +50,8 @@ def anchor_file(checkout: Checkout, path: str, symbol: str, is_secret: Callable[
 
 
 def anchor_dependency(checkout: Checkout, name: str, near: str) -> Anchor:
+    if not checkout.root:
+        raise BadInput(f"A server cannot see which version of `{name}` you use.", "Save this in a checkout, and sync.")
     if not (version := pinned_version(checkout.root, name, near)):
         raise BadInput(
             f"No lock file or version file here pins `{name}`.", "Use the name that the lock file has for it."

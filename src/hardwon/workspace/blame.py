@@ -25,6 +25,8 @@ class Past(NamedTuple):
 
 def piece_at(history: History, path: str, part: str) -> Piece:
     """`part` is a line, a range such as `10-20`, a symbol, or nothing."""
+    if not history.root:
+        return Piece(path, [], [])
     text = read_file(history.root, path)
     if text is None and (part or not (os.path.isdir(os.path.join(history.root, path)) or history.has_ever_held(path))):
         raise NotFound(f"There is no file {path} in this repository.", "Check the path.")
@@ -41,6 +43,8 @@ def piece_at(history: History, path: str, part: str) -> Piece:
 
 def past_of(history: History, piece: Piece) -> Past:
     """For some lines, the commits that last changed them; for a file or a folder, all that did."""
+    if not history.root:
+        return Past([piece.path], [])
     staged = history.ask("diff-index", "-M", "--diff-filter=R", "--name-status", "-z", "HEAD").split("\0")
     committed = dict(zip(staged[2::3], staged[1::3], strict=False)).get(piece.path, piece.path)
     is_folder = os.path.isdir(os.path.join(history.root, piece.path))

@@ -1,6 +1,7 @@
 """Reading a checkout's files, and never anything outside it."""
 
 import os
+import posixpath
 
 from hardwon.home.files import decode
 from hardwon.model.errors import BadInput
@@ -10,6 +11,8 @@ _MAX_FILE_BYTES = 2_000_000
 
 def inside(root: str, path: str, start: str = "") -> str:
     """`path`, given from the folder `start`, as it is named from the top. Links are followed first."""
+    if not root:
+        return _by_name_alone(path)
     try:
         full = os.path.realpath(os.path.join(start or root, path))
     except ValueError:
@@ -17,6 +20,14 @@ def inside(root: str, path: str, start: str = "") -> str:
     name = os.path.relpath(full, root).replace(os.sep, "/") if os.path.join(full, "").startswith(_top(root)) else ""
     if not name or ".git" in name.split("/"):
         raise BadInput(f"{path} is outside the repository.", f"Give a path inside {root}.")
+    return name
+
+
+def _by_name_alone(path: str) -> str:
+    """A team's server has no checkout."""
+    name = posixpath.normpath(path)
+    if name.startswith("/") or not name.isprintable() or {"..", ".git"} & set(name.split("/")):
+        raise BadInput(f"{path} is outside the repository.", "Give a path from the repository's top.")
     return name
 
 
@@ -35,7 +46,7 @@ def read_exactly(root: str, path: str) -> str | None:
 def _content(root: str, path: str, limit: int) -> bytes | None:
     try:
         full = os.path.realpath(os.path.join(root, path))
-        if not full.startswith(_top(root)) or not os.path.isfile(full):
+        if not root or not full.startswith(_top(root)) or not os.path.isfile(full):
             return None
         with open(full, "rb") as file:
             return file.read(limit)

@@ -153,7 +153,7 @@ class History:
     def _git(self, *arguments: str) -> bytes | None:
         from hardwon.workspace.git import git
 
-        return git(self.root, *arguments, seconds=self._seconds_left) if self._seconds_left else None
+        return git(self.root, *arguments, seconds=self._seconds_left) if self.root and self._seconds_left else None
 
 
 def _is_hash(text: str) -> bool:

@@ -46,12 +46,19 @@ def remotes_of(checkout: Checkout) -> list[str]:
 
 
 def canonical_remote(url: str, root: str) -> str:
+    if hosted := hosted_remote(url):
+        return hosted
+    path = os.path.realpath(os.path.join(root, url.removeprefix("file://")))
+    return locate(path).common if _git_folder(path) else path
+
+
+def hosted_remote(url: str) -> str:
+    """As `host/path`, or nothing for what is not the address of one."""
     remote = re.fullmatch(
         r"(?!file:)[\w+]+://(?:.*@)?([^/:]+)(?::\d*)?/([^?#]*).*|(?:[^/]*@)?([^/:]{2,}):(?!//)(.*)", url
     )
     if not remote:
-        path = os.path.realpath(os.path.join(root, url.removeprefix("file://")))
-        return locate(path).common if _git_folder(path) else path
+        return ""
     host, path = filter(lambda group: group is not None, remote.groups())
     return f"{host}/{path.strip('/').removesuffix('.git')}".lower()
 

@@ -73,3 +73,20 @@ BEGIN
     RETURN NULL;
 END $$;
 CREATE TRIGGER artifacts_leave_the_bucket AFTER DELETE ON artifacts FOR EACH ROW EXECUTE FUNCTION discard_object();
+
+-- Access
+
+CREATE TABLE tokens (
+    tenant TEXT COLLATE "C" NOT NULL,
+    id TEXT COLLATE "C" NOT NULL,
+    digest TEXT COLLATE "C" NOT NULL,
+    owner TEXT NOT NULL,
+    role TEXT NOT NULL,
+    repositories TEXT NOT NULL, -- a JSON list of globs
+    sensitivity TEXT NOT NULL,
+    created_at DOUBLE PRECISION NOT NULL,
+    expires_at DOUBLE PRECISION NOT NULL,
+    revoked_at DOUBLE PRECISION,
+    PRIMARY KEY (tenant, id),
+    UNIQUE (tenant, digest)
+);

@@ -1,0 +1,140 @@
+"""`hardwon server`: runs the team server, and looks after its tokens."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Annotated, cast
+
+import typer
+from typer import Option
+
+from hardwon.cli.terminal import AsJson, print_json, say
+from hardwon.home import presence
+from hardwon.model.access import EVERY_REPOSITORY, ROLES, SENSITIVITIES, Caller, Role, checked_tenant
+from hardwon.model.errors import BadInput, HardwonError
+from hardwon.model.memories import Sensitivity
+
+if TYPE_CHECKING:
+    from hardwon.store.connection import Store
+    from hardwon.store.postgres import Database
+
+app = typer.Typer(help="Run a team's server, and look after its tokens.", no_args_is_help=True, rich_markup_mode=None)
+
+DatabaseUrl = Annotated[str, Option(envvar="HARDWON_DATABASE_URL", metavar="URL", help="PostgreSQL, with pgvector.")]
+Tenant = Annotated[str, Option(help="The team whose memory it is.")]
+
+
+@app.command(context_settings={"auto_envvar_prefix": "HARDWON"})
+def run(
+    database_url: DatabaseUrl,
+    port: Annotated[int, Option(min=1, max=65535)] = 8750,
+    host: Annotated[str, Option(help="Any but loopback needs TLS, or --behind-proxy.")] = "127.0.0.1",
+    tls_certificate: Annotated[str | None, Option(metavar="PEM")] = None,
+    tls_key: Annotated[str | None, Option(metavar="PEM")] = None,
+    behind_proxy: Annotated[bool, Option("--behind-proxy", help="Something in front ends TLS.")] = False,
+    config: Annotated[str, Option(metavar="TOML", help="Settings, as in a user's config.toml.")] = "",
+    request_bytes: Annotated[int, Option(min=1000, help="The largest request.")] = 4_000_000,
+    requests_a_minute: Annotated[int, Option(min=1, help="For each user, at this replica.")] = 1200,
+    oidc_issuer: Annotated[str, Option(metavar="URL", help="Also accept this provider's tokens.")] = "",
+    oidc_audience: Annotated[str, Option(help="The audience that they must name.")] = "hardwon",
+    oidc_tenant: Annotated[str, Option(help="The tenant that its people belong to.")] = "",
+    oidc_user_claim: Annotated[str, Option(help="The claim that names the user.")] = "sub",
+    oidc_grants_claim: Annotated[str, Option(help="The claim that holds hardwon:ROLE and grants.")] = "groups",
+) -> None:
+    """Serve the HTTP API and MCP. Replicas keep no state, so start as many as you need."""
+    _require_the_extra()
+    from hardwon.remote.client import is_loopback
+    from hardwon.server import limits, oidc, service, serving, telemetry, upkeep
+
+    if not (tls_certificate or behind_proxy or is_loopback(host)):
+        raise BadInput("Tokens would cross the network in clear.", "Give --tls-certificate, or --behind-proxy.")
+    if tls_key and not tls_certificate:
+        raise BadInput("A TLS key needs its certificate.", "Give --tls-certificate too.")
+    if bool(oidc_issuer) != bool(oidc_tenant):
+        raise BadInput("An identity provider vouches for one tenant.", "Give both --oidc-issuer and --oidc-tenant.")
+    claims = (oidc_user_claim, oidc_grants_claim)
+    provider = oidc.Provider(oidc_issuer, oidc_audience, oidc_tenant, *claims) if oidc_issuer else None
+    allowed = limits.Limits(request_bytes, requests_a_minute)
+    telemetry.log_to_standard_error()
+    with _database(database_url) as database, service.service_of(database, allowed, config, provider) as replica:
+        server, listener = serving.server_for(replica, tls_certificate, tls_key), serving.listen(host, port)
+        telemetry.log("listening", host=host, port=port, tls=bool(tls_certificate))
+        with upkeep.in_the_background(replica):
+            server.run([listener])
+
+
+@app.command()
+def token(
+    database_url: DatabaseUrl,
+    tenant: Tenant,
+    user: Annotated[str, Option(help="The person, or the one whom an agent works for.")],
+    role: Annotated[str, Option(help=f"One of {', '.join(ROLES)}.")],
+    repository: Annotated[list[str] | None, Option(metavar="GLOB", help="Grant only these, as host/path.")] = None,
+    sensitivity: Annotated[str, Option(help=f"The highest granted of {', '.join(SENSITIVITIES)}.")] = "internal",
+    expires: Annotated[str, Option(metavar="SPAN")] = "90d",
+    as_json: AsJson = False,
+) -> None:
+    """Issue a token, and make its tenant if that is new. It is shown only once."""
+    from hardwon.workflows.tokens import issue
+
+    globs = tuple(repository or [EVERY_REPOSITORY])
+    caller = Caller(checked_tenant(tenant), user, cast(Role, role), globs, cast(Sensitivity, sensitivity))
+    with _database(database_url) as database, database.open(tenant) as store:
+        record, secret = issue(store, caller, expires, presence.person())
+    if as_json:
+        return print_json({"token": secret, **record.to_json()})
+    say(f"{record.id} lets {user} in as {role} until {record.to_json()['expires_at']}:", errors=True)
+    return print(secret)
+
+
+@app.command()
+def tokens(database_url: DatabaseUrl, tenant: Tenant, as_json: AsJson = False) -> None:
+    """List a tenant's tokens."""
+    from hardwon.store.tokens import everything
+
+    with _existing(database_url, tenant) as store:
+        found = [each.to_json() for each in everything(store)]
+    if as_json:
+        return print_json({"tokens": found})
+    for each in found:
+        grants = f"{', '.join(each['repositories'])} up to {each['sensitivity']}"
+        say(f"{each['id']}  {each['status']:7}  {each['expires_at'][:10]}  {each['role']:8}  {each['user']}  {grants}")
+    return None
+
+
+@app.command()
+def revoke(
+    name: Annotated[str, typer.Argument(metavar="ID")],
+    database_url: DatabaseUrl,
+    tenant: Tenant,
+    as_json: AsJson = False,
+) -> None:
+    """Revoke a token, at every replica at once."""
+    from hardwon.workflows import tokens
+
+    with _existing(database_url, tenant) as store:
+        revoked = tokens.revoke(store, name, presence.person())
+    return print_json(revoked.to_json()) if as_json else say(f"Revoked {revoked.id}, of {revoked.caller.user}.")
+
+
+def _require_the_extra() -> None:
+    if not all(map(find_spec, ("fastapi", "psycopg", "prometheus_client"))):
+        raise HardwonError("The team server is not installed.", "Install `hardwon[server]`.")
+
+
+@contextmanager
+def _database(url: str) -> Iterator[Database]:
+    _require_the_extra()
+    from hardwon.store.postgres import Database
+
+    with Database(url) as database:
+        database.migrate()
+        yield database
+
+
+@contextmanager
+def _existing(url: str, tenant: str) -> Iterator[Store]:
+    with _database(url) as database, database.open(tenant, create=False) as store:
+        yield store

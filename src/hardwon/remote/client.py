@@ -1,0 +1,88 @@
+"""Calls a team server. Its refusals are raised as the errors that they were."""
+
+import ipaddress
+import json
+from http.client import HTTPException
+from typing import Any
+from urllib.error import HTTPError, URLError
+from urllib.parse import urlsplit
+from urllib.request import HTTPRedirectHandler, OpenerDirector, ProxyHandler, Request, build_opener
+
+from hardwon import __version__
+from hardwon.model import errors
+from hardwon.model.errors import BadInput, HardwonError, NotSignedIn, ServerUnavailable
+
+_BY_CODE = {
+    each.code: each for each in vars(errors).values() if isinstance(each, type) and issubclass(each, HardwonError)
+}
+
+
+class Client:
+    """Threads may share it."""
+
+    def __init__(self, url: str, token: str, *, seconds: float = 30.0) -> None:
+        self.url, self._token, self._seconds = checked_address(url).rstrip("/"), token.strip(), seconds
+        if not (self._token and self._token.isascii() and self._token.isprintable()):
+            raise NotSignedIn("That is not a token.", "Ask an admin for one from `hardwon server token`.")
+        self._opener = opener_for(self.url)
+
+    def request(self, method: str, path: str, body: Any = None) -> Any:
+        """`path` begins with `/v1`. After ServerUnavailable, a write may or may not have been made."""
+        headers = {
+            "Authorization": f"Bearer {self._token}",
+            "Content-Type": "application/json",
+            "User-Agent": f"hardwon/{__version__}",
+        }
+        request = Request(self.url + path, None if body is None else json.dumps(body).encode(), headers, method=method)
+        try:
+            with self._opener.open(request, timeout=self._seconds) as response:
+                return json.loads(response.read() or "null")
+        except HTTPError as error:
+            with error:
+                raise self._refusal(error) from None
+        except (OSError, HTTPException) as error:
+            reason = error.reason if isinstance(error, URLError) else error
+            cause = f"{self.url} did not answer ({getattr(reason, 'strerror', None) or type(reason).__name__})."
+            raise ServerUnavailable(cause, "Check the address and the network, then try again.") from error
+        except ValueError as error:
+            raise self._stranger(200) from error
+
+    def _refusal(self, response: HTTPError) -> HardwonError:
+        try:
+            said = json.load(response)["error"]
+            return _BY_CODE.get(said["code"], HardwonError)(str(said["cause"]), str(said["remedy"]))
+        except (OSError, HTTPException, ValueError, LookupError, TypeError):
+            return self._stranger(response.code)
+
+    def _stranger(self, status: int) -> ServerUnavailable:
+        return ServerUnavailable(f"{self.url} answered {status}, and not as Hardwon does.", "Check the address.")
+
+
+def checked_address(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not parts.username
+    except ValueError:
+        is_address = False
+    if not is_address or not url.isprintable() or " " in url:
+        raise BadInput("That is not a server's address.", "Write it as https://HOST, with no user or password.")
+    if parts.scheme == "http" and not is_loopback(parts.hostname or ""):
+        raise BadInput(f"Plain HTTP to {parts.hostname} could be read on the way.", "Use https://.")
+    return url
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def opener_for(url: str) -> OpenerDirector:
+    """A redirect, or a proxy in front of loopback, would hand the token to someone else."""
+    return build_opener(_NoRedirects, ProxyHandler({} if is_loopback(urlsplit(url).hostname or "") else None))
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    def redirect_request(self, *_: Any, **__: Any) -> None:
+        return None

@@ -1,0 +1,89 @@
+"""Who is calling, and the part of the store that they may reach.
+
+A route demands a role by the type of one parameter, as in `visitor: Reader`, and OpenAPI then shows it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, NamedTuple, cast
+
+from fastapi import Depends, Path, Request, Security
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer, SecurityScopes
+
+from hardwon.model.access import Caller, Role
+from hardwon.model.checkouts import Checkout
+from hardwon.model.errors import NotAllowed, NotFound, NotSignedIn
+from hardwon.privacy.text import readable
+from hardwon.server.service import Service
+from hardwon.store import repositories
+from hardwon.store.connection import Store
+from hardwon.workflows import tokens
+from hardwon.workflows.here import Here
+
+NO_CHECKOUT = Checkout("", "")
+_BEARER = HTTPBearer(auto_error=False, scheme_name="token", description="The scope of a route is its lowest role.")
+
+
+class Visitor(NamedTuple):
+    """A connection is held only inside a `with`, so never while a request waits for a thread or a slow client."""
+
+    service: Service
+    caller: Caller
+
+    @contextmanager
+    def store(self) -> Iterator[Store]:
+        """The caller's tenant. Memories outside their sight are not found in it."""
+        with self.service.database.open(self.caller.tenant) as store, store.seen_with(self.caller.sight):
+            yield store
+
+    @contextmanager
+    def here(self, repository: str, branch: str = "") -> Iterator[Here]:
+        """A repository that is not granted looks like one that does not exist."""
+        with self.store() as store:
+            remotes = repositories.remotes(store, repository) if repository == readable(repository) else None
+            if remotes is None or not self.caller.is_granted(*remotes):
+                raise NotFound("This token reaches no such repository.", "GET /v1/repositories lists those it does.")
+            yield self._here(store, repository)._replace(checkout=NO_CHECKOUT._replace(branch=branch))
+
+    @contextmanager
+    def everywhere(self) -> Iterator[Here]:
+        """For what belongs to the tenant, and to no one repository."""
+        with self.store() as store:
+            yield self._here(store, "")
+
+    def demand(self, role: Role) -> None:
+        if not self.caller.is_at_least(role):
+            raise NotAllowed(f"This needs the role {role}, and yours is {self.caller.role}.", tokens.ASK_FOR_ONE)
+
+    def _here(self, store: Store, repository: str) -> Here:
+        return Here(self.service.home, store, NO_CHECKOUT, repository, self.service.settings, self.caller.actor)
+
+
+def _visitor(
+    request: Request, demanded: SecurityScopes, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
+) -> Visitor:
+    if given is None:
+        raise NotSignedIn("This needs a token.", "Send it as `Authorization: Bearer TOKEN`.")
+    service: Service = request.app.state.service
+    request.state.caller = caller = _caller_behind(service, given.credentials)
+    service.rates.spend((caller.tenant, caller.user))
+    (visitor := Visitor(service, caller)).demand(cast(Role, demanded.scopes[0]))
+    return visitor
+
+
+def _caller_behind(service: Service, secret: str) -> Caller:
+    tenant = tokens.tenant_named_by(secret)
+    if not tenant and service.provider:
+        return service.provider.caller_behind(secret)
+    try:
+        with service.database.open(tenant, create=False) as store:
+            return tokens.caller_behind(store, secret)
+    except NotFound:
+        raise tokens.unknown() from None
+
+
+Reader = Annotated[Visitor, Security(_visitor, scopes=["reader"])]
+Agent = Annotated[Visitor, Security(_visitor, scopes=["agent"])]
+Reviewer = Annotated[Visitor, Security(_visitor, scopes=["reviewer"])]
+Admin = Annotated[Visitor, Security(_visitor, scopes=["admin"])]
+RepositoryId = Annotated[str, Path(description="Its id, from POST /v1/repositories.")]

@@ -1,0 +1,45 @@
+"""The HTTP application."""
+
+from fastapi import FastAPI
+
+from hardwon import __version__
+from hardwon.server.limits import SizeLimit
+from hardwon.server.refusals import DOCUMENTED, explain_errors
+from hardwon.server.routes import audit, erasures, events, health, mcp, memories, recall, repositories, review, tokens
+from hardwon.server.service import Service
+from hardwon.server.telemetry import Observed
+
+ROUTERS = (
+    repositories.router,
+    events.router,
+    memories.router,
+    recall.router,
+    review.router,
+    erasures.router,
+    audit.router,
+    tokens.router,
+    mcp.router,
+)
+
+
+def build(service: Service) -> FastAPI:
+    app = FastAPI(
+        title="Hardwon",
+        summary="A team's execution memory.",
+        version=__version__,
+        # Those pages load scripts from elsewhere.
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        lifespan=mcp.lifespan,
+        responses=DOCUMENTED,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.service = service
+    app.include_router(health.router)
+    for router in ROUTERS:
+        app.include_router(router, prefix="/v1")
+    explain_errors(app)
+    app.add_middleware(SizeLimit, most=service.limits.request_bytes)
+    app.add_middleware(Observed)
+    return app

@@ -1,0 +1,76 @@
+"""Every error leaves as `{"error": {"code", "cause", "remedy"}}`."""
+
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
+
+from hardwon.model import errors
+from hardwon.model.errors import BadInput, HardwonError, NotFound, ServerUnavailable, StoreError
+from hardwon.model.wording import shorten
+from hardwon.privacy.text import readable
+
+# The first that fits counts. Any other error is a conflict with the state of things.
+_STATUSES: tuple[tuple[type[HardwonError], int], ...] = (
+    (errors.NotSignedIn, 401),
+    (errors.NotAllowed, 403),
+    (NotFound, 404),
+    (errors.TooLarge, 413),
+    (BadInput, 400),
+    (errors.RateLimited, 429),
+    (ServerUnavailable, 503),
+)
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}, 503: {"Retry-After": "2"}}
+_SEE_THE_API = "/openapi.json describes each route."
+
+
+class Error(BaseModel):
+    code: str
+    cause: str
+    remedy: str
+
+
+class Refusal(BaseModel):
+    error: Error
+
+
+DOCUMENTED: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Refusal, "description": "The request was refused."},
+    503: {"model": Refusal, "description": "The database cannot be used now. Try again."},
+}
+
+
+def for_the_caller(error: HardwonError) -> HardwonError:
+    """A store's error may name the database, which is no business of the caller's."""
+    if isinstance(error, StoreError):
+        return ServerUnavailable(f"The server cannot use its database now ({error.code}).", "Try again shortly.")
+    return error
+
+
+def refusal(error: HardwonError, status: int = 0) -> JSONResponse:
+    error = for_the_caller(error)
+    status = status or next((each for kind, each in _STATUSES if isinstance(error, kind)), 409)
+    body = {"code": error.code, "cause": readable(error.cause), "remedy": readable(error.remedy)}
+    return JSONResponse({"error": body}, status, _HEADERS.get(status))
+
+
+def explain_errors(app: FastAPI) -> None:
+    @app.exception_handler(HardwonError)
+    async def ours(_: Request, error: HardwonError) -> JSONResponse:
+        return refusal(error)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
+        first = error.errors()[0]
+        place = shorten(".".join(map(str, first["loc"])), 80)
+        return refusal(BadInput(f"`{place}` is not valid: {shorten(first['msg'], 200)}.", _SEE_THE_API))
+
+    @app.exception_handler(HTTPException)
+    async def unrouted(_: Request, error: HTTPException) -> JSONResponse:
+        kind = NotFound if error.status_code == 404 else BadInput
+        response = refusal(kind(f"The request fits no route ({error.detail}).", _SEE_THE_API), error.status_code)
+        response.headers.update(error.headers or {})
+        return response

@@ -1,0 +1,46 @@
+"""Erasure, and its preview."""
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from hardwon.server.access import Admin, RepositoryId, Reviewer
+from hardwon.server.forms import Form, Json
+from hardwon.workflows.forget import Target
+from hardwon.workflows.forget_granted import forget_within_grants
+
+router = APIRouter(tags=["erasure"])
+
+
+class Erasure(Form):
+    dry_run: bool = False
+
+
+class InRepository(Erasure):
+    """Give one."""
+
+    id: str = Field("", description="Of a memory, an event, a session or a task.")
+    session: str = ""
+    repository: bool = Field(False, description="All of it. This needs an admin with every grant.")
+
+
+class InTenant(Erasure):
+    """Give one."""
+
+    person: str = Field("", max_length=200, description="All that is theirs, and their tokens.")
+    matching: str = Field("", description="All that holds this text.")
+
+
+@router.post("/repositories/{repository}/erasures")
+def erase_in_repository(repository: RepositoryId, form: InRepository, visitor: Reviewer) -> Json:
+    """Erases one thing and all that was derived from it, and returns the receipt."""
+    target = Target(form.id, form.session, form.repository)
+    with visitor.here(repository) as here:
+        return forget_within_grants(here, visitor.caller, target, dry_run=form.dry_run).to_json()
+
+
+@router.post("/erasures")
+def erase_in_tenant(form: InTenant, visitor: Admin) -> Json:
+    """Reaches every repository and everyone's personal memories, so it needs every grant."""
+    target = Target(person=form.person, matching=form.matching)
+    with visitor.everywhere() as here:
+        return forget_within_grants(here, visitor.caller, target, dry_run=form.dry_run).to_json()

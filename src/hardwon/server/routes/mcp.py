@@ -1,0 +1,69 @@
+"""The same MCP tools as on a laptop, over streamable HTTP. No request depends on another, so any replica will do."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from contextvars import ContextVar
+from functools import partial
+
+from fastapi import APIRouter, FastAPI, Response
+from mcp.server.transport_security import TransportSecuritySettings
+from starlette.types import Receive, Scope, Send
+
+from hardwon.mcp.server import build
+from hardwon.model.access import Role
+from hardwon.model.errors import StoreError
+from hardwon.server.access import Reader, RepositoryId, Visitor
+from hardwon.server.refusals import for_the_caller
+from hardwon.workflows.here import Here
+
+router = APIRouter(tags=["mcp"])
+_call: ContextVar[tuple[Visitor, str]] = ContextVar("call")
+
+
+@asynccontextmanager
+async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+    tools = build(partial(_visit, "reader"), partial(_visit, "agent"))
+    tools.streamable_http_app(
+        stateless_http=True,
+        json_response=True,
+        max_request_body_size=app.state.service.limits.request_bytes,
+        # A page that rebinds a name to us has no token to send.
+        transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
+    )
+    app.state.mcp = tools.session_manager
+    async with tools.session_manager.run():
+        yield
+
+
+@router.post("/repositories/{repository}/mcp", response_class=Response)
+def call_mcp(repository: RepositoryId, visitor: Reader) -> Response:
+    """The address to give an MCP client. The tools that write need the role agent."""
+    with visitor.here(repository):
+        return _Handover(visitor, repository)
+
+
+class _Handover(Response):
+    """Leaves the request, whose body is still unread, to the MCP library."""
+
+    def __init__(self, visitor: Visitor, repository: str) -> None:
+        super().__init__()
+        self._call = visitor, repository
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        before = _call.set(self._call)
+        try:
+            await scope["app"].state.mcp.handle_request(scope, receive, send)
+        finally:
+            _call.reset(before)
+
+
+@contextmanager
+def _visit(role: Role) -> Iterator[Here]:
+    visitor, repository = _call.get()
+    visitor.demand(role)
+    try:
+        with visitor.here(repository) as here:
+            # A model makes these calls, whoever's token it holds.
+            yield here._replace(actor=here.actor._replace(kind="agent"))
+    except StoreError as error:
+        raise for_the_caller(error) from error

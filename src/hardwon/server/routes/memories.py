@@ -1,0 +1,115 @@
+"""Saving, reading and changing memories. One is named by its id, or the start of it."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from hardwon.govern.lifecycle import Feedback
+from hardwon.model.memories import Kind
+from hardwon.model.notes import Note
+from hardwon.server.access import Agent, Reader, RepositoryId
+from hardwon.server.forms import Form, Json
+from hardwon.workflows import browse, remember, review
+from hardwon.workflows.auditing import note_reads
+
+router = APIRouter(prefix="/repositories/{repository}/memories", tags=["memories"])
+
+
+class Content(Form):
+    """As for `hardwon edit`. What is left out stays as it is."""
+
+    text: str = ""
+    title: str = ""
+    key: str = ""
+    files: list[str] = []
+    sources: list[str] = []
+    depends: list[str] = []
+    revisit: str = ""
+    check: str = ""
+    expires: str = ""
+    language: str = ""
+    sensitivity: str = ""
+    intent: str = ""
+    alternatives: list[str] = []
+    tradeoffs: list[str] = []
+    outcome: str = ""
+    based_on: str = ""
+    steps: list[str] = []
+    commands: list[str] = []
+
+    def note(self) -> Note:
+        return Note(**self.model_dump(exclude_defaults=True, exclude={"text"}), text=self.text)
+
+
+class Statement(Content):
+    """As for `hardwon remember`."""
+
+    text: str
+    kind: Kind = "fact"
+    scope: str = "repository"
+    personal: bool = False
+    pinned: bool = False
+    untrusted: bool = False
+
+
+class Rollback(Form):
+    version: int
+
+
+class Verdict(Form):
+    verdict: Feedback
+
+
+@router.post("")
+def remember_memory(repository: RepositoryId, form: Statement, visitor: Agent) -> Json:
+    """Saves it through the gate, with the authority of the token's role. The same statement again is one memory."""
+    with visitor.here(repository) as here:
+        return remember.remember(here, form.note()).to_json()
+
+
+@router.get("")
+def list_memories(
+    repository: RepositoryId,
+    visitor: Reader,
+    every_status: bool = False,
+    branch: str = "",
+    after: Annotated[str, Query(description="The `next` of the page before.")] = "",
+    limit: Annotated[int, Query(ge=1, le=500)] = 100,
+) -> Json:
+    """A page may be short, or even empty. The last has no `next`."""
+    with visitor.here(repository, branch) as here:
+        found, following = browse.list_page(here, after, limit, every_status=every_status)
+        note_reads(here, found)
+    return {"memories": [each.to_json() for each in found], "next": following or None}
+
+
+@router.get("/{memory}")
+def show_memory(repository: RepositoryId, memory: str, visitor: Reader) -> Json:
+    with visitor.here(repository) as here:
+        return browse.show_memory(here, memory).to_json()
+
+
+@router.patch("/{memory}")
+def edit_memory(repository: RepositoryId, memory: str, form: Content, visitor: Agent) -> Json:
+    """Makes the next version, which passes the gate again."""
+    with visitor.here(repository) as here:
+        return remember.edit(here, memory, form.note()).to_json()
+
+
+@router.get("/{memory}/history")
+def show_history(repository: RepositoryId, memory: str, visitor: Reader) -> Json:
+    with visitor.here(repository) as here:
+        return {"versions": browse.history_of(here, memory)}
+
+
+@router.post("/{memory}/rollback")
+def roll_back(repository: RepositoryId, memory: str, form: Rollback, visitor: Agent) -> Json:
+    """The old content becomes the next version."""
+    with visitor.here(repository) as here:
+        return remember.rollback(here, memory, form.version).to_json()
+
+
+@router.post("/{memory}/feedback")
+def give_feedback(repository: RepositoryId, memory: str, form: Verdict, visitor: Agent) -> Json:
+    with visitor.here(repository) as here:
+        return review.give_feedback(here, memory, form.verdict).to_json()

@@ -1,0 +1,59 @@
+"""Questions. They go in a body, since proxies log addresses."""
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from hardwon.recall.brief import START_BUDGET
+from hardwon.server.access import Reader, RepositoryId
+from hardwon.server.forms import Form, Json
+from hardwon.workflows import search, why
+
+router = APIRouter(prefix="/repositories/{repository}", tags=["recall"])
+
+
+class Question(Form):
+    branch: str = Field("", description="Yours, for the memories that hold only on one.")
+
+
+class Search(Question):
+    query: str
+    limit: int = Field(10, ge=1, le=100)
+    kind: str | list[str] = []
+    scope: str = ""
+    language: str = ""
+    source: str = ""
+    since: str = ""
+    until: str = ""
+
+
+class Briefing(Question):
+    task: str = ""
+    budget: int = Field(START_BUDGET, ge=1, le=100_000)
+
+
+class Why(Question):
+    target: str = Field(max_length=1000, description="A path from the repository's top.")
+    limit: int = Field(10, ge=1, le=100)
+
+
+@router.post("/recall")
+def recall(repository: RepositoryId, form: Search, visitor: Reader) -> Json:
+    """The active memories that best answer the query. `missing` says why only words were searched, if so."""
+    filters = search.filters_from(form.kind, form.scope, form.language, form.source, form.since, form.until)
+    with visitor.here(repository, form.branch) as here:
+        hits, missing = search.recall(here, form.query, form.limit, filters)
+    return {"hits": [{**hit.memory.to_json(), "explain": hit.explanation()} for hit in hits], "missing": missing}
+
+
+@router.post("/brief")
+def brief(repository: RepositoryId, form: Briefing, visitor: Reader) -> Json:
+    """What an agent should know before it starts, fenced for its prompt."""
+    with visitor.here(repository, form.branch) as here:
+        return search.brief(here, form.task, form.budget).to_json()
+
+
+@router.post("/why")
+def explain_file(repository: RepositoryId, form: Why, visitor: Reader) -> Json:
+    """The memories at a file and its folders. With no checkout, a line or a symbol stands for its file."""
+    with visitor.here(repository, form.branch) as here:
+        return {"hits": [hit.to_json() for hit in why.why(here, form.target, form.limit)]}

@@ -1,0 +1,56 @@
+"""What only a person decides."""
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from hardwon.server.access import RepositoryId, Reviewer
+from hardwon.server.forms import Form, Json
+from hardwon.workflows import review
+
+router = APIRouter(prefix="/repositories/{repository}", tags=["review"])
+
+
+class Approval(Form):
+    version: int | None = Field(None, description="The one that you read. Any other is refused.")
+
+
+class Resolution(Form):
+    keep_all: bool = Field(False, description="They do not conflict after all.")
+
+
+class Pin(Form):
+    pinned: bool = True
+
+
+@router.get("/review")
+def show_queue(repository: RepositoryId, visitor: Reviewer) -> Json:
+    """All the proposals and conflicts that wait."""
+    with visitor.here(repository) as here:
+        queue = review.waiting(here, everything=True)
+    conflicts = [[each.to_json() for each in pair] for pair in queue.conflicts]
+    return {"proposals": [each.to_json() for each in queue.proposals], "conflicts": conflicts}
+
+
+@router.post("/memories/{memory}/approve")
+def approve(repository: RepositoryId, memory: str, visitor: Reviewer, form: Approval | None = None) -> Json:
+    with visitor.here(repository) as here:
+        return review.approve(here, memory, form.version if form else None).to_json()
+
+
+@router.post("/memories/{memory}/reject")
+def reject(repository: RepositoryId, memory: str, visitor: Reviewer) -> Json:
+    with visitor.here(repository) as here:
+        return review.reject(here, memory).to_json()
+
+
+@router.post("/memories/{memory}/resolve")
+def resolve_conflict(repository: RepositoryId, memory: str, visitor: Reviewer, form: Resolution | None = None) -> Json:
+    """Keeps this one, and supersedes its rivals."""
+    with visitor.here(repository) as here:
+        return review.resolve(here, memory, keep_all=bool(form and form.keep_all)).to_json()
+
+
+@router.post("/memories/{memory}/pin")
+def pin(repository: RepositoryId, memory: str, visitor: Reviewer, form: Pin | None = None) -> Json:
+    with visitor.here(repository) as here:
+        return review.pin(here, memory, pinned=not form or form.pinned).to_json()

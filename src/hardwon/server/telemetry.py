@@ -1,0 +1,84 @@
+"""Metrics, and one line of JSON for each request. Neither holds a path, a query, a body or an error's message."""
+
+import json
+import logging
+import os
+import time
+import traceback
+
+from prometheus_client import Counter, Gauge, Histogram
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from hardwon.model.clock import iso
+from hardwon.model.errors import HardwonError
+from hardwon.model.ids import new_id
+from hardwon.server.refusals import refusal
+
+REQUESTS = Counter("hardwon_requests", "Requests answered.", ("operation", "status"))
+SECONDS = Histogram("hardwon_request_seconds", "Time taken to answer.", ("operation",))
+IN_FLIGHT = Gauge("hardwon_requests_in_flight", "Requests being answered.")
+UPKEEP_FAILURES = Counter("hardwon_upkeep_failures", "Chores that failed for a tenant.", ("chore",))
+UPKEEP_ENDED = Gauge("hardwon_upkeep_ended_timestamp_seconds", "When the last round of upkeep ended.")
+_PROBES = ("health", "readiness", "metrics")
+_log = logging.getLogger("hardwon.server")
+
+
+def log(event: str, *, error: BaseException | None = None, **fields: object) -> None:
+    _log.log(logging.ERROR if error else logging.INFO, event, exc_info=error, extra={"fields": fields})
+
+
+class JsonLines(logging.Formatter):
+    """A library's arguments and an exception's message may quote a request, so both are left out."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        is_ours = record.name == _log.name
+        line = {"time": iso(record.created), "level": record.levelname.lower()}
+        line["event"] = record.msg if is_ours else f"{record.name} at {record.filename}:{record.lineno}"
+        if record.exc_info and (error := record.exc_info[1]):
+            frames = traceback.extract_tb(error.__traceback__)[-6:]
+            line["error"] = error.code if isinstance(error, HardwonError) else type(error).__name__
+            line["at"] = " ".join(f"{os.path.basename(each.filename)}:{each.lineno}" for each in frames)
+        return json.dumps({**line, **getattr(record, "fields", {})})
+
+
+def log_to_standard_error() -> None:
+    (handler := logging.StreamHandler()).setFormatter(JsonLines())
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    _log.setLevel(logging.INFO)
+
+
+class Observed:
+    """Also turns a bug into a refusal that names its line in the log."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        request, began, status, bug = new_id("q"), time.perf_counter(), 0, None
+
+        async def noting(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                MutableHeaders(scope=message).append("X-Request-Id", request)
+            await send(message)
+
+        try:
+            with IN_FLIGHT.track_inprogress():
+                await self.app(scope, receive, noting)
+        except Exception as error:
+            bug = error
+            if not status:
+                told = HardwonError("The server met a bug.", f"Report it, with the line for {request} in its log.")
+                await refusal(told, 500)(scope, receive, noting)
+        operation, seconds = getattr(scope.get("route"), "name", "unrouted"), time.perf_counter() - began
+        REQUESTS.labels(operation, status).inc()
+        SECONDS.labels(operation).observe(seconds)
+        if operation not in _PROBES or status != 200:
+            caller = scope.get("state", {}).get("caller")
+            who = {"tenant": caller.tenant, "role": caller.role} if caller else {}
+            log("request", error=bug, id=request, operation=operation, status=status, ms=round(seconds * 1000), **who)
+        return None

@@ -1,0 +1,45 @@
+"""Takes in an event that a team's server is told of, as a hook takes in one that it sees."""
+
+from typing import NamedTuple
+
+from hardwon.model.access import Caller
+from hardwon.model.errors import NotAllowed
+from hardwon.model.events import CI_HOST, HEARSAY_HOST, Observation, Origin
+from hardwon.recall.push import Push, joined
+from hardwon.store import journal, sessions
+from hardwon.workflows.answer import advise
+from hardwon.workflows.here import Here
+from hardwon.workflows.observe import record, reply_to
+from hardwon.workflows.prepare import redacted, redactor_of, with_reading, with_risk
+
+
+class Taken(NamedTuple):
+    event: str | None  # None if it has been erased
+    session: str | None
+    is_new: bool
+    reply: Push
+
+
+def origin_of(here: Here, caller: Caller, session: str, delivery: str) -> Origin:
+    """Each user's sessions are their own, whatever they call them, so nobody can add a run to one of CI's."""
+    host = CI_HOST if caller.role == "ci" else HEARSAY_HOST
+    return Origin(host, here.store.digest(caller.user, session), "hook", delivery=delivery, owner=caller.user)
+
+
+def ingest(here: Here, observation: Observation, root: str, platform: str) -> Taken:
+    """`root` is the top of the sender's checkout. An event that is sent again is stored once, and answered again."""
+    if not here.settings.enabled:
+        raise NotAllowed("This server records nothing.", "An admin can set `enabled` in its configuration.")
+    store, origin, redactor = here.store, observation.origin, redactor_of(here.settings)
+    labels = {name: redactor.redact(getattr(observation, name)) for name in ("agent", "model", "tool")}
+    event = redacted(here.home, observation._replace(**labels), root, redactor)  # type: ignore[arg-type]
+    event = event._replace(worktree=redactor.redact(root), platform=platform)
+    event = with_reading(here.home, with_risk(event, here.settings))
+    # Learning must find a memory that the sender may not see, or it would make an open twin of it.
+    with store.seen_with(None):
+        stored = record(here, origin, event, redactor)
+    if stored:
+        return Taken(stored.id, stored.session, True, reply_to(here, stored) or joined([]))
+    signatures = event.reading.signatures if event.reading and here.settings.pushes else ()
+    session, reply = sessions.find(store, here.repository, origin), joined([advise(here, event.command, signatures)])
+    return Taken(journal.recorded_as(store, here.repository, origin), session.id if session else None, False, reply)
