@@ -9,7 +9,6 @@ from hardwon.home import presence
 from hardwon.model.ids import new_id
 from hardwon.model.memories import Anchor, Memory
 from hardwon.store import vectors
-from hardwon.store.connection import Store
 from hardwon.workflows.identify import repository_of
 from hardwon.workflows.opening import open_here
 
@@ -32,24 +31,20 @@ class Sentences:
 
 
 def fill_with_memories(folder: str, count: int, *, with_vectors: bool) -> None:
-    with open_here(folder, presence.agent()) as here:
-        model = here.settings.embedding_model if with_vectors else ""
-        fill(here.store, repository_of(here.store, here.checkout), count, model)
-
-
-def fill(store: Store, repository: str, count: int, model: str) -> None:
     """Embedding them all would take an hour, so each vector is one of some real ones, with noise."""
-    sentences, actor = Sentences(seed=1), presence.agent()
-    vector = _vector_maker(sentences, model) if model else None
-    for start in range(0, count, _BATCH):
-        with store.transaction():
-            for number in range(start, min(start + _BATCH, count)):
-                memory = Memory("summary", sentences.words(6), sentences.words(35), "agent", {}, new_id("m", 8))
-                anchors = (Anchor("file", f"src/part{number % 50}/file{number % 5000}.py"),)
-                memory = memory._replace(repository=repository, identity=memory.id, anchors=anchors)
-                record(store, memory._replace(created_at=time.time()), None, actor)
-                if vector:
-                    vectors.save(store, memory, model, vector())
+    sentences = Sentences(seed=1)
+    with open_here(folder, presence.agent()) as here:
+        store, repository = here.store, repository_of(here.store, here.checkout)
+        vector = _vector_maker(sentences, here.settings.embedding_model) if with_vectors else None
+        for start in range(0, count, _BATCH):
+            with store.transaction():
+                for number in range(start, min(start + _BATCH, count)):
+                    memory = Memory("summary", sentences.words(6), sentences.words(35), "agent", {}, new_id("m", 8))
+                    anchors = (Anchor("file", f"src/part{number % 50}/file{number % 5000}.py"),)
+                    memory = memory._replace(repository=repository, identity=memory.id, anchors=anchors)
+                    record(store, memory._replace(created_at=time.time()), None, here.actor)
+                    if vector:
+                        vectors.save(store, memory, here.settings.embedding_model, vector())
 
 
 def _vector_maker(sentences: Sentences, model: str):  # noqa: ANN202

@@ -1,25 +1,26 @@
-"""Ingest and recall through one replica, with 32 clients at once, in tenants of two sizes.
+"""Ingest and recall through one replica, with 32 clients at once, in databases of two sizes.
 
-Usage: python benchmarks/team_speed.py [--words]    (--words leaves out search by meaning)
+Usage: python benchmarks/team_speed.py
 The sizes take turns, so that whatever else the machine is doing slows both alike.
 """
 
 import statistics
-import sys
 import time
 import uuid
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
-import psycopg
+from postgres_bulk import fill
 
 from hardwon.model.access import Caller
-from hardwon.model.settings import Settings
 from hardwon.remote.client import Client
-from replicas import Replica, repository_path, scratch_postgres, token_for
-from synthetic import Sentences, fill
+from hardwon.store import repositories
+from replicas import REMOTE, Replica, repository_path, scratch_postgres, token_for
+from synthetic import Sentences
 
 SIZES, CLIENTS, TURNS, CALLS = (10_000, 100_000), 32, 3, 5
+_SIZE = "SELECT pg_size_pretty(pg_database_size(current_database()))"
 FAILURE = "Traceback (most recent call last):\nModuleNotFoundError: No module named '{}'\n"
 
 
@@ -40,7 +41,7 @@ def under_load(client: Client, requests: list[tuple[str, object]], clients: int)
 
     def timed(request: tuple[str, object]) -> float:
         sent = time.perf_counter()
-        client.request("POST", f"{path}/{request[0]}", request[1])
+        assert not client.request("POST", f"{path}/{request[0]}", request[1]).get("missing")
         return time.perf_counter() - sent
 
     with ThreadPoolExecutor(clients) as pool:
@@ -62,22 +63,20 @@ def compare(clients: dict[int, Client], make: Callable[[Sentences], tuple[str, o
     print(f"  p95 grows {p95[SIZES[1]] / p95[SIZES[0]]:.2f} times", flush=True)
 
 
-def main(model: str) -> None:
-    with scratch_postgres() as (postgres, database), Replica(postgres.url, HARDWON_MODEL=model or "none") as replica:
-        clients = {}
+def main() -> None:
+    with ExitStack() as stack:
+        clients, caller = {}, Caller("shop", "build", "ci")
         for size in SIZES:
-            caller = Caller(f"size-{size}", "build", "ci")
-            clients[size] = Client(replica.url, token_for(database, caller), seconds=120)
-            repository = repository_path(clients[size]).rpartition("/")[2]
+            postgres, database = stack.enter_context(scratch_postgres())
+            repository = fill(postgres.url, caller.tenant, size)
             with database.open(caller.tenant) as store:
-                fill(store, repository, size, model)
-                print(f"Made {size:,} memories.", flush=True)
-        with psycopg.connect(postgres.url, autocommit=True) as connection:
-            connection.execute("VACUUM ANALYZE")
-            print(connection.execute("SELECT pg_size_pretty(pg_database_size(current_database()))").fetchone()[0])
+                repositories.add_remote(store, repository, REMOTE)
+                print(f"{size:,} memories take {store.value(_SIZE)}.", flush=True)
+            replica = stack.enter_context(Replica(postgres.url))
+            clients[size] = Client(replica.url, token_for(database, caller), seconds=120)
         for make, at_once in ((recall, CLIENTS), (ingest, CLIENTS), (recall, 1), (ingest, 1)):
             compare(clients, make, at_once)
 
 
 if __name__ == "__main__":
-    main("" if "--words" in sys.argv else Settings().search_model)
+    main()
