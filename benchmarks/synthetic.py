@@ -35,7 +35,7 @@ def fill_with_memories(folder: str, count: int, *, with_vectors: bool) -> None:
     sentences = Sentences(seed=1)
     with open_here(folder, presence.agent()) as here:
         store, repository = here.store, repository_of(here.store, here.checkout)
-        vector = _vector_maker(sentences, here.settings.embedding_model) if with_vectors else None
+        vector = vector_maker(sentences, here.settings.embedding_model) if with_vectors else None
         for start in range(0, count, _BATCH):
             with store.transaction():
                 for number in range(start, min(start + _BATCH, count)):
@@ -47,7 +47,7 @@ def fill_with_memories(folder: str, count: int, *, with_vectors: bool) -> None:
                         vectors.save(store, memory, here.settings.embedding_model, vector())
 
 
-def _vector_maker(sentences: Sentences, model: str):  # noqa: ANN202
+def vector_maker(sentences: Sentences, model: str):  # noqa: ANN202
     import numpy as np
 
     from hardwon.embedding.encoder import encoder_for

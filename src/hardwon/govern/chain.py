@@ -1,6 +1,6 @@
 """Seals reads and pushes into the audit log, and proves that the log is whole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hardwon.govern.records import WRITE, subject_of
 from hardwon.model.actors import SYSTEM
@@ -23,15 +23,21 @@ def seal(store: Store) -> None:
 
 def verify(store: Store, known_length: int) -> int:
     """Returns the number of entries, or raises AuditBroken for the first that is altered or missing."""
-    previous = Entry(0, 0, "", "", "", "")
-    for entry in audit.entries(store):
+    length = verify_entries(store, audit.entries(store))
+    if length < max(audit.head(store).sequence, known_length):
+        raise AuditBroken(f"Audit entry {length + 1} is missing.", _REMEDY)
+    return length
+
+
+def verify_entries(store: Store, entries: Iterable[Entry], after: Entry | None = None) -> int:
+    """Returns the last one's number."""
+    previous = after or Entry(0, 0, "", "", "", "")
+    for entry in entries:
         if entry.sequence != previous.sequence + 1:
             raise AuditBroken(f"Audit entry {previous.sequence + 1} is missing.", _REMEDY)
         if fault := next(_faults(store, entry, previous), ""):
             raise AuditBroken(f"Audit entry {entry.sequence} {fault}.", _REMEDY)
         previous = entry
-    if previous.sequence < max(audit.head(store).sequence, known_length):
-        raise AuditBroken(f"Audit entry {previous.sequence + 1} is missing.", _REMEDY)
     return previous.sequence
 
 

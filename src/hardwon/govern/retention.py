@@ -27,7 +27,8 @@ def apply(store: Store, settings: Settings) -> int:
                 with store.transaction():
                     dropped += drop(session.id)
     if dropped:
-        deletion.drop_unused_artifacts(store)
+        with store.transaction():
+            deletion.drop_unused_artifacts(store)
     if store.size() > settings.retention_max_size:
         steps = [*(drop for _, drop in classes), lambda session: _drop_if_bare(store, session)]
         dropped += _make_room(store, [session.id for session in oldest_first], steps, settings.retention_max_size)

@@ -52,8 +52,7 @@ def digest_of(store: Store, memory: Memory, salt: str) -> str:
     return store.digest(salt, json.dumps(memory.content, sort_keys=True))
 
 
-def entries(store: Store) -> Iterator[Entry]:
-    after = 0
+def entries(store: Store, after: int = 0) -> Iterator[Entry]:
     while page := _select(store, "sequence > :after ORDER BY sequence LIMIT :limit", after=after, limit=_PAGE):
         yield from page
         after = page[-1].sequence

@@ -22,6 +22,7 @@ class Store(ABC):
     """One tenant's rows, in either database. Statements take named parameters, and `:tenant` is always bound."""
 
     tenant: str
+    unscrubbed: str  # what is left until `scrub` has run
     remnants: tuple[str, ...] = ()  # where an erasure cannot reach
     sight: "Sight | None" = None  # on a server, memories outside it are not found
     _secret = b""
@@ -97,6 +98,8 @@ class Store(ABC):
 
 class SqliteStore(Store):
     """One connection to one database file, with the driver's errors turned into ours."""
+
+    unscrubbed = "the store's own free pages, until `hardwon upkeep` can rewrite it"
 
     def __init__(
         self, path: str, key: str | None, *, patience: float, create: bool = False, passphrase: str = ""

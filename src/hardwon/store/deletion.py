@@ -79,10 +79,12 @@ def has_payloads(store: Store, session: str) -> bool:
 
 
 def drop_unused_artifacts(store: Store) -> None:
-    used = "SELECT {0} FROM payloads WHERE tenant = :tenant AND {0} IS NOT NULL".format
+    # Not NOT IN, which PostgreSQL runs in quadratic time once the list outgrows its memory.
     store.run(
-        f"""DELETE FROM artifacts WHERE tenant = :tenant AND sensitive = 0
-            AND digest NOT IN ({used("output")} UNION {used("changes")})"""
+        """DELETE FROM artifacts WHERE tenant = :tenant AND digest IN (
+               SELECT digest FROM artifacts WHERE tenant = :tenant AND sensitive = 0
+               EXCEPT SELECT output FROM payloads WHERE tenant = :tenant
+               EXCEPT SELECT changes FROM payloads WHERE tenant = :tenant)"""
     )
 
 

@@ -12,6 +12,10 @@ BEGIN
 END $$;
 CREATE TRIGGER events_are_append_only BEFORE UPDATE ON events FOR EACH ROW EXECUTE FUNCTION refuse_update();
 
+-- A command can be longer than an index's key may be.
+ALTER TABLE trials DROP CONSTRAINT trials_pkey;
+CREATE INDEX trials_by_session ON trials (tenant, session);
+
 -- Search by words
 
 ALTER TABLE memories ADD PRIMARY KEY (tenant, number);

@@ -11,7 +11,7 @@ from psycopg_pool import ConnectionPool, PoolTimeout
 
 from hardwon.model.errors import BadConfig, NotFound, StoreError, StoreUnwritable
 from hardwon.store import migrations
-from hardwon.store.postgres import driver, migrating
+from hardwon.store.postgres import driver, keys, migrating
 from hardwon.store.postgres.driver import Connection
 from hardwon.store.postgres.store import PostgresStore
 from hardwon.store.postgres.vault import Keeping
@@ -65,13 +65,22 @@ class Database:
                     store.insert("tenants", "DO NOTHING", secret=os.urandom(32))
                     store.run("INSERT INTO tenant_names VALUES (:tenant) ON CONFLICT DO NOTHING")
             yield store
-            # What the bucket cannot take now stays in the database, and moves with a later write.
+            # What the bucket cannot take now stays in the database, and upkeep moves it.
             with suppress(StoreUnwritable):
                 store.vault.move_new()
 
     def tenants(self) -> list[str]:
         with self._lent_to("", self._patience) as store:
             return [name for (name,) in store.rows("SELECT name FROM tenant_names ORDER BY name")]
+
+    def rewrap_keys(self) -> int:
+        """Returns how many tenants there are."""
+        if not self.keeping.server_keys:
+            raise BadConfig("There is no server key.", f"Set {keys.VARIABLE}, as from `openssl rand -hex 32`.")
+        for tenant in (tenants := self.tenants()):
+            with self.open(tenant) as store, store.transaction():
+                keys.rewrap(store, self.keeping.server_keys)
+        return len(tenants)
 
     def is_ready(self) -> bool:
         with suppress(StoreError, psycopg.Error), self._lent_to("", _RETRY) as store:

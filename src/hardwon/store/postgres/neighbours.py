@@ -17,9 +17,9 @@ class IndexedNeighbours:
         self._distance = f"(e.vector::halfvec({width}) <#> :query::halfvec({width}))"
         self._comparable = f"e.tenant = :tenant AND e.model = :model AND vector_dims(e.vector) = {width}"
 
-    def nearest(self, where: Where, floor: float, limit: int) -> dict[str, float]:
-        is_large = vectors.exist(self._store, where.repository, self._model, at_least=FEWEST_FOR_THE_INDEX)
-        order = self._distance if is_large else f"{self._distance} + 0"  # no index gives that order
+    def nearest(self, where: Where, floor: float, limit: int, *, exactly: bool = False) -> dict[str, float]:
+        exactly = exactly or not vectors.exist(self._store, where.repository, self._model, FEWEST_FOR_THE_INDEX)
+        order = f"{self._distance} + 0" if exactly else self._distance  # no index gives that order
         sql = f"""SELECT e.memory, -{self._distance} FROM vectors e
                   JOIN memories m ON m.tenant = e.tenant AND m.id = e.memory
                   WHERE {self._comparable} AND e.repository = :repository AND {where.sql}

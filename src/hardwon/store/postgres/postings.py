@@ -28,7 +28,7 @@ class Postings:
 
     def put(self, number: int, title: list[str], body: list[str]) -> None:
         self.remove(number)
-        weights, length = Counter(term[:_LONGEST] for term in title * TITLE_WEIGHT + body), len(title) + len(body)
+        weights, length = weights_of(title, body), len(title) + len(body)
         sql = """WITH listed AS (INSERT INTO memory_terms VALUES (:tenant, :number, :terms::text[], :length))
                  INSERT INTO postings SELECT :tenant, term, :number, weight, :length
                  FROM unnest(:terms::text[], :weights::int[]) AS each (term, weight)"""
@@ -65,6 +65,10 @@ class Postings:
     def _count(self, memories: int, length: int) -> None:
         more = "memories = term_totals.memories + :memories, length = term_totals.length + :length"
         self.store.insert("term_totals", f"(tenant) DO UPDATE SET {more}", memories=memories, length=length)
+
+
+def weights_of(title: list[str], body: list[str]) -> Counter[str]:
+    return Counter(term[:_LONGEST] for term in title * TITLE_WEIGHT + body)
 
 
 def _first(term: str) -> str:

@@ -16,6 +16,7 @@ from hardwon.store.postgres.vault import Keeping, Vault
 
 
 class PostgresStore(Store):
+    unscrubbed = "artifacts in the bucket, until the server can reach it"
     remnants = ("PostgreSQL's dead rows, write-ahead log and backups, until they are reused or expire",)
 
     def __init__(self, connection: Connection, tenant: str, keeping: Keeping) -> None:
@@ -66,6 +67,7 @@ class PostgresStore(Store):
 
     def give_back_space(self) -> None:
         self.vault.purge()
+        self.vault.move()
 
     def scrub(self) -> None:
         self.vault.purge()

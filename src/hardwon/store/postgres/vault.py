@@ -3,6 +3,7 @@
 Moving them afterwards keeps the network out of the tenant's lock, and leaves no object behind a rollback.
 """
 
+import math
 import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 _NAME = 16  # random bytes, which are the nonce too; the schema knows this length
 _TO_MOVE = f"""SELECT digest, content FROM artifacts WHERE tenant = :tenant AND octet_length(content) > {_NAME}
                LIMIT 1 FOR UPDATE SKIP LOCKED"""
-_BACKLOG = 16  # how many that were left behind a write takes along
 
 
 class Keeping(NamedTuple):
@@ -57,10 +57,12 @@ class Vault:
         self._key = b""
 
     def move_new(self) -> None:
-        if self._keeping.bucket and self._new:
-            for _ in range(self._new + _BACKLOG):
-                if not self._move_one():
-                    break
+        """As many as this store has written, so that one request never takes on a backlog."""
+        self.move(self._new)
+
+    def move(self, most: float = math.inf) -> None:
+        while self._keeping.bucket and most > 0 and self._move_one():
+            most -= 1
 
     def purge(self) -> None:
         """Deletes the objects of deleted rows. One that had not moved may have been on its way."""

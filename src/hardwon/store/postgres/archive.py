@@ -1,0 +1,56 @@
+"""Snapshots of a tenant's audit log in the bucket. Each holds the entries since the one before, and its SHA-256."""
+
+import json
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from typing import NamedTuple
+
+from hardwon.model.errors import AuditBroken
+from hardwon.store.audit import Entry
+from hardwon.store.postgres.bucket import Bucket, object_path
+
+REMEDY = "Keep the bucket and the database as evidence, and find out who has written to them."
+
+
+class Snapshot(NamedTuple):
+    path: str
+    digest: str
+    previous: str  # the digest of the one before
+    entries: list[Entry]
+
+    @property
+    def span(self) -> str:
+        return f"{self.entries[0].sequence}-{self.entries[-1].sequence}"
+
+
+class Archive:
+    def __init__(self, bucket: Bucket, tenant: str) -> None:
+        self._bucket, self._tenant = bucket, tenant
+
+    def add(self, entries: Sequence[Entry], previous: str) -> Snapshot | None:
+        """None if another replica got there first: a snapshot is named by its first entry, and never replaced."""
+        path = object_path("audit", self._tenant, f"{entries[0].sequence:012d}.json")
+        fields = {"tenant": self._tenant, "previous": previous, "entries": [each._asdict() for each in entries]}
+        content = json.dumps(fields).encode()
+        is_new = self._bucket.put_once(path, content)
+        return Snapshot(path, sha256(content).hexdigest(), previous, list(entries)) if is_new else None
+
+    def snapshots(self) -> Iterator[Snapshot]:
+        return map(self._read, self._paths())
+
+    def latest(self) -> Snapshot | None:
+        return next(map(self._read, self._paths()[-1:]), None)
+
+    def _paths(self) -> list[str]:
+        return self._bucket.paths(object_path("audit", self._tenant))
+
+    def _read(self, path: str) -> Snapshot:
+        content = self._bucket.get(path) or b""
+        try:
+            fields = json.loads(content)
+            entries = [Entry(**each) for each in fields["entries"]]
+            if fields["tenant"] == self._tenant and entries and all(type(each.sequence) is int for each in entries):
+                return Snapshot(path, sha256(content).hexdigest(), fields["previous"], entries)
+        except (ValueError, TypeError, KeyError):
+            pass
+        raise AuditBroken(f"{path} is not a snapshot of this tenant's audit log.", REMEDY)

@@ -1,0 +1,78 @@
+"""Copies the audit log to where the database's administrators cannot rewrite it, and holds it to that copy."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from hardwon.govern import chain
+from hardwon.model.actors import SYSTEM
+from hardwon.model.errors import AuditBroken
+from hardwon.store import audit
+from hardwon.store.connection import Store
+from hardwon.store.postgres.archive import REMEDY, Archive, Snapshot
+
+_ARCHIVED = "archived"
+_MOST_ENTRIES = 20_000
+
+
+class Verified(NamedTuple):
+    snapshots: int
+    entries: int
+    digest: str  # of the last snapshot, which covers all the others
+
+
+def snapshot(store: Store, archive: Archive) -> list[Snapshot]:
+    """Writes what is new. The log notes each snapshot in turn, so that deleting the last one shows too."""
+    with store.transaction():
+        chain.seal(store)
+    written: list[Snapshot] = []
+    last, end = archive.latest(), audit.head(store).sequence
+    if last:
+        _compare(store, last)
+    while (done := last.entries[-1].sequence if last else 0) < end:
+        with store.reading():
+            entries = list(islice(audit.entries(store, after=done), _MOST_ENTRIES))
+            chain.verify_entries(store, entries, last.entries[-1] if last else None)
+        if all(entry.action == _ARCHIVED for entry in entries):
+            break
+        if not (last := archive.add(entries, last.digest if last else "")):
+            break
+        with store.transaction():
+            audit.append(store, SYSTEM, _ARCHIVED, last.span, last.digest)
+        written.append(last)
+    return written
+
+
+def verify(archive: Archive, store: Store | None) -> Verified:
+    """Raises AuditBroken. Without a store, it shows only that the snapshots follow from one another."""
+    # Read first, so that a snapshot which is taken meanwhile is not missed.
+    noted = [entry for entry in audit.entries(store) if entry.action == _ARCHIVED] if store else []
+    verified, digests = Verified(0, 0, ""), set()
+    for each in _in_order(archive):
+        if store:
+            _compare(store, each)
+        verified = Verified(verified.snapshots + 1, each.entries[-1].sequence, each.digest)
+        digests.add(each.digest)
+    if lost := next((entry for entry in noted if entry.digest not in digests), None):
+        raise AuditBroken(f"The snapshot of entries {lost.subject} is missing or has been altered.", REMEDY)
+    if store:
+        with store.reading():
+            chain.verify(store, verified.entries)
+    return verified
+
+
+def _in_order(archive: Archive) -> Iterator[Snapshot]:
+    previous, first = "", 1
+    for each in archive.snapshots():
+        sequences = [entry.sequence for entry in each.entries]
+        if each.previous != previous or sequences != list(range(first, first + len(sequences))):
+            raise AuditBroken(f"{each.path} does not follow from the snapshot before it.", REMEDY)
+        yield each
+        previous, first = each.digest, sequences[-1] + 1
+
+
+def _compare(store: Store, archived: Snapshot) -> None:
+    stored = audit.entries(store, after=archived.entries[0].sequence - 1)
+    for entry in archived.entries:
+        if next(stored, None) != entry:
+            raise AuditBroken(f"Audit entry {entry.sequence} is not in the database as in {archived.path}.", REMEDY)
