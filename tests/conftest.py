@@ -1,8 +1,14 @@
+import os
+import shutil
 import time
+from pathlib import Path
 
 import pytest
 
 import hardwon
+from hardwon.embedding.files import find_model
+from hardwon.model.errors import ModelMissing
+from hardwon.model.settings import Settings
 from support import User
 
 pytest_plugins = ["service_fixtures"]
@@ -51,3 +57,26 @@ def never_the_real_home(user, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     for name in ("HARDWON_S3_URL", "HARDWON_SERVER_KEY"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def model(user, monkeypatch):
+    """A folder that holds the default model."""
+    monkeypatch.setenv("HOME", os.path.expanduser(f"~{Path(__file__).owner()}"))
+    try:
+        files = find_model(Settings().search_model, may_download=True)
+    except ModelMissing as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(error.cause)
+    monkeypatch.setenv("HOME", str(user.home))
+    folder = user.root / "a model"
+    folder.mkdir()
+    (folder / "model.onnx").symlink_to(files.weights)
+    shutil.copy(files.tokenizer, folder)
+    user.configure(f"search.model = '{folder}'")
+    monkeypatch.delenv("HARDWON_MODEL")
+    del user.env["HARDWON_MODEL"]
+    return folder
+
+

@@ -69,3 +69,18 @@ def s3():
     """The environment variables that name a bucket, which this process's tests share."""
     with scratch_bucket() as environment:
         yield environment
+
+
+@pytest.fixture(scope="session")
+def database(database_url):
+    from hardwon.store.postgres import Database
+
+    with Database(database_url, environment={}) as pooled:
+        yield pooled
+
+
+@pytest.fixture
+def tenant():
+    return f"t{uuid.uuid4().hex}"
+
+

@@ -1,6 +1,5 @@
 """Runs the real engine, through its Python API, on each database in turn."""
 
-import uuid
 from contextlib import ExitStack
 
 import pytest
@@ -9,7 +8,6 @@ import hardwon
 from hardwon.api import client
 from hardwon.home.folders import find_home
 from hardwon.store.opening import open_store
-from hardwon.store.postgres import Database
 from hardwon.upkeep import chores, embedding
 from hardwon.workflows import observe
 
@@ -32,17 +30,6 @@ class Lent:
 
     def close(self):
         self._stack.close()
-
-
-@pytest.fixture(scope="session")
-def database(database_url):
-    with Database(database_url, environment={}) as pooled:
-        yield pooled
-
-
-@pytest.fixture
-def tenant():
-    return f"t{uuid.uuid4().hex}"
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

@@ -1,40 +1,11 @@
 """Search by meaning, with the real model. It is downloaded once, into this machine's Hugging Face cache."""
 
-import os
-import shutil
 import socket
-from pathlib import Path
 
-import pytest
-
-from hardwon.embedding.files import find_model
-from hardwon.model.errors import ModelMissing
-from hardwon.model.settings import Settings
 from support import decrypted_pages
 
 QUESTION = "users cannot sign in because of time skew"
 ANSWER = "Logins fail when the auth server's clock drifts."
-
-
-@pytest.fixture
-def model(user, monkeypatch):
-    """A folder that holds the default model."""
-    monkeypatch.setenv("HOME", os.path.expanduser(f"~{Path(__file__).owner()}"))
-    try:
-        files = find_model(Settings().search_model, may_download=True)
-    except ModelMissing as error:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip(error.cause)
-    monkeypatch.setenv("HOME", str(user.home))
-    folder = user.root / "a model"
-    folder.mkdir()
-    (folder / "model.onnx").symlink_to(files.weights)
-    shutil.copy(files.tokenizer, folder)
-    user.configure(f"search.model = '{folder}'")
-    monkeypatch.delenv("HARDWON_MODEL")
-    del user.env["HARDWON_MODEL"]
-    return folder
 
 
 def test_meaning_is_matched_and_another_subject_is_not(model, agent):

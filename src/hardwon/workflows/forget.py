@@ -60,8 +60,8 @@ def forget(here: Here, target: Target) -> Receipt:
         done = carry_out(here, doomed)
     for path in (*copies.managed(home), *spool.unreadable(home)):
         remove(path)
-    unfinished = [] if finish_erasures(store) else ["the store's own free pages, until `hardwon upkeep` can rewrite it"]
-    return receipt._replace(id=done.id, time=done.time, outstanding=[*unfinished, *receipt.outstanding])
+    unfinished = [] if finish_erasures(store) else [store.unscrubbed]
+    return receipt._replace(id=done.id, time=done.time, outstanding=[*unfinished, *store.remnants, *receipt.outstanding])
 
 
 def carry_out(here: Here, doomed: Doomed) -> deletion.Erasure:

@@ -1,12 +1,14 @@
 """A bucket in any S3-compatible store."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from hardwon.model.errors import BadConfig, StoreUnwritable
 
+_URL = r"(https?://[^/@]+)/([\w.-]+)/?"
 _CREDENTIALS = ("HARDWON_S3_ACCESS_KEY", "HARDWON_S3_SECRET_KEY")
 
 
@@ -20,10 +22,9 @@ class Bucket:
         from botocore.config import Config
         from botocore.session import Session
 
-        parts = urlsplit(url)
-        self.name = parts.path.strip("/")
-        if parts.scheme not in ("http", "https") or not parts.netloc or not self.name or "/" in self.name:
+        if not (parts := re.fullmatch(_URL, url)):
             raise BadConfig("HARDWON_S3_URL does not name a bucket.", "Write it as https://endpoint/bucket.")
+        endpoint, self.name = parts.groups()
         config = Config(
             s3={"addressing_style": "path"},
             defaults_mode="legacy",  # "auto" would ask a cloud's metadata service
@@ -35,8 +36,10 @@ class Bucket:
             response_checksum_validation="when_required",
         )
         credentials = {"aws_access_key_id": access_key, "aws_secret_access_key": secret_key}
-        endpoint = f"{parts.scheme}://{parts.netloc}"
-        self.client = Session().create_client("s3", region, endpoint_url=endpoint, config=config, **credentials)
+        try:
+            self.client = Session().create_client("s3", region, endpoint_url=endpoint, config=config, **credentials)
+        except ValueError as error:
+            raise BadConfig("The bucket's endpoint or region is malformed.", "Check HARDWON_S3_URL.") from error
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> "Bucket | None":

@@ -1,0 +1,70 @@
+"""Erasure, retention and the audit log."""
+
+import pytest
+
+from contract.scenes import FAILURE, teach
+from hardwon.govern import chain
+from hardwon.model.errors import AuditBroken
+from hardwon.store import audit, search, sessions, timeline
+
+
+def count(store, table):
+    return store.value(f"SELECT count(*) FROM {table} WHERE tenant = :tenant")
+
+
+def test_erasing_a_session_takes_all_that_came_of_it_and_it_stays_gone(person, store):
+    teach(person)
+    kept, [session] = person.remember("Webhook times are UTC."), sessions.everywhere(store)
+    assert person.forget(session=session.id)["counts"]["sessions"] == 1
+    person.upkeep()
+    assert [count(store, table) for table in ("events", "payloads", "artifacts", "episodes", "sightings")] == [0] * 5
+    assert (person.list(every_status=True), person.recall(FAILURE)) == ([kept], [])
+    assert (search.frequency(store, "zanzibar", 9), chain.verify(store, 0) > 0) == (0, True)
+
+
+def test_erasing_by_text_reaches_outputs_notes_and_tasks(person, store):
+    person.session().ran("cat customers", "Ngozi Okafor, Lagos", 0)
+    person.remember("Ngozi Okafor has the keys.")
+    person.tasks.start("Refund").keep("customer", "Ngozi Okafor")
+    counts = person.forget(matching="ngozi okafor")["counts"]
+    assert (counts["events"], counts["memories"], counts["tasks"]) == (1, 1, 1)
+    assert [count(store, table) for table in ("artifacts", "memory_versions", "task_results")] == [0] * 3
+
+
+def test_erasing_a_repository_or_a_person_keeps_the_log_whole(person, store):
+    teach(person)
+    person.remember("Webhook times are UTC.")
+    person.recall("webhook")
+    person.forget(person="asha")
+    person.forget(repository=True)
+    assert (count(store, "memories"), count(store, "repositories")) == (0, 0)
+    assert chain.verify(store, 0) == audit.head(store).sequence
+
+
+def test_retention_takes_old_outputs_and_spares_evidence(person, store, later):
+    teach(person)
+    person.session().ran("ls", "a listing", 0)
+    later(100)
+    person.upkeep()
+    events = [event for each in sessions.everywhere(store) for event in timeline.of_session(store, each.id, outputs=True)]
+    assert (FAILURE in (outputs := [event.output for event in events]), "a listing" in outputs) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("tampering", "finding"),
+    [
+        ("UPDATE audit SET actor = 'system' WHERE sequence = 2", "entry 2 has been altered"),
+        ("DELETE FROM audit WHERE sequence = 3", "entry 3 is missing"),
+        ("UPDATE memory_versions SET text = 'Never.'", "entry 1 wrote"),
+        ("DELETE FROM recalls", "sealed read 1, which is missing"),
+    ],
+)
+def test_the_audit_log_shows_tampering(agent, person, store, tampering, finding):
+    person.approve(agent.remember("Always check invoices.").id)
+    agent.recall("invoices")
+    with store.transaction():
+        chain.seal(store)
+    assert chain.verify(store, 0) == 3
+    store.run(tampering)
+    with pytest.raises(AuditBroken, match=finding):
+        chain.verify(store, 0)

@@ -1,0 +1,70 @@
+import pytest
+
+from hardwon.model.actors import SYSTEM
+from hardwon.model.errors import AuditBroken
+from hardwon.store import audit
+from hardwon.store.postgres.archive import Archive
+from hardwon.store.postgres.bucket import Bucket
+from hardwon.workflows import archiving
+
+
+@pytest.fixture
+def bucket(s3):
+    return Bucket.from_environment(s3)
+
+
+@pytest.fixture
+def archive(bucket, tenant):
+    return Archive(bucket, tenant)
+
+
+@pytest.fixture
+def store(database, tenant, archive):
+    """Entries 1 and 3 are exports. Entries 2 and 4 note the snapshots, of 1-1 and of 2-3."""
+    with database.open(tenant) as opened:
+        for _ in range(2):
+            audit.append(opened, SYSTEM, "exported", "")
+            archiving.snapshot(opened, archive)
+        yield opened
+
+
+def test_snapshots_are_written_once_and_verify_with_or_without_the_database(store, archive):
+    assert archiving.snapshot(store, archive) == []
+    assert archive.add([audit.Entry(1, 0.0, "system", "forged", "", "")], "") is None
+    assert archiving.verify(archive, store) == archiving.verify(archive, None) == (2, 3, archive.latest().digest)
+
+
+def test_a_log_that_was_rewritten_with_the_tenants_own_secret_is_caught(store, archive):
+    store.run("DELETE FROM audit"), store.run("DELETE FROM audit_heads")
+    for _ in range(5):
+        audit.append(store, SYSTEM, "nothing happened", "")
+    with pytest.raises(AuditBroken, match="entry 1 is not in the database"):
+        archiving.verify(archive, store)
+    with pytest.raises(AuditBroken):
+        archiving.snapshot(store, archive)
+
+
+@pytest.mark.parametrize(
+    ("which", "change", "finding"),
+    [
+        (0, lambda content: content.replace(b"exported", b"imported"), "entry 1 is not in the database"),
+        (0, lambda content: content + b" ", "does not follow"),
+        (0, lambda _: None, "does not follow"),
+        (1, lambda _: None, "entries 2-3 is missing"),
+        (1, lambda _: b"[]", "is not a snapshot"),
+    ],
+)
+def test_a_snapshot_that_was_altered_or_deleted_is_named(store, archive, bucket, which, change, finding):
+    path = list(archive.snapshots())[which].path
+    bucket.put(path, content) if (content := change(bucket.get(path))) else bucket.delete(path)
+    with pytest.raises(AuditBroken, match=finding):
+        archiving.verify(archive, store)
+
+
+def test_an_operator_archives_and_verifies_at_the_command_line(repo, store, s3, database_url, tenant):
+    assert "need a bucket" in repo.refusal("server", "verify-audit", "--tenant", tenant)
+    repo.user.env.update(s3)
+    audit.append(store, SYSTEM, "exported", "")
+    options = ("--tenant", tenant, "--database-url", database_url)
+    assert [each["entries"] for each in repo.json("server", "archive-audit", *options)["snapshots"]] == ["4-5"]
+    assert "1-5 are whole. The database agrees." in repo.hardwon("server", "verify-audit", *options)
