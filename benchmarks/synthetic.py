@@ -47,7 +47,7 @@ def fill_with_memories(folder: str, count: int, *, with_vectors: bool) -> None:
                         vectors.save(store, memory, here.settings.embedding_model, vector())
 
 
-def vector_maker(sentences: Sentences, model: str):  # noqa: ANN202
+def vector_maker(sentences: Sentences, model: str):
     import numpy as np
 
     from hardwon.embedding.encoder import encoder_for

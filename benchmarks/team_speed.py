@@ -11,11 +11,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from postgres_bulk import fill
-
 from hardwon.model.access import Caller
 from hardwon.remote.client import Client
 from hardwon.store import repositories
+from postgres_bulk import fill
 from replicas import REMOTE, Replica, repository_path, scratch_postgres, token_for
 from synthetic import Sentences
 

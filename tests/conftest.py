@@ -78,5 +78,3 @@ def model(user, monkeypatch):
     monkeypatch.delenv("HARDWON_MODEL")
     del user.env["HARDWON_MODEL"]
     return folder
-
-

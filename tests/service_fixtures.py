@@ -82,5 +82,3 @@ def database(database_url):
 @pytest.fixture
 def tenant():
     return f"t{uuid.uuid4().hex}"
-
-

@@ -46,7 +46,9 @@ def test_retention_takes_old_outputs_and_spares_evidence(person, store, later):
     person.session().ran("ls", "a listing", 0)
     later(100)
     person.upkeep()
-    events = [event for each in sessions.everywhere(store) for event in timeline.of_session(store, each.id, outputs=True)]
+    events = [
+        event for each in sessions.everywhere(store) for event in timeline.of_session(store, each.id, outputs=True)
+    ]
     assert (FAILURE in (outputs := [event.output for event in events]), "a listing" in outputs) == (True, False)
 
 

@@ -36,14 +36,18 @@ def test_filters_narrow_a_search(agent, person):
     risk = person.remember("The ledger loses cents.", kind="risk")
     for filters in ({"kind": "fact"}, {"source": "commit"}, {"source": "agent"}, {"language": "python"}):
         assert ids(agent.recall("ledger", **filters)) == [fact.id], filters
-    assert (ids(agent.recall("ledger", kind=["risk"], since="1d")), agent.recall("ledger", until="1d")) == ([risk.id], [])
+    assert (ids(agent.recall("ledger", kind=["risk"], since="1d")), agent.recall("ledger", until="1d")) == (
+        [risk.id],
+        [],
+    )
 
 
 @pytest.mark.usefixtures("model")
 def test_meaning_is_matched_until_the_memory_is_edited_or_erased(person):
     question = "users cannot sign in because of time skew"
     edited, erased, _ = map(
-        person.remember, ("Logins fail when the auth server's clock drifts.", "Sign-in breaks if the clocks differ.", NOTES[2])
+        person.remember,
+        ("Logins fail when the auth server's clock drifts.", "Sign-in breaks if the clocks differ.", NOTES[2]),
     )
     person.upkeep()
     assert (set(person.recall(question)), person.recall(question, kind="risk")) == ({edited, erased}, [])

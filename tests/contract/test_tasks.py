@@ -1,6 +1,6 @@
 import threading
-from contextlib import suppress
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from decimal import Decimal
 
 import pytest
@@ -11,15 +11,27 @@ from hardwon.store import effects
 
 
 def test_a_task_is_resumed_with_exact_values_rebuilt_and_forked(agent):
-    task, value = agent.tasks.start("Reconcile", key="inv", plan=["fetch", "pay"]), [b"\0\xff", Decimal("1.10"), "\ud800\0"]
+    task, value = (
+        agent.tasks.start("Reconcile", key="inv", plan=["fetch", "pay"]),
+        [b"\0\xff", Decimal("1.10"), "\ud800\0"],
+    )
     task.keep("invoice", value)
     task.fact("it", value, source="a test")
     task.complete("fetch")
     again = agent.tasks.start("Anything", key="inv")
-    assert (again.id, again.next_step, again.result("invoice"), again.facts["it"].value) == (task.id, "pay", value, value)
+    assert (again.id, again.next_step, again.result("invoice"), again.facts["it"].value) == (
+        task.id,
+        "pay",
+        value,
+        value,
+    )
     fork = task.fork(2)
     fork.finish(status="cancelled")
-    assert (task.at(2).completed, fork.result("invoice"), [each.id for each in agent.tasks.list()]) == ([], value, [task.id])
+    assert (task.at(2).completed, fork.result("invoice"), [each.id for each in agent.tasks.list()]) == (
+        [],
+        value,
+        [task.id],
+    )
 
 
 def test_workers_that_start_one_key_share_a_task_and_only_one_changes_a_revision(agent, repo):

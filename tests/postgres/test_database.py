@@ -47,9 +47,13 @@ def test_an_owner_without_privileges_can_migrate_and_is_confined_too():
     role = f"owner_{uuid.uuid4().hex}"
     with scratch_database() as url, psycopg.connect(url, autocommit=True) as admin:
         parts = urlsplit(url)
-        admin.execute(f"CREATE ROLE {role} LOGIN PASSWORD '{role}'; GRANT CREATE ON DATABASE {parts.path[1:]} TO {role}")
+        admin.execute(
+            f"CREATE ROLE {role} LOGIN PASSWORD '{role}'; GRANT CREATE ON DATABASE {parts.path[1:]} TO {role}"
+        )
         try:
-            with Database(parts._replace(netloc=f"{role}:{role}@{parts.netloc.rpartition('@')[2]}").geturl()) as database:
+            with Database(
+                parts._replace(netloc=f"{role}:{role}@{parts.netloc.rpartition('@')[2]}").geturl()
+            ) as database:
                 with pytest.raises(BadConfig, match="vector"):
                     database.migrate()
                 admin.execute("CREATE EXTENSION vector")

@@ -20,6 +20,7 @@ from hardwon.cli import (
     runs,
     search,
     server,
+    server_storage,
     setup,
     tasks,
     trust,
@@ -44,6 +45,8 @@ app.add_typer(review.app, name="review")
 app.add_typer(handoffs.snapshot, name="snapshot")
 app.add_typer(tasks.app, name="task")
 app.add_typer(custody.audit, name="audit")
+for command in (server_storage.archive_audit, server_storage.verify_audit, server_storage.rewrap_keys):
+    server.app.command()(command)
 app.add_typer(server.app, name="server")
 
 

@@ -44,7 +44,7 @@ def run(
     oidc_grants_claim: Annotated[str, Option(help="The claim that holds hardwon:ROLE and grants.")] = "groups",
 ) -> None:
     """Serve the HTTP API and MCP. Replicas keep no state, so start as many as you need."""
-    _require_the_extra()
+    require_the_extra()
     from hardwon.remote.client import is_loopback
     from hardwon.server import limits, oidc, service, serving, telemetry, upkeep
 
@@ -58,7 +58,7 @@ def run(
     provider = oidc.Provider(oidc_issuer, oidc_audience, oidc_tenant, *claims) if oidc_issuer else None
     allowed = limits.Limits(request_bytes, requests_a_minute)
     telemetry.log_to_standard_error()
-    with _database(database_url) as database, service.service_of(database, allowed, config, provider) as replica:
+    with opened_database(database_url) as database, service.service_of(database, allowed, config, provider) as replica:
         server, listener = serving.server_for(replica, tls_certificate, tls_key), serving.listen(host, port)
         telemetry.log("listening", host=host, port=port, tls=bool(tls_certificate))
         with upkeep.in_the_background(replica):
@@ -81,7 +81,7 @@ def token(
 
     globs = tuple(repository or [EVERY_REPOSITORY])
     caller = Caller(checked_tenant(tenant), user, cast(Role, role), globs, cast(Sensitivity, sensitivity))
-    with _database(database_url) as database, database.open(tenant) as store:
+    with opened_database(database_url) as database, database.open(tenant) as store:
         record, secret = issue(store, caller, expires, presence.person())
     if as_json:
         return print_json({"token": secret, **record.to_json()})
@@ -94,7 +94,7 @@ def tokens(database_url: DatabaseUrl, tenant: Tenant, as_json: AsJson = False) -
     """List a tenant's tokens."""
     from hardwon.store.tokens import everything
 
-    with _existing(database_url, tenant) as store:
+    with existing_tenant(database_url, tenant) as store:
         found = [each.to_json() for each in everything(store)]
     if as_json:
         return print_json({"tokens": found})
@@ -114,19 +114,19 @@ def revoke(
     """Revoke a token, at every replica at once."""
     from hardwon.workflows import tokens
 
-    with _existing(database_url, tenant) as store:
+    with existing_tenant(database_url, tenant) as store:
         revoked = tokens.revoke(store, name, presence.person())
     return print_json(revoked.to_json()) if as_json else say(f"Revoked {revoked.id}, of {revoked.caller.user}.")
 
 
-def _require_the_extra() -> None:
+def require_the_extra() -> None:
     if not all(map(find_spec, ("fastapi", "psycopg", "prometheus_client"))):
         raise HardwonError("The team server is not installed.", "Install `hardwon[server]`.")
 
 
 @contextmanager
-def _database(url: str) -> Iterator[Database]:
-    _require_the_extra()
+def opened_database(url: str) -> Iterator[Database]:
+    require_the_extra()
     from hardwon.store.postgres import Database
 
     with Database(url) as database:
@@ -135,6 +135,6 @@ def _database(url: str) -> Iterator[Database]:
 
 
 @contextmanager
-def _existing(url: str, tenant: str) -> Iterator[Store]:
-    with _database(url) as database, database.open(tenant, create=False) as store:
+def existing_tenant(url: str, tenant: str) -> Iterator[Store]:
+    with opened_database(url) as database, database.open(tenant, create=False) as store:
         yield store

@@ -12,7 +12,8 @@ from hardwon.server.service import Service
 from hardwon.server.telemetry import UPKEEP_ENDED, UPKEEP_FAILURES, log
 from hardwon.store import vectors
 from hardwon.store.connection import Store
-from hardwon.workflows import auditing
+from hardwon.store.postgres.archive import Archive
+from hardwon.workflows import archiving, auditing
 from hardwon.workflows.forget import finish_erasures
 
 _PAUSE, _ROUNDS_BETWEEN_SLOW_CHORES = 15.0, 240
@@ -39,11 +40,17 @@ def embed(service: Service, store: Store) -> None:
 def make_room(service: Service, store: Store) -> None:
     retention.apply(store, service.settings)
     finish_erasures(store)
+    store.give_back_space()
+
+
+def archive_audit(service: Service, store: Store) -> None:
+    if bucket := service.database.keeping.bucket:
+        archiving.snapshot(store, Archive(bucket, store.tenant))
 
 
 def one_round(service: Service, *, slow_too: bool = True) -> None:
     """One tenant's trouble does not keep the others waiting."""
-    chores: list[Chore] = [expire, seal, embed, *([make_room] if slow_too else [])]
+    chores: list[Chore] = [expire, seal, embed, *([make_room, archive_audit] if slow_too else [])]
     tenants = list(service.database.tenants())
     for tenant in random.sample(tenants, len(tenants)):  # so that replicas seldom meet
         for chore in chores:

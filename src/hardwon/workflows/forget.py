@@ -61,7 +61,9 @@ def forget(here: Here, target: Target) -> Receipt:
     for path in (*copies.managed(home), *spool.unreadable(home)):
         remove(path)
     unfinished = [] if finish_erasures(store) else [store.unscrubbed]
-    return receipt._replace(id=done.id, time=done.time, outstanding=[*unfinished, *store.remnants, *receipt.outstanding])
+    return receipt._replace(
+        id=done.id, time=done.time, outstanding=[*unfinished, *store.remnants, *receipt.outstanding]
+    )
 
 
 def carry_out(here: Here, doomed: Doomed) -> deletion.Erasure:
