@@ -5,6 +5,7 @@ __version__ = "0.1.0"
 TYPE_CHECKING = False  # importing `typing` for this would slow every hook
 if TYPE_CHECKING:
     from hardwon.api.async_task import AsyncTask
+    from hardwon.api.team import Team, connect
     from hardwon.api.client import Hardwon, open  # noqa: A004
     from hardwon.api.task import Task
     from hardwon.api.views import Brief, Memory
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
         StoreError,
     )
 
-__all__ = [
+__all__ = ["Team", "connect", 
     "ApprovalDenied",
     "ApprovalPending",
     "AsyncTask",
@@ -37,7 +38,7 @@ __all__ = [
     "Task",
     "open",
 ]
-_HOMES = {
+_HOMES = {"Team": "api.team", "connect": "api.team", 
     "AsyncTask": "api.async_task",
     "Task": "api.task",
     "Hardwon": "api.client",

@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from hardwon.api.task import POLL_SECONDS, Task
+from hardwon.api.task import Task
 from hardwon.api.task_view import TaskView
 from hardwon.model.tasks import TaskRecord
 
@@ -63,7 +63,7 @@ class AsyncTask(TaskView):
         while not await asyncio.to_thread(
             self._task._is_approved, name, question, may_wait=time.monotonic() < deadline
         ):
-            await asyncio.sleep(POLL_SECONDS)
+            await asyncio.sleep(self._task._desk.pause)
 
     async def effect(
         self,
@@ -78,7 +78,7 @@ class AsyncTask(TaskView):
                 if step == "recover" and recover:
                     await asyncio.to_thread(run.recovered, await _outcome(recover(run.idempotency_key)))
                 else:
-                    await asyncio.sleep(POLL_SECONDS)
+                    await asyncio.sleep(self._task._desk.pause)
             if step == "run":
                 try:
                     result = await _outcome(action(run.idempotency_key))

@@ -11,7 +11,8 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
 
 from hardwon.api.desks import LocalDesk
-from hardwon.api.session import Session
+from hardwon.api.fields import Content, Fields, checked_note
+from hardwon.api.session import LocalSession, Session
 from hardwon.api.tasks import Tasks
 from hardwon.api.views import Brief, Memory
 from hardwon.home import presence
@@ -32,36 +33,6 @@ if TYPE_CHECKING:
     from langgraph.checkpoint.serde.base import SerializerProtocol
 
     from hardwon.api.checkpointer import Checkpointer
-
-
-class Content(TypedDict, total=False):
-    """What `edit` can change."""
-
-    title: str
-    key: str
-    files: Sequence[str]
-    sources: Sequence[str]
-    depends: Sequence[str]
-    revisit: str
-    check: str
-    expires: str
-    language: str
-    sensitivity: str
-    intent: str
-    alternatives: Sequence[str]
-    tradeoffs: Sequence[str]
-    outcome: str
-    based_on: str
-    steps: Sequence[str]
-    commands: Sequence[str]
-
-
-class Fields(Content, total=False):
-    kind: str
-    scope: str
-    personal: bool
-    pinned: bool
-    untrusted: bool
 
 
 def open(path: str | os.PathLike[str] = ".", *, actor: Literal["agent", "user"] = "agent") -> Hardwon:  # noqa: A001
@@ -93,7 +64,7 @@ class Hardwon:
     def remember(self, text: str, **fields: Unpack[Fields]) -> Memory:
         """Saves a note through the gate. Look at the `status` of what comes back."""
         with self._here() as here:
-            return Memory(remember.remember(here, _note(text, dict(fields), Fields)).to_json())
+            return Memory(remember.remember(here, checked_note(text, dict(fields), Fields)).to_json())
 
     def recall(
         self,
@@ -143,7 +114,7 @@ class Hardwon:
     def edit(self, memory: str, text: str = "", **fields: Unpack[Content]) -> Memory:
         """Makes the next version, which passes the gate again."""
         with self._here() as here:
-            return Memory(remember.edit(here, memory, _note(text, dict(fields), Content)).to_json())
+            return Memory(remember.edit(here, memory, checked_note(text, dict(fields), Content)).to_json())
 
     def history(self, memory: str) -> builtins.list[dict[str, Any]]:
         with self._here() as here:
@@ -184,7 +155,7 @@ class Hardwon:
 
     def session(self, name: str = "") -> Session:
         """For an agent of your own to report what it does. The same name is the same session."""
-        return Session(self._here, name)
+        return LocalSession(self._here, name, self._folder)
 
     def checkpointer(self, *, serde: SerializerProtocol | None = None) -> Checkpointer:
         """A LangGraph checkpoint saver, which lasts until this is closed."""
@@ -211,7 +182,3 @@ class Hardwon:
             yield arrive(self._home, self._store, self._folder, self._actor)
 
 
-def _note(text: str, fields: dict[str, Any], allowed: type) -> Note:
-    if unknown := sorted(set(fields) - set(allowed.__annotations__)):
-        raise TypeError(f"unexpected keyword argument '{unknown[0]}'")
-    return Note(text, **fields)

@@ -16,6 +16,8 @@ Visit = Callable[[], AbstractContextManager[Here]]
 class Desk(Protocol):
     """Each method is the function of that name in workflows/tasks.py. Results are in exact form."""
 
+    pause: float  # seconds between two looks at something that is awaited
+
     def start(self, opening: Opening) -> TaskRecord: ...
     def find(self, task: str, revision: int | None = None) -> TaskRecord: ...
     def listed(self, ended_too: bool) -> list[TaskRecord]: ...
@@ -34,6 +36,8 @@ class Desk(Protocol):
 
 
 class LocalDesk:
+    pause = 0.05
+
     def __init__(self, visit: Visit, home: Home) -> None:
         self._visit, self._home = visit, home
 

@@ -1,7 +1,10 @@
 """For an agent of your own: it reports what it does, as a host's hooks would, and is told what they would push."""
 
 import os
+import sys
 import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 from hardwon.api.desks import Visit
@@ -9,15 +12,19 @@ from hardwon.model.diffs import diff_texts
 from hardwon.model.errors import BadInput
 from hardwon.model.events import EventType, FileChange, Observation, Origin
 from hardwon.model.ids import new_id
+from hardwon.privacy.redactor import Redactor
 from hardwon.workflows.observe import observe
 from hardwon.workspace.files import inside
+from hardwon.workspace.locate import locate
+
+_TEXTS = ("text", "command", "output")
 
 
-class Session:
+class Session(ABC):
     """Each method returns text for the model's next request, or an empty string."""
 
-    def __init__(self, visit: Visit, name: str) -> None:
-        self._visit, self.id = visit, name or new_id("p")
+    def __init__(self, name: str, folder: str) -> None:
+        self.id, self._folder = name or new_id("p"), os.path.realpath(folder)
 
     def start(self) -> str:
         return self._report("session_start")
@@ -45,13 +52,49 @@ class Session:
         self._report("session_end")
 
     def _inside(self, path: str | os.PathLike[str]) -> str:
-        with self._visit() as here:
-            return os.path.join(here.checkout.root, inside(here.checkout.root, os.fspath(path), here.folder))
+        root = locate(self._folder).root
+        return os.path.join(root, inside(root, os.fspath(path), self._folder))
 
     def _report(self, kind: EventType, **fields: Any) -> str:
-        if wrong := [name for name in ("text", "command", "output") if not isinstance(fields.get(name, ""), str)]:
+        if wrong := [name for name in _TEXTS if not isinstance(fields.get(name, ""), str)]:
             raise BadInput(f"The {wrong[0]} must be a string.", "Decode it first.")
+        return self._send(Observation(kind, Origin("python", self.id, "hook"), time.time(), self._folder, **fields))
+
+    @abstractmethod
+    def _send(self, observation: Observation) -> str: ...
+
+
+class LocalSession(Session):
+    def __init__(self, visit: Visit, name: str, folder: str) -> None:
+        super().__init__(name, folder)
+        self._visit = visit
+
+    def _send(self, observation: Observation) -> str:
         with self._visit() as here:
-            observation = Observation(kind, Origin("python", self.id, "hook"), time.time(), here.folder, **fields)
             push = observe(here.home, observation, here.checkout)
         return push.text if push else ""
+
+
+class RemoteSession(Session):
+    def __init__(self, post: Callable[[dict[str, Any]], str], name: str) -> None:
+        super().__init__(name, os.getcwd())
+        self._post = post
+
+    def _send(self, observation: Observation) -> str:
+        # The server redacts too, but only this process knows the secrets in its own environment.
+        redactor, checkout = Redactor(environment=os.environ), locate(self._folder)
+        changes = [
+            {**each._asdict(), "diff": "" if redactor.withholds(each.path) else redactor.redact(each.diff)}
+            for each in observation.changes
+        ]
+        return self._post(
+            {
+                **{name: getattr(observation, name) for name in ("type", "cwd", "exit_code", "paths")},
+                **{name: redactor.redact(getattr(observation, name)) for name in _TEXTS},
+                **{name: getattr(checkout, name) for name in ("root", "branch", "commit")},
+                "id": new_id("r", 8),
+                "session": self.id,
+                "changes": changes,
+                "platform": sys.platform if sys.platform in ("linux", "darwin", "win32") else "",
+            }
+        )

@@ -17,7 +17,6 @@ from hardwon.model.errors import ApprovalDenied, ApprovalPending, BadInput
 from hardwon.model.tasks import Change, TaskRecord
 
 Result = TypeVar("Result")
-POLL_SECONDS = 0.05
 
 
 class Task(TaskView):
@@ -85,7 +84,7 @@ class Task(TaskView):
                 if step == "recover" and recover:
                     run.recovered(recover(run.idempotency_key))
                 else:
-                    time.sleep(POLL_SECONDS)
+                    time.sleep(self._desk.pause)
             if step == "run":
                 try:
                     result = action(run.idempotency_key)
@@ -109,7 +108,7 @@ class Task(TaskView):
         """Returns once a person has approved. Raises ApprovalDenied, or ApprovalPending after `wait` seconds."""
         deadline = time.monotonic() + wait
         while not self._is_approved(name, question, may_wait=time.monotonic() < deadline):
-            time.sleep(POLL_SECONDS)
+            time.sleep(self._desk.pause)
 
     def decide(self, name: str, *, approved: bool, note: str = "") -> None:
         """Answers an approval, as this task last read it. It needs a person."""

@@ -39,6 +39,14 @@ def loads(text: str) -> Any:
     return json.loads(text, object_hook=lambda each: _DECODERS[each[_TAG]](each["value"]) if _TAG in each else each)
 
 
+def loads_checked(text: str) -> Any:
+    """For text that did not come from `dumps`."""
+    try:
+        return loads(text)
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
+        raise BadInput("A value is not JSON text, or names a type that it does not fit.", "Correct it.") from error
+
+
 def text_in(value: Any) -> str:
     """All that a search for some words should see."""
     if isinstance(value, dict):

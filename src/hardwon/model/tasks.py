@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
+from hardwon.model import exact
 from hardwon.model.errors import StoreVersion
 
 # Raise this when a field changes its meaning, and upgrade the older form in `State.from_dict`.
@@ -104,6 +105,13 @@ class TaskRecord(NamedTuple):
     edited: int  # the last revision that a worker made; effects and a person's decisions make nobody stale
     updated_at: float
     state: State
+
+    def to_wire(self) -> dict[str, Any]:
+        return {**self._asdict(), "status": self.state.status, "state": exact.dumps(self.state.to_dict())}
+
+    @classmethod
+    def from_wire(cls, data: dict[str, Any]) -> "TaskRecord":
+        return cls(**{**{name: data[name] for name in cls._fields}, "state": State.from_dict(exact.loads(data["state"]))})
 
 
 class Effect(NamedTuple):

@@ -101,7 +101,7 @@ def _is_on_topic(match: Match, similarity: float | None, meaning: Meaning | None
         return True
     if similarity is not None and meaning:
         return bool(match.terms) and similarity >= meaning.floor - (_UNRELATED if len(match.terms) > 1 else 0.05)
-    return match.coverage >= 0.4 or len(match.terms) >= (2 if match.coverage >= 0.25 else 4)
+    return match.coverage >= 0.45 or len(match.terms) >= (2 if match.coverage >= 0.25 else 4)
 
 
 def _reasons(exact: str | None, bm25: float | None, match: Match, similarity: float | None) -> dict[str, object]:

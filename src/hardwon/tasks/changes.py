@@ -32,9 +32,10 @@ def first_state(opening: Opening) -> State:
 
 def check_is_a_worker_s(change: Change) -> None:
     """A worker cannot write a person's decision, nor an effect's outcome."""
-    if sorted(change.fields) != sorted(_FROM_A_WORKER.get(change.type, "").split()) or not change.fields:
+    has_a_name = isinstance(change.fields.get("name", ""), str)
+    if set(change.fields) != set(_FROM_A_WORKER.get(change.type, "").split()) or not (change.fields and has_a_name):
         forms = "; ".join(f"{kind}: {fields}" for kind, fields in _FROM_A_WORKER.items())
-        raise BadInput("That is not a change that a worker can make.", f"The types and their fields are {forms}.")
+        raise BadInput("That is not a change that a worker can make.", f"A name is a string, and the forms are {forms}.")
 
 
 def applied(state: State | None, change: Change) -> State:

@@ -43,8 +43,8 @@ def idempotency_key(store: Store, task: TaskRecord, key: str) -> str:
 
 def claim(home: Home, store: Store, name: str, key: str, worker: str, lease: float, actor: Actor) -> Effect:
     """The effect as it then stands; it is this worker's to run if it bears its name. Claiming again renews a lease."""
-    if not isinstance(key, str) or not key:
-        raise BadInput("An effect's key must be some text.", "Correct the call.")
+    if not isinstance(key, str) or not 0 < len(key) <= 200:
+        raise BadInput("An effect's key must be some text, of at most 200 characters.", "Correct the call.")
     until = time.time() + lease if lease else 0.0
     with store.transaction():
         task = ledger.load(store, name)

@@ -1,0 +1,137 @@
+"""`hardwon.connect`, and what it returns."""
+
+from __future__ import annotations
+
+import builtins
+import os
+import warnings
+from collections.abc import Sequence
+from typing import Any, Literal, Self, Unpack
+from urllib.parse import quote, urlencode
+
+from hardwon.api.fields import Content, Fields, checked_note
+from hardwon.api.remote_desk import RemoteDesk
+from hardwon.api.session import RemoteSession
+from hardwon.api.tasks import Tasks
+from hardwon.api.views import Brief, Memory
+from hardwon.model.errors import BadInput
+from hardwon.model.notes import Note
+from hardwon.remote.client import Client
+from hardwon.workspace.locate import locate, remotes_of
+
+
+def connect(url: str, token: str, *, repository: str = "", lease: float = 30.0) -> Team:
+    """A repository's memory on a team server. `repository` is its remote, by default that of the current checkout."""
+    return Team(url, token, repository=repository, lease=lease)
+
+
+class Team:
+    """The methods of `Hardwon` that need no checkout. Authority comes from the token's role."""
+
+    def __init__(self, url: str, token: str, *, repository: str = "", lease: float = 30.0) -> None:
+        self._client, self._checkout = Client(url, token), locate(os.getcwd())
+        if not (remote := repository or next(iter(remotes_of(self._checkout)), "")):
+            raise BadInput("This folder has no git remote to name its repository by.", 'Pass repository="host/owner/name".')
+        self._base = f"/v1/repositories/{self._client.request('POST', '/v1/repositories', {'remote': remote})['id']}"
+        self._branch = "" if repository else self._checkout.branch
+        self.tasks = Tasks(RemoteDesk(self._client, self._base, lease))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """No connection is held between calls."""
+
+    def upkeep(self) -> None:
+        """The server does its own."""
+
+    def remember(self, text: str, **fields: Unpack[Fields]) -> Memory:
+        return Memory(self._post("/memories", self._given(checked_note(text, dict(fields), Fields))))
+
+    def recall(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        kind: str | Sequence[str] = (),
+        scope: str = "",
+        language: str = "",
+        source: str = "",
+        since: str = "",
+        until: str = "",
+    ) -> builtins.list[Memory]:
+        filters = {"kind": kind, "scope": scope, "language": language, "source": source, "since": since, "until": until}
+        answer = self._post("/recall", {"query": query, "limit": limit, "branch": self._branch, **filters})
+        if answer["missing"]:
+            warnings.warn(f"Only words were searched. {answer['missing']}", stacklevel=2)
+        return [*map(Memory, answer["hits"])]
+
+    def brief(self, task: str = "", *, budget: int = 600) -> Brief:
+        return Brief(**self._post("/brief", {"task": task, "budget": budget, "branch": self._branch}))
+
+    def why(self, target: str, *, limit: int = 10) -> builtins.list[Memory]:
+        return [*map(Memory, self._post("/why", {"target": target, "limit": limit, "branch": self._branch})["hits"])]
+
+    def show(self, memory: str) -> Memory:
+        return Memory(self._about("GET", memory))
+
+    def list(self, *, every_status: bool = False) -> builtins.list[Memory]:
+        found, after = [], ""
+        while after is not None:
+            query = urlencode({"every_status": every_status, "branch": self._branch, "after": after})
+            page = self._client.request("GET", f"{self._base}/memories?{query}")
+            found, after = [*found, *map(Memory, page["memories"])], page["next"]
+        return found
+
+    def edit(self, memory: str, text: str = "", **fields: Unpack[Content]) -> Memory:
+        return Memory(self._about("PATCH", memory, body=self._given(checked_note(text, dict(fields), Content))))
+
+    def history(self, memory: str) -> builtins.list[dict[str, Any]]:
+        return [*self._about("GET", memory, "/history")["versions"]]
+
+    def rollback(self, memory: str, version: int) -> Memory:
+        return Memory(self._about("POST", memory, "/rollback", {"version": version}))
+
+    def feedback(self, memory: str, verdict: Literal["helpful", "wrong", "lucky"]) -> Memory:
+        return Memory(self._about("POST", memory, "/feedback", {"verdict": verdict}))
+
+    def approve(self, memory: str) -> Memory:
+        return Memory(self._about("POST", memory, "/approve"))
+
+    def reject(self, memory: str) -> Memory:
+        return Memory(self._about("POST", memory, "/reject"))
+
+    def forget(
+        self,
+        id: str = "",  # noqa: A002
+        *,
+        session: str = "",
+        repository: bool = False,
+        person: str = "",
+        matching: str = "",
+        dry_run: bool = False,
+    ) -> dict[str, Any]:
+        if (person or matching) and not (id or session or repository):
+            return dict(self._client.request("POST", "/v1/erasures", {"person": person, "matching": matching, "dry_run": dry_run}))
+        if person or matching:
+            raise BadInput("Say one thing to forget.", "Give an id, a session, the repository, a person or some text.")
+        return dict(self._post("/erasures", {"id": id, "session": session, "repository": repository, "dry_run": dry_run}))
+
+    def session(self, name: str = "") -> RemoteSession:
+        return RemoteSession(lambda report: str(self._post("/events", report)["text"]), name)
+
+    def _post(self, path: str, body: Any) -> Any:
+        return self._client.request("POST", self._base + path, body)
+
+    def _about(self, method: str, memory: str, path: str = "", body: Any = None) -> Any:
+        return self._client.request(method, f"{self._base}/memories/{quote(memory or '-', safe='')}{path}", body)
+
+    def _given(self, note: Note) -> dict[str, Any]:
+        """The fields that were set. As for a local store, one string stands for a list of one."""
+        note = note._replace(scope=f"branch:{self._branch}") if note.scope == "branch" and self._branch else note
+        defaults = Note._field_defaults
+        given = {name: value for name, value in note._asdict().items() if value is not None and value != defaults.get(name)}
+        return {name: [value] if defaults.get(name) == () and isinstance(value, str) else value for name, value in given.items()}

@@ -1,0 +1,161 @@
+"""Tasks and their effects. They hold exact values, unredacted, so even reading them takes the role agent.
+
+A value travels as JSON text. What JSON cannot hold, such as a tuple or a date, is `{"$": TYPE, "value": ...}`.
+"""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+from pydantic import Field
+
+from hardwon.model import exact
+from hardwon.model.errors import BadInput, NotFound
+from hardwon.model.tasks import Change, Opening
+from hardwon.server.access import Agent, RepositoryId, Reviewer
+from hardwon.server.forms import Form, Json
+from hardwon.workflows import tasks
+
+router = APIRouter(prefix="/repositories/{repository}/tasks", tags=["tasks"])
+
+Number = Annotated[int, Field(ge=0, lt=2**31)]
+Worker = Annotated[str, Field(pattern=r"^[0-9a-f]{16,64}$", description="Random, and new for each attempt.")]
+
+
+class Start(Form):
+    objective: str
+    key: str = Field("", description="The same key is the same task.")
+    plan: list[str] = []
+    criteria: list[str] = []
+    constraints: list[str] = []
+    data: str = Field("null", description="JSON text.")
+    data_version: Number = 1
+
+
+class Fork(Form):
+    revision: Number
+    key: str = ""
+
+
+class TaskChange(Form):
+    type: str = Field(examples=["completed"])
+    fields: str = Field(description="JSON text.", examples=['{"step": "fetch"}'])
+    seen: Number | None = Field(None, description="The revision that you last read.")
+    message: str | None = Field(None, description="The id of the message that brought it, in place of `seen`.")
+    sequence: int | None = None
+
+
+class Decision(Form):
+    approval: str
+    question: str = Field(description="As you read it.")
+    approved: bool
+    note: str = ""
+
+
+class OfEffect(Form):
+    key: str = Field(min_length=1, max_length=200)
+
+
+class Claim(OfEffect):
+    worker: Worker
+    lease: float = Field(30, ge=0.1, le=3600, description="Seconds. Claim again in time, or the effect is in doubt.")
+
+
+class Outcome(OfEffect):
+    worker: Worker
+    status: Literal["done", "failed", "in_doubt"]
+    detail: str = Field(description="The result as JSON text, or what went wrong.")
+
+
+class Settlement(OfEffect):
+    result: str | None = Field(description="JSON text, or null if it did not happen.")
+    attempt: Number | None = None
+
+
+@router.post("")
+def start_task(repository: RepositoryId, form: Start, visitor: Agent) -> Json:
+    opening = Opening(**{**form.model_dump(), "data": exact.loads_checked(form.data)})
+    with visitor.here(repository) as here:
+        return tasks.start(here, opening).to_wire()
+
+
+@router.get("")
+def list_tasks(
+    repository: RepositoryId,
+    visitor: Agent,
+    ended_too: bool = False,
+    named: Annotated[str, Query(description="Only the one with this id or key.")] = "",
+) -> Json:
+    with visitor.here(repository) as here:
+        try:
+            return {"tasks": [each.to_wire() for each in ([tasks.find(here, named)] if named else tasks.listed(here, ended_too))]}
+        except NotFound:
+            return {"tasks": []}
+
+
+@router.get("/{task}")
+def show_task(repository: RepositoryId, task: str, visitor: Agent, revision: int | None = None) -> Json:
+    with visitor.here(repository) as here:
+        return tasks.find(here, task, revision).to_wire()
+
+
+@router.post("/{task}/forks")
+def fork_task(repository: RepositoryId, task: str, form: Fork, visitor: Agent) -> Json:
+    with visitor.here(repository) as here:
+        return tasks.fork(here, task, form.revision, form.key).to_wire()
+
+
+@router.post("/{task}/changes")
+def change_task(repository: RepositoryId, task: str, form: TaskChange, visitor: Agent) -> Json:
+    if not isinstance(fields := exact.loads_checked(form.fields), dict):
+        raise BadInput("`fields` is not a JSON object.", "Correct the request.")
+    with visitor.here(repository) as here:
+        return tasks.change(here, task, Change(form.type, fields, form.sequence), form.seen, form.message).to_wire()
+
+
+@router.get("/{task}/events")
+def list_task_events(repository: RepositoryId, task: str, visitor: Agent) -> Json:
+    with visitor.here(repository) as here:
+        return {"events": list(map(exact.dumps, tasks.history(here, task)))}
+
+
+@router.get("/{task}/results/{reference}")
+def show_result(repository: RepositoryId, task: str, reference: str, visitor: Agent) -> Json:
+    with visitor.here(repository) as here:
+        return {"value": tasks.result(here, task, reference)}
+
+
+@router.post("/{task}/decisions")
+def decide_approval(repository: RepositoryId, task: str, form: Decision, visitor: Reviewer) -> Json:
+    with visitor.here(repository) as here:
+        return tasks.decide(here, task, form.approval, form.question, form.approved, form.note).to_wire()
+
+
+@router.get("/{task}/effects")
+def list_effects(repository: RepositoryId, task: str, visitor: Agent) -> Json:
+    with visitor.here(repository) as here:
+        return {"effects": [each._replace(claim="")._asdict() for each in tasks.effects_of(here, task)]}
+
+
+@router.post("/{task}/effects/claims")
+def claim_effect(repository: RepositoryId, task: str, form: Claim, visitor: Agent) -> Json:
+    """Run it only if it comes back as running with your `worker` as its `claim`."""
+    with visitor.here(repository) as here:
+        effect, key = tasks.claim(here, task, form.key, form.worker, form.lease)
+    # Another worker's name would let the caller report in its place.
+    return {"effect": {**effect._asdict(), "claim": form.worker * (effect.claim == form.worker)}, "idempotency_key": key}
+
+
+@router.post("/{task}/effects/outcomes")
+def record_effect(repository: RepositoryId, task: str, form: Outcome, visitor: Agent) -> Json:
+    detail = exact.dumps(exact.loads_checked(form.detail)) if form.status == "done" else form.detail[:1000]
+    with visitor.here(repository) as here:
+        tasks.record(here, task, form.key, form.worker, form.status, detail)
+    return {}
+
+
+@router.post("/{task}/effects/settlements")
+def settle_effect(repository: RepositoryId, task: str, form: Settlement, visitor: Agent) -> Json:
+    result = None if form.result is None else exact.dumps(exact.loads_checked(form.result))
+    with visitor.here(repository) as here:
+        tasks.settle(here, task, form.key, result, form.attempt)
+    return {}
