@@ -23,7 +23,7 @@ _OURS = [
     each.name for each in pkgutil.walk_packages(hardwon.__path__, "hardwon.") if not each.name.startswith(_NEED_EXTRAS)
 ]
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload([*_OURS, "rich.console", "rich.text", "pkgutil", "tempfile"])
+FORKS.set_forkserver_preload([*_OURS, "rich.console", "rich.text", "pkgutil", "tempfile", "pytest"])
 
 
 def run_forked(argv, folder, environment, stdin):

@@ -5,9 +5,9 @@ __version__ = "0.1.0"
 TYPE_CHECKING = False  # importing `typing` for this would slow every hook
 if TYPE_CHECKING:
     from hardwon.api.async_task import AsyncTask
-    from hardwon.api.team import Team, connect
     from hardwon.api.client import Hardwon, open  # noqa: A004
     from hardwon.api.task import Task
+    from hardwon.api.team import Team, connect
     from hardwon.api.views import Brief, Memory
     from hardwon.model.errors import (
         ApprovalDenied,
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
         StoreError,
     )
 
-__all__ = ["Team", "connect", 
+__all__ = [
     "ApprovalDenied",
     "ApprovalPending",
     "AsyncTask",
@@ -36,9 +36,13 @@ __all__ = ["Team", "connect",
     "StaleRevision",
     "StoreError",
     "Task",
+    "Team",
+    "connect",
     "open",
 ]
-_HOMES = {"Team": "api.team", "connect": "api.team", 
+_HOMES = {
+    "Team": "api.team",
+    "connect": "api.team",
     "AsyncTask": "api.async_task",
     "Task": "api.task",
     "Hardwon": "api.client",

@@ -28,7 +28,9 @@ def test_the_python_examples_run(repo, monkeypatch, capsys, page):
 
 def test_the_examples_of_saving_and_searching_run(user):
     repo = user.repo(files={"cart.py": "def total(): ...\n", "requirements.txt": "psycopg==3.2.1\n"})
-    lines = [line for page in ("memories.md", "recall.md") for line in blocks(TOP / "docs" / page, "sh")[0].splitlines()]
+    lines = [
+        line for page in ("memories.md", "recall.md") for line in blocks(TOP / "docs" / page, "sh")[0].splitlines()
+    ]
     for line in lines:
         repo.hardwon(*shlex.split(line, comments=True)[1:])
     assert len(repo.memories()) == sum("remember" in line for line in lines) > 0

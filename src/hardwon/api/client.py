@@ -8,7 +8,7 @@ import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from hardwon.api.desks import LocalDesk
 from hardwon.api.fields import Content, Fields, checked_note
@@ -18,7 +18,6 @@ from hardwon.api.views import Brief, Memory
 from hardwon.home import presence
 from hardwon.home.folders import find_home
 from hardwon.model.errors import BadInput, HardwonError, ModelMissing
-from hardwon.model.notes import Note
 from hardwon.store.graphs import Graphs
 from hardwon.store.opening import open_store
 from hardwon.upkeep import chores, embedding
@@ -180,5 +179,3 @@ class Hardwon:
             if not self._is_open:
                 raise BadInput("This memory has been closed.", "Call hardwon.open again.")
             yield arrive(self._home, self._store, self._folder, self._actor)
-
-

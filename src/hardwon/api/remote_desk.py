@@ -36,7 +36,9 @@ class RemoteDesk:
         return TaskRecord.from_wire(found[0])
 
     def listed(self, ended_too: bool) -> list[TaskRecord]:
-        return list(map(TaskRecord.from_wire, self._client.request("GET", f"{self._base}?ended_too={ended_too}")["tasks"]))
+        return list(
+            map(TaskRecord.from_wire, self._client.request("GET", f"{self._base}?ended_too={ended_too}")["tasks"])
+        )
 
     def fork(self, task: str, revision: int, key: str) -> TaskRecord:
         return TaskRecord.from_wire(self._ask("POST", task, "/forks", {"revision": revision, "key": key}))
@@ -67,10 +69,13 @@ class RemoteDesk:
     def record(self, task: str, key: str, worker: str, status: EffectStatus, detail: str) -> None:
         with self._renewing:  # a renewal that came after the outcome could claim the effect anew
             self._running.pop(worker, None)
-        self._insist("POST", task, "/effects/outcomes", {"key": key, "worker": worker, "status": status, "detail": detail})
+        self._insist(
+            "POST", task, "/effects/outcomes", {"key": key, "worker": worker, "status": status, "detail": detail}
+        )
 
     def settle(self, task: str, key: str, result: str | None, attempt: int | None = None) -> None:
-        self._insist("POST", task, "/effects/settlements", {"key": key, "result": result, "attempt": attempt})
+        body = {"key": key, "happened": result is not None, "result": result, "attempt": attempt}
+        self._insist("POST", task, "/effects/settlements", body)
 
     @contextmanager
     def alive(self) -> Iterator[str]:

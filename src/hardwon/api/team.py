@@ -31,7 +31,9 @@ class Team:
     def __init__(self, url: str, token: str, *, repository: str = "", lease: float = 30.0) -> None:
         self._client, self._checkout = Client(url, token), locate(os.getcwd())
         if not (remote := repository or next(iter(remotes_of(self._checkout)), "")):
-            raise BadInput("This folder has no git remote to name its repository by.", 'Pass repository="host/owner/name".')
+            raise BadInput(
+                "This folder has no git remote to name its repository by.", 'Pass repository="host/owner/name".'
+            )
         self._base = f"/v1/repositories/{self._client.request('POST', '/v1/repositories', {'remote': remote})['id']}"
         self._branch = "" if repository else self._checkout.branch
         self.tasks = Tasks(RemoteDesk(self._client, self._base, lease))
@@ -79,7 +81,8 @@ class Team:
         return Memory(self._about("GET", memory))
 
     def list(self, *, every_status: bool = False) -> builtins.list[Memory]:
-        found, after = [], ""
+        found: builtins.list[Memory] = []
+        after = ""
         while after is not None:
             query = urlencode({"every_status": every_status, "branch": self._branch, "after": after})
             page = self._client.request("GET", f"{self._base}/memories?{query}")
@@ -115,10 +118,16 @@ class Team:
         dry_run: bool = False,
     ) -> dict[str, Any]:
         if (person or matching) and not (id or session or repository):
-            return dict(self._client.request("POST", "/v1/erasures", {"person": person, "matching": matching, "dry_run": dry_run}))
+            return dict(
+                self._client.request(
+                    "POST", "/v1/erasures", {"person": person, "matching": matching, "dry_run": dry_run}
+                )
+            )
         if person or matching:
             raise BadInput("Say one thing to forget.", "Give an id, a session, the repository, a person or some text.")
-        return dict(self._post("/erasures", {"id": id, "session": session, "repository": repository, "dry_run": dry_run}))
+        return dict(
+            self._post("/erasures", {"id": id, "session": session, "repository": repository, "dry_run": dry_run})
+        )
 
     def session(self, name: str = "") -> RemoteSession:
         return RemoteSession(lambda report: str(self._post("/events", report)["text"]), name)
@@ -133,5 +142,10 @@ class Team:
         """The fields that were set. As for a local store, one string stands for a list of one."""
         note = note._replace(scope=f"branch:{self._branch}") if note.scope == "branch" and self._branch else note
         defaults = Note._field_defaults
-        given = {name: value for name, value in note._asdict().items() if value is not None and value != defaults.get(name)}
-        return {name: [value] if defaults.get(name) == () and isinstance(value, str) else value for name, value in given.items()}
+        given = {
+            name: value for name, value in note._asdict().items() if value is not None and value != defaults.get(name)
+        }
+        return {
+            name: [value] if defaults.get(name) == () and isinstance(value, str) else value
+            for name, value in given.items()
+        }

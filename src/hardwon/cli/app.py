@@ -29,7 +29,9 @@ from hardwon.cli.sections import Sectioned
 from hardwon.model.errors import HardwonError
 from hardwon.privacy.text import readable
 
-app = typer.Typer(cls=Sectioned, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    cls=Sectioned, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 
 app.command(context_settings={"allow_interspersed_args": False})(runs.run)
 for _command in (

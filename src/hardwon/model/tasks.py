@@ -111,7 +111,9 @@ class TaskRecord(NamedTuple):
 
     @classmethod
     def from_wire(cls, data: dict[str, Any]) -> "TaskRecord":
-        return cls(**{**{name: data[name] for name in cls._fields}, "state": State.from_dict(exact.loads(data["state"]))})
+        return cls(
+            **{**{name: data[name] for name in cls._fields}, "state": State.from_dict(exact.loads(data["state"]))}
+        )
 
 
 class Effect(NamedTuple):

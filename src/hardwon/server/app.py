@@ -5,7 +5,19 @@ from fastapi import FastAPI
 from hardwon import __version__
 from hardwon.server.limits import SizeLimit
 from hardwon.server.refusals import DOCUMENTED, explain_errors
-from hardwon.server.routes import audit, erasures, events, health, mcp, memories, recall, repositories, review, tokens
+from hardwon.server.routes import (
+    audit,
+    erasures,
+    events,
+    health,
+    mcp,
+    memories,
+    recall,
+    repositories,
+    review,
+    tasks,
+    tokens,
+)
 from hardwon.server.service import Service
 from hardwon.server.telemetry import Observed
 
@@ -15,6 +27,7 @@ ROUTERS = (
     memories.router,
     recall.router,
     review.router,
+    tasks.router,
     erasures.router,
     audit.router,
     tokens.router,

@@ -35,7 +35,9 @@ def check_is_a_worker_s(change: Change) -> None:
     has_a_name = isinstance(change.fields.get("name", ""), str)
     if set(change.fields) != set(_FROM_A_WORKER.get(change.type, "").split()) or not (change.fields and has_a_name):
         forms = "; ".join(f"{kind}: {fields}" for kind, fields in _FROM_A_WORKER.items())
-        raise BadInput("That is not a change that a worker can make.", f"A name is a string, and the forms are {forms}.")
+        raise BadInput(
+            "That is not a change that a worker can make.", f"A name is a string, and the forms are {forms}."
+        )
 
 
 def applied(state: State | None, change: Change) -> State:

@@ -18,7 +18,9 @@ from hardwon.workflows import tasks
 router = APIRouter(prefix="/repositories/{repository}/tasks", tags=["tasks"])
 
 Number = Annotated[int, Field(ge=0, lt=2**31)]
-Worker = Annotated[str, Field(pattern=r"^[0-9a-f]{16,64}$", description="Random, and new for each attempt.")]
+Worker = Annotated[
+    str, Field(pattern=r"^[0-9a-f]{16,64}$", description="Random, for one attempt.", examples=["ab" * 8])
+]
 
 
 class Start(Form):
@@ -63,11 +65,12 @@ class Claim(OfEffect):
 class Outcome(OfEffect):
     worker: Worker
     status: Literal["done", "failed", "in_doubt"]
-    detail: str = Field(description="The result as JSON text, or what went wrong.")
+    detail: str = Field(description="The result as JSON text, or what went wrong.", examples=["7"])
 
 
 class Settlement(OfEffect):
-    result: str | None = Field(description="JSON text, or null if it did not happen.")
+    result: str | None = Field(None, description="JSON text, if it happened.")
+    happened: bool
     attempt: Number | None = None
 
 
@@ -87,7 +90,11 @@ def list_tasks(
 ) -> Json:
     with visitor.here(repository) as here:
         try:
-            return {"tasks": [each.to_wire() for each in ([tasks.find(here, named)] if named else tasks.listed(here, ended_too))]}
+            return {
+                "tasks": [
+                    each.to_wire() for each in ([tasks.find(here, named)] if named else tasks.listed(here, ended_too))
+                ]
+            }
         except NotFound:
             return {"tasks": []}
 
@@ -142,7 +149,10 @@ def claim_effect(repository: RepositoryId, task: str, form: Claim, visitor: Agen
     with visitor.here(repository) as here:
         effect, key = tasks.claim(here, task, form.key, form.worker, form.lease)
     # Another worker's name would let the caller report in its place.
-    return {"effect": {**effect._asdict(), "claim": form.worker * (effect.claim == form.worker)}, "idempotency_key": key}
+    return {
+        "effect": {**effect._asdict(), "claim": form.worker * (effect.claim == form.worker)},
+        "idempotency_key": key,
+    }
 
 
 @router.post("/{task}/effects/outcomes")
@@ -155,7 +165,7 @@ def record_effect(repository: RepositoryId, task: str, form: Outcome, visitor: A
 
 @router.post("/{task}/effects/settlements")
 def settle_effect(repository: RepositoryId, task: str, form: Settlement, visitor: Agent) -> Json:
-    result = None if form.result is None else exact.dumps(exact.loads_checked(form.result))
+    result = exact.dumps(exact.loads_checked(form.result or "null")) if form.happened else None
     with visitor.here(repository) as here:
         tasks.settle(here, task, form.key, result, form.attempt)
     return {}
