@@ -16,7 +16,8 @@ from hardwon.store.postgres.postings import weights_of
 from synthetic import Sentences, vector_maker
 
 _NEW = """SET search_path = hardwon, public; SET maintenance_work_mem = '512MB'; SET work_mem = '128MB';
-          CREATE TEMP TABLE new (number bigint, id text, title text, text text, weights json, length int, vector halfvec)"""
+          CREATE TEMP TABLE new (
+              number bigint, id text, title text, text text, weights json, length int, vector halfvec)"""
 # Each new memory is the first one's rows, under its own number and words.
 _CLONE = """
     INSERT INTO memories SELECT clone.* FROM memories m, new n,

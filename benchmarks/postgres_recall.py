@@ -1,15 +1,13 @@
 """How recall on PostgreSQL grows from 10,000 memories to 100,000, and how much of an exact scan the index finds.
 
-Usage: python tests/services.py python benchmarks/postgres_recall.py, with HARDWON_TEST_PROGRAMS=$(scripts/setup-services)
+Usage: HARDWON_TEST_PROGRAMS=$(scripts/setup-services) python benchmarks/postgres_recall.py
 """
 
 import os
-import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from pathlib import Path
 from statistics import mean, quantiles
 
 from hardwon.home import presence
@@ -21,10 +19,8 @@ from hardwon.store.search import Where
 from hardwon.workflows import search
 from hardwon.workflows.here import Here
 from postgres_bulk import fill
+from replicas import scratch_postgres
 from synthetic import Sentences
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from service_fixtures import scratch_database
 
 SIZES, TENANT, CLIENTS = (10_000, 100_000), "bench", 32
 
@@ -72,7 +68,7 @@ def main() -> None:
         os.environ["HARDWON_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
         filled = []
         for size in SIZES:
-            url = stack.enter_context(scratch_database())
+            url = stack.enter_context(scratch_postgres())[0].url
             database = stack.enter_context(Database(url, patience=120, environment={}))
             filled.append((database, fill(url, TENANT, size)))
         measure(filled)

@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections.abc import Callable
 from itertools import accumulate
 
 from hardwon.govern.records import record
@@ -47,7 +48,7 @@ def fill_with_memories(folder: str, count: int, *, with_vectors: bool) -> None:
                         vectors.save(store, memory, here.settings.embedding_model, vector())
 
 
-def vector_maker(sentences: Sentences, model: str):
+def vector_maker(sentences: Sentences, model: str) -> Callable[[], bytes]:
     import numpy as np
 
     from hardwon.embedding.encoder import encoder_for

@@ -95,6 +95,6 @@ class Bucket:
             yield
         except (BotoCoreError, ClientError) as error:
             reason = error.response["Error"].get("Code") if isinstance(error, ClientError) else type(error).__name__
-            if reason != unless:
+            if not unless or reason != unless:
                 remedy = "Check HARDWON_S3_URL and its credentials, then try again."
                 raise StoreUnwritable(f"The bucket {self.name} cannot be used ({reason}).", remedy) from error
