@@ -48,8 +48,8 @@ app.add_typer(review.app, name="review")
 app.add_typer(handoffs.snapshot, name="snapshot")
 app.add_typer(tasks.app, name="task")
 app.add_typer(custody.audit, name="audit")
-for _command in (server_storage.archive_audit, server_storage.verify_audit, server_storage.rewrap_keys):
-    server.app.command()(_command)
+for _of_the_server in (server_storage.archive_audit, server_storage.verify_audit, server_storage.rewrap_keys):
+    server.app.command()(_of_the_server)
 app.add_typer(server.app, name="server")
 
 
