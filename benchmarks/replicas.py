@@ -48,7 +48,8 @@ class Replica:
         self._command = [sys.executable, "-m", "hardwon", "server", "run", "--port", str(port)]
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("HARDWON_")}
         options = {"HARDWON_DATABASE_URL": database_url, "HARDWON_REQUESTS_A_MINUTE": str(10**7)}
-        self._environment = {**inherited, **options, **environment}
+        self._scratch = tempfile.TemporaryDirectory()  # one that is killed cannot tidy up
+        self._environment = {**inherited, **options, "TMPDIR": self._scratch.name, **environment}
 
     def __enter__(self) -> "Replica":
         self.start()
@@ -57,6 +58,7 @@ class Replica:
     def __exit__(self, *_: object) -> None:
         self.kill()
         self._log.close()
+        self._scratch.cleanup()
 
     def start(self) -> None:
         self._process = subprocess.Popen(self._command, env=self._environment, stderr=self._log)

@@ -219,3 +219,12 @@ def test_mcp_tools_run_under_each_callers_own_token(team, mode):
     (found, saved), (nothing, refused) = asyncio.run(both())
     assert (mine in found, "pending" in saved) == (True, True)
     assert (mine in nothing, "needs the role agent" in refused) == (False, True)
+
+
+def test_hidden_memories_do_not_crowd_out_one_that_can_be_shown(team, monkeypatch):
+    monkeypatch.setattr("hardwon.recall.hybrid._FEWEST_CANDIDATES", 1)
+    owner, other = team.member("agent", "asha"), team.member("agent", "ravi")
+    for word in ("one", "two", "three"):
+        owner.remember(f"Gateway gateway {word}.", personal=True)
+    note = other.remember("The gateway sits behind a rather old balancer in the basement.")
+    assert other.recall("gateway", limit=1) == [note["id"]]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -29,7 +31,8 @@ Tenant = Annotated[str, Option(help="The team whose memory it is.")]
 @app.command(context_settings={"auto_envvar_prefix": "HARDWON"})
 def run(
     database_url: DatabaseUrl,
-    port: Annotated[int, Option(min=1, max=65535)] = 8750,
+    # Kubernetes sets HARDWON_PORT to an address, for a service of that name.
+    port: Annotated[int, Option(min=1, max=65535, allow_from_autoenv=False)] = 8750,
     host: Annotated[str, Option(help="Any but loopback needs TLS, or --behind-proxy.")] = "127.0.0.1",
     tls_certificate: Annotated[str | None, Option(metavar="PEM")] = None,
     tls_key: Annotated[str | None, Option(metavar="PEM")] = None,
@@ -58,6 +61,8 @@ def run(
     provider = oidc.Provider(oidc_issuer, oidc_audience, oidc_tenant, *claims) if oidc_issuer else None
     allowed = limits.Limits(request_bytes, requests_a_minute)
     telemetry.log_to_standard_error()
+    # Uvicorn raises the signal again once it has finished, which would skip the tidying below.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with opened_database(database_url) as database, service.service_of(database, allowed, config, provider) as replica:
         server, listener = serving.server_for(replica, tls_certificate, tls_key), serving.listen(host, port)
         telemetry.log("listening", host=host, port=port, tls=bool(tls_certificate))

@@ -16,6 +16,7 @@ _MOST_CITED_EPISODES = 20
 
 def draft_memory(episodes: Sequence[Episode]) -> Memory:
     """`episodes` are oldest first. The best graded one speaks for them all, and the others raise the confidence."""
+    episodes = [episode for episode in episodes if not episode.hearsay] or episodes
     best = min(episodes, key=lambda episode: GRADES.index(episode.grade))
     sound = [episode for episode in episodes if episode.grade != "suspect"] or [best]
     confirmations = max(len({episode.session for episode in sound if not episode.prompted}), 1)

@@ -59,7 +59,8 @@ def refusal(error: HardwonError, status: int = 0) -> JSONResponse:
 
 def explain_errors(app: FastAPI) -> None:
     @app.exception_handler(HardwonError)
-    async def ours(_: Request, error: HardwonError) -> JSONResponse:
+    async def ours(request: Request, error: HardwonError) -> JSONResponse:
+        request.state.refused = error.code
         return refusal(error)
 
     @app.exception_handler(RequestValidationError)

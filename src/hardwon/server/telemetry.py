@@ -78,7 +78,8 @@ class Observed:
         REQUESTS.labels(operation, status).inc()
         SECONDS.labels(operation).observe(seconds)
         if operation not in _PROBES or status != 200:
-            caller = scope.get("state", {}).get("caller")
-            who = {"tenant": caller.tenant, "role": caller.role} if caller else {}
-            log("request", error=bug, id=request, operation=operation, status=status, ms=round(seconds * 1000), **who)
+            state = scope.get("state", {})
+            more = {"tenant": caller.tenant, "role": caller.role} if (caller := state.get("caller")) else {}
+            more |= {"refused": state["refused"]} if "refused" in state else {}
+            log("request", error=bug, id=request, operation=operation, status=status, ms=round(seconds * 1000), **more)
         return None

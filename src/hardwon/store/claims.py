@@ -36,10 +36,10 @@ def index(store: Store, memory: Memory) -> None:
 
 def rivals(store: Store, memory: Memory) -> dict[str, bool]:
     """The ids of the live memories that conflict with it, and for each whether it is by key."""
-    sql = f"""SELECT m.id, max(a.by_key) {_RIVALS} AND {memories.in_sight(store)} AND a.memory = :memory
+    sql = f"""SELECT m.id, max(a.by_key) {_RIVALS} AND {memories.in_sight(store.sight)} AND a.memory = :memory
               GROUP BY m.id ORDER BY m.id"""
     rows = store.rows(
-        sql, memory=memory.id, repository=memory.repository, now=time.time(), viewer=memories.viewer(store)
+        sql, memory=memory.id, repository=memory.repository, now=time.time(), viewer=memories.viewer(store.sight)
     )
     return {rival: bool(by_key) for rival, by_key in rows}
 

@@ -4,10 +4,13 @@ import json
 import os
 import time
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hardwon.model.memories import Anchor, Authority, Memory, Scope, Source
 from hardwon.store.connection import Row, Store
+
+if TYPE_CHECKING:
+    from hardwon.model.access import Sight
 
 _HEAD = (
     *("id", "repository", "identity", "kind", "derived", "version", "status", "status_reason", "authority"),
@@ -26,16 +29,16 @@ class Version(NamedTuple):
     salt: str
 
 
-def in_sight(store: Store) -> str:
+def in_sight(sight: "Sight | None") -> str:
     """The condition on `m` that keeps a server's caller to their grants. It uses `:viewer`."""
-    if store.sight is None:
+    if sight is None:
         return "TRUE"
-    levels = ", ".join(f"'{level}'" for level in store.sight.sensitivities)
+    levels = ", ".join(f"'{level}'" for level in sight.sensitivities)
     return f"m.sensitivity IN ({levels}) AND (m.audience = 'team' OR m.owner = :viewer)"
 
 
-def viewer(store: Store) -> str:
-    return store.sight.user if store.sight else ""
+def viewer(sight: "Sight | None") -> str:
+    return sight.user if sight else ""
 
 
 def select(store: Store, condition: str, *, which: str = "m.version", **parameters: object) -> list[Memory]:
@@ -44,9 +47,9 @@ def select(store: Store, condition: str, *, which: str = "m.version", **paramete
         f"""SELECT m.{", m.".join(_HEAD)}, m.audience, m.place, m.place_name,
                    v.version, v.title, v.text, v.approver, v.data
             FROM memories m JOIN memory_versions v ON v.tenant = m.tenant AND v.memory = m.id AND v.version = {which}
-            WHERE m.tenant = :tenant AND {in_sight(store)} AND {condition}""",
+            WHERE m.tenant = :tenant AND {in_sight(store.sight)} AND {condition}""",
         now=time.time(),
-        viewer=viewer(store),
+        viewer=viewer(store.sight),
         **parameters,
     )
     return [_memory(store, row) for row in rows]

@@ -9,9 +9,10 @@ from hardwon.model.filters import Filters
 from hardwon.model.memories import Memory
 from hardwon.model.terms import stems_of
 from hardwon.store.connection import SqliteStore, Store
-from hardwon.store.memories import LIVE
+from hardwon.store.memories import LIVE, in_sight, viewer
 
 if TYPE_CHECKING:
+    from hardwon.model.access import Sight
     from hardwon.store.postgres.postings import Postings
 
 TITLE_WEIGHT = 3
@@ -37,16 +38,18 @@ class Where(NamedTuple):
 
     repository: str
     filters: Filters = Filters()
+    sight: "Sight | None" = None  # or hidden memories would take the places of those that can be shown
 
     @property
     def sql(self) -> str:
         chosen = (_CONDITIONS[name] for name, value in self.filters._asdict().items() if value)
-        return " AND ".join(("m.tenant = :tenant", "m.repository = :repository", LIVE, *chosen))
+        return " AND ".join(("m.tenant = :tenant", "m.repository = :repository", LIVE, in_sight(self.sight), *chosen))
 
     @property
     def parameters(self) -> dict[str, Any]:
         kinds = json.dumps(self.filters.kinds)
-        return {**self.filters._asdict(), "kinds": kinds, "repository": self.repository, "now": time.time()}
+        own = {"repository": self.repository, "viewer": viewer(self.sight), "now": time.time()}
+        return {**self.filters._asdict(), "kinds": kinds, **own}
 
 
 def index(store: Store, memory: Memory) -> None:

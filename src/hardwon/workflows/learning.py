@@ -67,7 +67,9 @@ class Learner:
             from hardwon.learn.drafts import draft_memory
 
             if found := episodes.of_memory(self.store, self.repository, identity):
-                draft = draft_memory([each for each in found if not each.hearsay] or found)
+                if self._is_hearsay and not all(each.hearsay for each in found):
+                    continue  # it adds nothing to what is known, and must not have that judged anew
+                draft = draft_memory(found)
                 anchors = (*draft.anchors, *(_surroundings(self.store, found[-1], self.live) if self.live else ()))
                 gate.admit(self.store, draft._replace(repository=self.repository, anchors=anchors), self.settings)
             else:

@@ -116,7 +116,8 @@ def record(here: Here, origin: Origin, event: Event, redactor: Redactor | None) 
             event, state = _look_at_files(event, here.checkout, previous, redactor)
     # Upkeep makes room, and may not run before a long turn has ended.
     if (
-        len(event.output) > _OUTPUT_WHEN_FULL
+        here.checkout.root
+        and len(event.output) > _OUTPUT_WHEN_FULL
         and store.size() + len(event.output) > 0.9 * here.settings.retention_max_size
     ):
         from hardwon.runs.excerpt import excerpt

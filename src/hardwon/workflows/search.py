@@ -100,7 +100,7 @@ def _search(here: Here, query: str, limit: int, filters: Filters, history: Histo
         is_asked_for = bool(filters.place_name) and memory.scope.name == filters.place_name
         return judged(store, memory, history) if is_asked_for or is_in_scope(memory, here.checkout) else None
 
-    where = Where(here.repository, filters)
+    where = Where(here.repository, filters, store.sight)
     return Answer(hybrid.find(store, where, words, meaning, exact, judge, limit=limit, platform=sys.platform), missing)
 
 

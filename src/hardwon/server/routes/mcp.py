@@ -5,18 +5,20 @@ from contextlib import asynccontextmanager, contextmanager
 from contextvars import ContextVar
 from functools import partial
 
-from fastapi import APIRouter, FastAPI, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.types import Receive, Scope, Send
 
 from hardwon.mcp.server import build
 from hardwon.model.access import Role
-from hardwon.model.errors import StoreError
+from hardwon.model.errors import BadInput, StoreError
 from hardwon.server.access import Reader, RepositoryId, Visitor
+from hardwon.server.forms import Json
 from hardwon.server.refusals import for_the_caller
 from hardwon.workflows.here import Here
 
 router = APIRouter(tags=["mcp"])
+_MESSAGE = {"type": "object", "examples": [{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}]}
 _call: ContextVar[tuple[Visitor, str]] = ContextVar("call")
 
 
@@ -35,10 +37,17 @@ async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
 
 
-@router.post("/repositories/{repository}/mcp", response_class=Response)
-def call_mcp(repository: RepositoryId, visitor: Reader) -> Response:
+@router.post(
+    "/repositories/{repository}/mcp",
+    response_class=Response,
+    responses={"4XX": {"description": "A refusal, or an error in MCP's own form.", "model": Json}},
+    openapi_extra={"requestBody": {"content": {"application/json": {"schema": _MESSAGE}}}},
+)
+def call_mcp(repository: RepositoryId, request: Request, visitor: Reader) -> Response:
     """The address to give an MCP client. The tools that write need the role agent."""
     with visitor.here(repository):
+        if not request.headers.get("content-type", "").startswith("application/json"):
+            raise BadInput("An MCP message is JSON.", "Send it with `Content-Type: application/json`.")
         return _Handover(visitor, repository)
 
 
