@@ -9,6 +9,7 @@ import sys
 import termios
 import uuid
 from pathlib import Path
+from threading import current_thread, main_thread
 
 import pytest
 
@@ -94,7 +95,9 @@ class Repo:
     def attempt(self, *arguments, stdin="", **options):
         argv = [str(BIN / "hardwon"), *map(str, arguments)]
         return (
-            self.spawn(*argv, stdin=stdin, **options) if options else run_forked(argv, self.path, self.user.env, stdin)
+            self.spawn(*argv, stdin=stdin, **options)
+            if options or current_thread() is not main_thread()
+            else run_forked(argv, self.path, self.user.env, stdin)
         )
 
     def hardwon(self, *arguments, stdin=""):

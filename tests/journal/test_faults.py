@@ -89,6 +89,7 @@ def test_a_disk_that_takes_no_more_costs_only_that_event(repo):
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
+    repo.user.env["PYTHONDONTWRITEBYTECODE"] = "1"  # the limit would leave cut-off bytecode for other tests
     agent = Agent(repo)
     agent.report("make")
     done = repo.attempt("hook", "claude-code", stdin=json.dumps(agent.result("make doc")), preexec_fn=no_room)

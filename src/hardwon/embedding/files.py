@@ -44,10 +44,11 @@ def _in_folder(folder: str) -> ModelFiles:
 
 
 def _download(name: str) -> ModelFiles:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_session, hf_hub_download, hf_hub_url
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
     try:
+        get_session().head(hf_hub_url(name, _TOKENIZER), timeout=10)  # offline, a download retries for half a minute
         tokenizer = hf_hub_download(name, _TOKENIZER, library_name="hardwon")
         for file in _WEIGHTS:
             try:

@@ -8,23 +8,37 @@ import time
 from hardwon.model.errors import OutOfTime
 
 _WIND_UP_SECONDS, _EXIT_SECONDS = 1.4, 1.8
+_STARVED_BELOW_CPU_SECONDS = 0.5
 
 
-def arm() -> None:
+class Deadline:
     """First interrupts the work, so that the event can be spooled; then ends the process.
 
-    It takes both. A thread cannot run while a pattern match holds the interpreter, and a signal is not handled while
-    SQLite or the disk blocks.
+    It takes a signal and a thread. A thread cannot run while a pattern match holds the interpreter, and a signal is not
+    handled while SQLite or the disk blocks.
     """
-    if hasattr(_signal, "setitimer"):  # Windows has only the thread
-        _signal.signal(_signal.SIGALRM, _wind_up)
-        _signal.setitimer(_signal.ITIMER_REAL, _WIND_UP_SECONDS, _EXIT_SECONDS - _WIND_UP_SECONDS)
-    _thread.start_new_thread(_exit_later, ())
 
+    def __init__(self) -> None:
+        self._is_held = self._is_due = False
+        if hasattr(_signal, "setitimer"):  # Windows has only the thread
+            _signal.signal(_signal.SIGALRM, self._wind_up)
+            _signal.setitimer(_signal.ITIMER_REAL, _WIND_UP_SECONDS, _EXIT_SECONDS - _WIND_UP_SECONDS)
+        _thread.start_new_thread(_exit_later, ())
 
-def _wind_up(*_: object) -> None:
-    _signal.signal(_signal.SIGALRM, lambda *_: os._exit(0))
-    raise OutOfTime
+    def hold(self) -> None:
+        """Until `release`, a hook that is late only because the machine is busy may finish redacting its event."""
+        self._is_held = True
+
+    def release(self) -> None:
+        self._is_held = False
+        if self._is_due:
+            raise OutOfTime
+
+    def _wind_up(self, *_: object) -> None:
+        _signal.signal(_signal.SIGALRM, lambda *_: os._exit(0))
+        self._is_due = True
+        if not self._is_held or time.process_time() > _STARVED_BELOW_CPU_SECONDS:
+            raise OutOfTime
 
 
 def _exit_later() -> None:

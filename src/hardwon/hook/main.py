@@ -8,7 +8,7 @@ from contextlib import suppress
 from hardwon.home.folders import Home, find_home
 from hardwon.home.recording import load_recording
 from hardwon.home.trail import note_fired, note_mishap
-from hardwon.hook import deadline
+from hardwon.hook.deadline import Deadline
 from hardwon.hosts import HOOKED
 from hardwon.hosts.fields import Json, string
 from hardwon.model import fence
@@ -21,19 +21,19 @@ _STARTS_UPKEEP = ("session_start", "message")
 def main(arguments: list[str]) -> None:
     # Leaving by os._exit also skips the interpreter's slow shutdown.
     with suppress(BaseException):
-        deadline.arm()
-        home = find_home()
+        deadline, home = Deadline(), find_home()
         try:
-            _handle(home, arguments)
+            _handle(home, arguments, deadline)
         except BaseException as error:
             note_mishap(home, arguments[0] if arguments and arguments[0] in HOOKED else "hook", error)
     os._exit(0)
 
 
-def _handle(home: Home, arguments: list[str]) -> None:
+def _handle(home: Home, arguments: list[str], deadline: Deadline) -> None:
     if not (host := HOOKED.get(arguments[0] if arguments else "")):
         raise BadInput("A hook was started for a host that this version does not know.", "Run `hardwon init` again.")
     payload = _read_payload()
+    deadline.hold()
     note_fired(home, host.name)
     folder = string(payload, "cwd") or os.getcwd()
     checkout, recording = locate(folder), load_recording(home)
@@ -44,6 +44,7 @@ def _handle(home: Home, arguments: list[str]) -> None:
     if observation.type == "guard":
         from hardwon.workflows.guard import check_command
 
+        deadline.release()
         ruling = check_command(home, observation, checkout, is_recorded=is_recorded)
         if ruling and ruling.answer == "record":
             _reply(dialect.reply(event, fence.wrap(ruling.reason), f"Hardwon: {ruling.reason}"))
@@ -52,7 +53,7 @@ def _handle(home: Home, arguments: list[str]) -> None:
     elif is_recorded:
         from hardwon.workflows.observe import observe
 
-        if push := observe(home, observation, checkout):
+        if push := observe(home, observation, checkout, when_redacted=deadline.release):
             _reply(dialect.reply(event, push.text, push.notice))
         if observation.type in _STARTS_UPKEEP and not observation.agent:
             from hardwon.upkeep.launch import start_upkeep

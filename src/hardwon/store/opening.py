@@ -25,7 +25,12 @@ def open_store(home: Home, *, patience: float = 30.0, may_migrate: bool = True) 
             finish_interrupted(home)
         key = key_for(home)
         if not os.path.exists(path):
-            _create(path, key)
+            from hardwon.store.locks import exclusively
+
+            # Racing first runs would each build one, and on a small machine all run out of time.
+            with exclusively(home, "create", patience):
+                if not os.path.exists(path):
+                    _create(path, key)
     except OSError as error:
         raise unwritable(error.filename or path, error) from error
     store = SqliteStore(path, key, patience=patience)

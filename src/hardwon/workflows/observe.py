@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -34,7 +35,14 @@ _SAID_AT_A_FILE = ("constraint", "correction", "risk", "policy", "decision")
 _OUTPUT_WHEN_FULL = 4000
 
 
-def observe(home: Home, observation: Observation, checkout: Checkout, *, repeat_advice: bool = False) -> Push | None:
+def observe(
+    home: Home,
+    observation: Observation,
+    checkout: Checkout,
+    *,
+    repeat_advice: bool = False,
+    when_redacted: Callable[[], None] = lambda: None,
+) -> Push | None:
     """Whatever keeps the event from the store, a deadline included, sends it to the spool."""
     observation = with_real_paths(observation)._replace(branch=checkout.branch, commit=checkout.commit)
     redactor, event, store, here = None, envelope(observation, checkout.root), None, None
@@ -48,6 +56,7 @@ def observe(home: Home, observation: Observation, checkout: Checkout, *, repeat_
             event = with_risk(event, settings)
         except HardwonError as error:
             note_mishap(home, "configuration", error)
+        when_redacted()
         event = with_reading(home, event)
         store = open_store(home, patience=PATIENCE, may_migrate=False)
         repository = repository_of(store, checkout, git_seconds=GIT_SECONDS)
