@@ -101,6 +101,10 @@ def test_an_empty_note_is_refused(agent, text):
         agent.remember(text)
 
 
+def test_a_title_alone_is_a_note(agent):
+    assert agent.remember(" ", title="Webhook times are UTC").text == "Webhook times are UTC"
+
+
 def test_python_and_the_command_line_show_the_same_memory(repo, agent):
     note = agent.remember("Stock is counted nightly.", files=["stock.py:available"])
     assert json.loads(json.dumps(note.to_json())) == note.to_json()

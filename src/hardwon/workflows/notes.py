@@ -31,7 +31,7 @@ def filled_in(here: Here, memory: Memory, note: Note) -> Memory:
     def clean(text: str) -> str:
         return redactor.redact(text, found).strip()
 
-    text = clean(note.text) if note.text else memory.text
+    text = (clean(note.text) if note.text else memory.text) or clean(note.title)
     if not text or not text.replace("[REDACTED:private]", "").strip():
         raise BadInput("There is nothing to remember.", "Give some text that is not private, and is not Hardwon's own.")
     if (note.depends or note.revisit) and "package_folder" not in memory.details:
