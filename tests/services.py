@@ -92,11 +92,15 @@ def seaweed():
             *(f"-{name}={value}" for name, value in options.items()),
         ]
         quiet = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
-        with subprocess.Popen(argv, cwd=folder, env={"HOME": folder}, **quiet) as server:
+        # A new bucket otherwise gets seven volumes, and all but the first take 15 seconds.
+        environment = {"HOME": folder, "WEED_MASTER_VOLUME_GROWTH_COPY_1": "1"}
+        with subprocess.Popen(argv, cwd=folder, env=environment, **quiet) as server:
             try:
                 yield f"http://127.0.0.1:{ports['s3.port']}"
             finally:
                 server.kill()
+                for name, port in ports.items():
+                    Path(f"/tmp/seaweedfs-{name.partition('.')[0]}-grpc-{port}.sock").unlink(missing_ok=True)
 
 
 def main(command):
@@ -105,7 +109,10 @@ def main(command):
         if program("weed") and not os.environ.get("HARDWON_TEST_S3_URL"):
             os.environ["HARDWON_TEST_S3_URL"] = stack.enter_context(seaweed())
         if program("initdb") and not os.environ.get("HARDWON_TEST_DATABASE_URL"):
-            os.environ["HARDWON_TEST_DATABASE_URL"] = stack.enter_context(Postgres()).url
+            try:
+                os.environ["HARDWON_TEST_DATABASE_URL"] = stack.enter_context(Postgres()).url
+            except (OSError, subprocess.CalledProcessError) as error:
+                print(f"PostgreSQL could not be started: {error}", file=sys.stderr)
         return subprocess.call(command)
 
 

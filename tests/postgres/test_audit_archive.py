@@ -68,3 +68,15 @@ def test_an_operator_archives_and_verifies_at_the_command_line(repo, store, s3, 
     options = ("--tenant", tenant, "--database-url", database_url)
     assert [each["entries"] for each in repo.json("server", "archive-audit", *options)["snapshots"]] == ["4-5"]
     assert "1-5 are whole. The database agrees." in repo.hardwon("server", "verify-audit", *options)
+
+
+def test_snapshots_can_be_kept_under_object_lock_in_a_bucket_of_their_own(database, tenant, s3):
+    bucket = Bucket.for_audit({**s3, "HARDWON_S3_AUDIT_URL": f"{s3['HARDWON_S3_URL']}-locked"})
+    bucket.client.create_bucket(Bucket=bucket.name, ObjectLockEnabledForBucket=True)
+    rule = {"DefaultRetention": {"Mode": "COMPLIANCE", "Days": 1}}
+    lock = {"ObjectLockEnabled": "Enabled", "Rule": rule}
+    bucket.client.put_object_lock_configuration(Bucket=bucket.name, ObjectLockConfiguration=lock)
+    with database.open(tenant) as store:
+        audit.append(store, SYSTEM, "exported", "")
+        archiving.snapshot(store, archive := Archive(bucket, tenant))
+        assert archiving.verify(archive, store).entries == 1

@@ -61,6 +61,6 @@ def _archive(tenant: str) -> Archive:
     from hardwon.store.postgres.archive import Archive
     from hardwon.store.postgres.bucket import Bucket
 
-    if not (bucket := Bucket.from_environment(os.environ)):
+    if not (bucket := Bucket.for_audit(os.environ)):
         raise BadConfig("Audit snapshots need a bucket.", "Set HARDWON_S3_URL and its credentials.")
     return Archive(bucket, tenant)

@@ -44,7 +44,7 @@ def make_room(service: Service, store: Store) -> None:
 
 
 def archive_audit(service: Service, store: Store) -> None:
-    if bucket := service.database.keeping.bucket:
+    if bucket := service.database.audit_bucket:
         archiving.snapshot(store, Archive(bucket, store.tenant))
 
 

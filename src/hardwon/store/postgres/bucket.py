@@ -23,7 +23,7 @@ class Bucket:
         from botocore.session import Session
 
         if not (parts := re.fullmatch(_URL, url)):
-            raise BadConfig("HARDWON_S3_URL does not name a bucket.", "Write it as https://endpoint/bucket.")
+            raise BadConfig("A bucket's URL is malformed.", "Write it as https://endpoint/bucket.")
         endpoint, self.name = parts.groups()
         config = Config(
             s3={"addressing_style": "path"},
@@ -39,7 +39,7 @@ class Bucket:
         try:
             self.client = Session().create_client("s3", region, endpoint_url=endpoint, config=config, **credentials)
         except ValueError as error:
-            raise BadConfig("The bucket's endpoint or region is malformed.", "Check HARDWON_S3_URL.") from error
+            raise BadConfig("The bucket's endpoint or region is malformed.", "Correct it.") from error
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> "Bucket | None":
@@ -49,6 +49,12 @@ class Bucket:
         if not (access_key and secret_key):
             raise BadConfig("The bucket has no credentials.", f"Set {' and '.join(_CREDENTIALS)}.")
         return cls(url, access_key, secret_key, environment.get("HARDWON_S3_REGION") or "us-east-1")
+
+    @classmethod
+    def for_audit(cls, environment: Mapping[str, str]) -> "Bucket | None":
+        """A bucket under Object Lock could never give up an erased artifact, so snapshots may have their own."""
+        url = environment.get("HARDWON_S3_AUDIT_URL") or environment.get("HARDWON_S3_URL", "")
+        return cls.from_environment({**environment, "HARDWON_S3_URL": url})
 
     def put(self, path: str, content: bytes) -> None:
         with self._asking():
@@ -96,5 +102,5 @@ class Bucket:
         except (BotoCoreError, ClientError) as error:
             reason = error.response["Error"].get("Code") if isinstance(error, ClientError) else type(error).__name__
             if not unless or reason != unless:
-                remedy = "Check HARDWON_S3_URL and its credentials, then try again."
+                remedy = "Check its URL and its credentials, then try again."
                 raise StoreUnwritable(f"The bucket {self.name} cannot be used ({reason}).", remedy) from error

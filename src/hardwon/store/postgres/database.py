@@ -12,6 +12,7 @@ from psycopg_pool import ConnectionPool, PoolTimeout
 from hardwon.model.errors import BadConfig, NotFound, StoreError, StoreUnwritable
 from hardwon.store import migrations
 from hardwon.store.postgres import driver, keys, migrating
+from hardwon.store.postgres.bucket import Bucket
 from hardwon.store.postgres.driver import Connection
 from hardwon.store.postgres.store import PostgresStore
 from hardwon.store.postgres.vault import Keeping
@@ -31,6 +32,7 @@ class Database:
         except psycopg.Error:  # its message would quote the password
             raise BadConfig("That is not a database's URL.", "Write postgresql://user:password@host/name.") from None
         self.keeping, self._patience, self._options = Keeping.from_environment(environment), patience, options
+        self.audit_bucket = Bucket.for_audit(environment)
         self._pool: ConnectionPool[Connection] = ConnectionPool(
             kwargs=options,
             min_size=0,
