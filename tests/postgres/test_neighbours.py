@@ -20,7 +20,9 @@ def fill(store, points):
             vectors.save(store, memory, "a model", pack(point / np.linalg.norm(point)))
 
 
-def test_the_index_is_used_under_row_level_security_and_looks_past_another_tenants_vectors(database, tenant, monkeypatch):
+def test_the_index_is_used_under_row_level_security_and_looks_past_another_tenants_vectors(
+    database, tenant, monkeypatch
+):
     monkeypatch.setattr(neighbours, "FEWEST_FOR_THE_INDEX", 5)
     query, *noise = np.random.default_rng(0).standard_normal((61, 384))
     with database.open(f"{tenant}2") as other:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 from urllib.parse import quote
 
@@ -20,7 +21,6 @@ def object_path(kind: str, tenant: str, name: str = "") -> str:
 class Bucket:
     def __init__(self, url: str, access_key: str, secret_key: str, region: str) -> None:
         from botocore.config import Config
-        from botocore.session import Session
 
         if not (parts := re.fullmatch(_URL, url)):
             raise BadConfig("A bucket's URL is malformed.", "Write it as https://endpoint/bucket.")
@@ -37,7 +37,7 @@ class Bucket:
         )
         credentials = {"aws_access_key_id": access_key, "aws_secret_access_key": secret_key}
         try:
-            self.client = Session().create_client("s3", region, endpoint_url=endpoint, config=config, **credentials)
+            self.client = _session().create_client("s3", region, endpoint_url=endpoint, config=config, **credentials)
         except ValueError as error:
             raise BadConfig("The bucket's endpoint or region is malformed.", "Correct it.") from error
 
@@ -104,3 +104,11 @@ class Bucket:
             if not unless or reason != unless:
                 remedy = "Check its URL and its credentials, then try again."
                 raise StoreUnwritable(f"The bucket {self.name} cannot be used ({reason}).", remedy) from error
+
+
+@cache
+def _session() -> Any:
+    """Each new one would read the description of S3 again."""
+    from botocore.session import Session
+
+    return Session()
