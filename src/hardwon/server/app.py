@@ -1,5 +1,9 @@
 """The HTTP application."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
 
 from hardwon import __version__
@@ -33,6 +37,8 @@ ROUTERS = (
     tokens.router,
     mcp.router,
 )
+# Fewer than the pool's connections, so that a rush waits its turn, and leaves some for upkeep and /readyz.
+_THREADS = 12
 
 
 def build(service: Service) -> FastAPI:
@@ -44,7 +50,7 @@ def build(service: Service) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
-        lifespan=mcp.lifespan,
+        lifespan=_lifespan,
         responses=DOCUMENTED,
         generate_unique_id_function=lambda route: route.name,
     )
@@ -56,3 +62,10 @@ def build(service: Service) -> FastAPI:
     app.add_middleware(SizeLimit, most=service.limits.request_bytes)
     app.add_middleware(Observed)
     return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    current_default_thread_limiter().total_tokens = _THREADS
+    async with mcp.lifespan(app):
+        yield

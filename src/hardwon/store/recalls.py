@@ -7,6 +7,7 @@ from hardwon.model.events import Event
 from hardwon.store.connection import Store
 
 READ = "read"
+_ROWS_AT_ONCE = 20
 
 
 class Recall(NamedTuple):
@@ -31,10 +32,17 @@ BLANK = Recall(0.0, "", "")
 _BLANKING = ", ".join(f"{name} = {value!r}" for name, value in BLANK._asdict().items())
 
 
-def log(store: Store, recall: Recall) -> None:
-    sequence = (store.value("SELECT max(sequence) FROM recalls WHERE tenant = :tenant") or 0) + 1
-    recall = recall._replace(time=float(recall.time), delivered=int(recall.delivered))
-    store.insert("recalls", sequence=sequence, digest=digest_of(store, sequence, recall), **recall._asdict())
+def log(store: Store, *recalls: Recall) -> None:
+    """In few statements, since a team's readers all wait for the lock that this is called under."""
+    last = store.value("SELECT max(sequence) FROM recalls WHERE tenant = :tenant") or 0
+    entries = (recall._replace(time=float(recall.time), delivered=int(recall.delivered)) for recall in recalls)
+    rows = [(sequence, digest_of(store, sequence, each), *each) for sequence, each in enumerate(entries, last + 1)]
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        batch = rows[start : start + _ROWS_AT_ONCE]
+        named = [{f"v{at}_{column}": value for column, value in enumerate(row)} for at, row in enumerate(batch)]
+        values = ", ".join(f"(:tenant, :{', :'.join(row)})" for row in named)
+        sql = f"INSERT INTO recalls (tenant, sequence, digest, {', '.join(Recall._fields)}) VALUES {values}"
+        store.run(sql, **{name: value for row in named for name, value in row.items()})
 
 
 def digest_of(store: Store, sequence: int, recall: Recall) -> str:

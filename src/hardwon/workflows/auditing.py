@@ -30,8 +30,7 @@ def _note(here: Here, moment: str, costs: dict[str, int]) -> None:
     if costs:
         with suppress(StoreLocked, StoreUnwritable), here.store.transaction():
             reader, now = people.label(here.store, here.actor), time.time()
-            for name, tokens in costs.items():
-                recalls.log(here.store, Recall(now, name, moment, reader, tokens=tokens))
+            recalls.log(here.store, *(Recall(now, name, moment, reader, tokens=cost) for name, cost in costs.items()))
 
 
 def seal(home: Home, store: Store) -> None:

@@ -1,5 +1,7 @@
 """What an orchestrator and Prometheus ask. These need no token, and say nothing of any tenant."""
 
+import asyncio
+
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
@@ -17,9 +19,10 @@ async def health() -> Json:
 
 
 @router.get("/readyz")
-def readiness(request: Request) -> Json:
+async def readiness(request: Request) -> Json:
     """The database answers, and has this version's schema."""
-    if not request.app.state.service.database.is_ready():
+    # Not among the requests' threads: a busy replica is still ready.
+    if not await asyncio.to_thread(request.app.state.service.database.is_ready):
         raise ServerUnavailable("The database is not ready.", "Check that PostgreSQL is running.")
     return {"ok": True}
 
