@@ -82,3 +82,18 @@ def database(database_url):
 @pytest.fixture
 def tenant():
     return f"t{uuid.uuid4().hex}"
+
+
+@pytest.fixture(scope="session")
+def server(database):
+    from teams import serving
+
+    with serving(database) as running:
+        yield running
+
+
+@pytest.fixture
+def team(server):
+    from teams import Team
+
+    return Team(server)

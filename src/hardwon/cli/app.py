@@ -22,6 +22,7 @@ from hardwon.cli import (
     server,
     server_storage,
     setup,
+    sharing,
     tasks,
     trust,
 )
@@ -41,6 +42,7 @@ for _command in (
     *(notes.remember, notes.edit, notes.history, notes.rollback),
     *(trust.pin, trust.unpin, trust.feedback, trust.verify, trust.propose),
     *(custody.forget, journal.export, custody.backup, custody.restore, custody.rotate_key),
+    *(sharing.login, sharing.logout, sharing.sync),
     *(search.mcp, care.doctor, care.upkeep, setup.on, setup.off, setup.link, setup.uninstall),
 ):
     app.command(_command.__name__.rstrip("_").replace("_", "-"))(_command)
@@ -48,6 +50,7 @@ app.add_typer(review.app, name="review")
 app.add_typer(handoffs.snapshot, name="snapshot")
 app.add_typer(tasks.app, name="task")
 app.add_typer(custody.audit, name="audit")
+app.add_typer(sharing.share, name="share")
 for _of_the_server in (server_storage.archive_audit, server_storage.verify_audit, server_storage.rewrap_keys):
     server.app.command()(_of_the_server)
 app.add_typer(server.app, name="server")

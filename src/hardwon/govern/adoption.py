@@ -21,22 +21,25 @@ def adopt(store: Store, versions: Sequence[Memory], settings: Settings, actor: A
     """`versions` are oldest first. False if the store has this memory, or has erased it or one of its sources."""
     latest = versions[-1]
     for version in versions:
-        _require_sound(version)
+        require_sound(version)
     identity = store.digest(latest.fingerprint)
-    marks = [("memory", latest.id), *((kind, source.id) for source in latest.sources for kind in ("event", "memory"))]
-    if tombstones.stop(store, marks) or tombstones.stop(
-        store, [("identity", latest.repository, identity)], latest.seen_at
-    ):
+    if was_erased(store, latest._replace(identity=identity)):
         return False
     if memories.get(store, latest.id) or memories.by_identity(store, latest.repository, identity):
         return False
     before = None
     for version in versions:
-        before = record(store, _vouched_for(version._replace(identity=identity), settings, actor), before, actor)
+        before = record(store, vouched_for(version._replace(identity=identity), settings, actor), before, actor)
     return True
 
 
-def _require_sound(memory: Memory) -> None:
+def was_erased(store: Store, memory: Memory) -> bool:
+    marks = [("memory", memory.id), *((kind, source.id) for source in memory.sources for kind in ("event", "memory"))]
+    lesson = ("identity", memory.repository, memory.identity)
+    return tombstones.stop(store, marks) or tombstones.stop(store, [lesson], memory.seen_at)
+
+
+def require_sound(memory: Memory) -> None:
     require_shape(memory)
     details = memory.details
     if remedy := memory.remedy:
@@ -49,7 +52,7 @@ def _require_sound(memory: Memory) -> None:
         parse_revisit(memory.revisit)
 
 
-def _vouched_for(memory: Memory, settings: Settings, actor: Actor) -> Memory:
+def vouched_for(memory: Memory, settings: Settings, actor: Actor) -> Memory:
     if actor.is_person and memory.approver:
         return memory
     # A file can say of any text that Hardwon worked it out.

@@ -55,6 +55,7 @@ def _bury(store: Store, doomed: Doomed, now: float) -> None:
         marks += [("event", event), *(("alias", alias) for alias in deletion.aliases_of(store, event))]
     marks += [("episode", episode.session, episode.signature.exact) for _, episode in doomed.episodes.values()]
     marks += [*(("person", name) for name in doomed.people), *(("name", name) for name in doomed.names)]
+    marks += [("lesson", memory) for memory in doomed.unlearnable]  # so that the team's copies go the same way
     marks += [("stash", stash) for stash in doomed.snapshots]
     tombstones.bury(store, marks)
     # A session may go on, and a lesson may be learned anew.

@@ -11,7 +11,7 @@ from hardwon.model.events import Event
 from hardwon.model.memories import Memory
 from hardwon.model.stashes import Stash
 from hardwon.model.tasks import TaskRecord
-from hardwon.store import episodes, memories, repositories, sessions, stashes, timeline, tombstones
+from hardwon.store import episodes, evidence, memories, repositories, sessions, stashes, timeline, tombstones
 from hardwon.store.connection import Store
 from hardwon.store.graphs import Thread
 from hardwon.store.sessions import Session
@@ -119,7 +119,9 @@ class Doomed:
             if matches(_text_of(episode.to_dict())):
                 self._add_episode(identity, episode)
         for memory in memories.everywhere(self.store):
-            if any(matches(_text_of(version.memory.to_json())) for version in memories.versions(self.store, memory.id)):
+            records = [version.memory.to_json() for version in memories.versions(self.store, memory.id)]
+            records += [event.to_dict() for event in evidence.of_memory(self.store, memory.id).values()]
+            if any(matches(_text_of(each)) for each in records):
                 self._add_chosen(memory)
         for known in repositories.known(self.store):
             self.names.update(filter(matches, (*known.remotes, *(each.path for each in known.checkouts))))
@@ -137,7 +139,7 @@ class Doomed:
                     self.add_event(event)
         for memory in memories.everywhere(self.store):
             if tombstones.stop(witness, [("memory", memory.id)]):
-                self._add_derived(memory)
+                self.add_derived(memory)
             self.people.update(name for name in (memory.approver,) if tombstones.stop(witness, [("person", name)]))
         for identity, episode in episodes.everywhere(self.store):
             if tombstones.stop(witness, [("episode", episode.session, episode.signature.exact)]):
@@ -157,11 +159,11 @@ class Doomed:
 
     def _add_chosen(self, memory: Memory) -> None:
         self.unlearnable.add(memory.id)
-        self._add_derived(memory)
+        self.add_derived(memory)
         for episode in episodes.of_memory(self.store, memory.repository, memory.identity, limit=2**31):
             self._add_episode(memory.identity, episode)
 
-    def _add_derived(self, memory: Memory) -> None:
+    def add_derived(self, memory: Memory) -> None:
         waiting = [memory]
         while waiting:
             if (memory := waiting.pop()).id not in self.memories:
@@ -170,7 +172,7 @@ class Doomed:
 
     def _add_citing(self, source: str) -> None:
         for memory in self._citing(source):
-            self._add_derived(memory)
+            self.add_derived(memory)
 
     def _add_citing_tasks(self) -> None:
         for task in self.tasks.tasks:
@@ -181,9 +183,9 @@ class Doomed:
 
     def _add_episode(self, identity: str, episode: Episode) -> None:
         self.episodes[episode.events[0], episode.signature.exact] = (identity, episode)
-        session = sessions.get(self.store, episode.session)
-        if session and (memory := memories.by_identity(self.store, session.repository, identity)):
-            self._add_derived(memory)
+        repository = episodes.repository_of(self.store, episode)  # a teammate's has no session here
+        if memory := memories.by_identity(self.store, repository, identity):
+            self.add_derived(memory)
 
     def _may_quote(self, episode: Episode, event: Event) -> bool:
         """Its attempts and its cause come from events that it does not cite."""

@@ -74,6 +74,11 @@ class Episode(NamedTuple):
     hearsay: bool = False  # a server has only a client's word for its runs
 
     @property
+    def is_sound(self) -> bool:
+        """It counts without a person's approval."""
+        return self.grade != "suspect" and not self.hearsay
+
+    @property
     def filed_under(self) -> str:
         by_command = self.remedy is not None and self.remedy.type != "patch"
         return self.signature.broad if by_command else self.signature.exact

@@ -51,7 +51,7 @@ def _answers(store: Store, repository: str, history: History, command: str, sign
         if memory is None or memory.status != "active" or not is_credible(store, memory):
             continue
         # A person's approval overrules the suspicion.
-        if not (found := [each for each in found if (each.grade != "suspect" and not each.hearsay) or memory.approver]):
+        if not (found := [each for each in found if each.is_sound or memory.approver]):
             continue
         support = _support(memory.remedy, found, seen)
         if support > 0 and _suits(memory.remedy, command):

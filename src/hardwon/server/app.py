@@ -19,6 +19,7 @@ from hardwon.server.routes import (
     recall,
     repositories,
     review,
+    sync,
     tasks,
     tokens,
 )
@@ -35,6 +36,7 @@ ROUTERS = (
     erasures.router,
     audit.router,
     tokens.router,
+    sync.router,
     mcp.router,
 )
 # Fewer than the pool's connections, so that a rush waits its turn, and leaves some for upkeep and /readyz.

@@ -18,7 +18,8 @@ _RIVALS = f"""
 
 
 def index(store: Store, memory: Memory) -> None:
-    store.run("DELETE FROM claims WHERE tenant = :tenant AND memory = :memory", memory=memory.id)
+    sql = "DELETE FROM claims WHERE tenant = :tenant AND memory = :memory AND substr(subject, 1, 5) != 'edit:'"
+    store.run(sql, memory=memory.id)
     # What is said of one file or one branch does not contradict what is said of another.
     paths = {anchor.path for anchor in memory.anchors} - {"", memory.details.get("document")}
     about = sorted(f"{anchor.path}:{anchor.name}" for anchor in memory.anchors if anchor.path in paths)
@@ -32,6 +33,12 @@ def index(store: Store, memory: Memory) -> None:
         store.insert(
             "claims", "DO NOTHING", memory=memory.id, subject=subject, value=store.digest(value), by_key=by_key
         )
+
+
+def oppose(store: Store, edit: str, original: str) -> None:
+    """Concurrent edits conflict whatever their words, and through any later version."""
+    for memory in (edit, original):
+        store.insert("claims", "DO NOTHING", memory=memory, subject=f"edit:{edit}", value=memory, by_key=0)
 
 
 def rivals(store: Store, memory: Memory) -> dict[str, bool]:

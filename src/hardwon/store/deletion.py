@@ -49,7 +49,7 @@ def delete_session(store: Store, session: str) -> None:
 
 def delete_memory(store: Store, memory: str) -> None:
     search.remove(store, memory)
-    for table in ("memory_versions", "memory_links", "signals", "anchors", "claims", "vectors"):
+    for table in ("memory_versions", "memory_links", "signals", "anchors", "claims", "vectors", "shared_evidence"):
         store.run(f"DELETE FROM {table} WHERE tenant = :tenant AND memory = :id", id=memory)
     store.run("DELETE FROM memories WHERE tenant = :tenant AND id = :id", id=memory)
     recalls.blank(store, "memory", memory)

@@ -56,6 +56,11 @@ def answering(store: Store, repository: str, signature: Signature) -> Keyed:
     return _select(store, condition, repository=repository, exact=exact, broad=broad, limit=_MOST_CONSULTED)
 
 
+def repository_of(store: Store, episode: Episode) -> str:
+    sql = "SELECT repository FROM episodes WHERE tenant = :tenant AND session = :session AND event = :event"
+    return store.value(sql, session=episode.session, event=episode.events[0]) or ""
+
+
 def remove(store: Store, episode: Episode) -> None:
     store.run(
         "DELETE FROM episodes WHERE tenant = :tenant AND session = :session AND event = :event AND signature = :exact",

@@ -9,7 +9,7 @@ from hardwon.model.checkouts import Checkout
 from hardwon.model.ids import new_id
 from hardwon.store.connection import Store
 
-_KEYED_BY_REPOSITORY = ("repository_aliases", "event_aliases", "imports", "index_marks")
+_KEYED_BY_REPOSITORY = ("repository_aliases", "event_aliases", "imports", "index_marks", "shares")
 _MOVABLE = (
     "checkouts",
     "stashes",

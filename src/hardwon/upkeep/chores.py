@@ -12,7 +12,7 @@ from hardwon.home.folders import Home
 from hardwon.home.recording import load_recording
 from hardwon.model.checkouts import Checkout
 from hardwon.model.clock import DAY, HOUR
-from hardwon.model.errors import BadConfig, BadInput, StoreLocked
+from hardwon.model.errors import BadConfig, BadInput, HardwonError, StoreLocked
 from hardwon.model.settings import Settings
 from hardwon.store import sessions, snapshots
 from hardwon.store.connection import Store
@@ -20,7 +20,7 @@ from hardwon.store.locks import exclusively
 from hardwon.store.opening import open_store
 from hardwon.tasks import effects
 from hardwon.upkeep.moves import follow_moves
-from hardwon.workflows import auditing
+from hardwon.workflows import auditing, sync
 from hardwon.workflows.forget import finish_erasures
 from hardwon.workflows.importing import Importer
 from hardwon.workflows.indexing import index_recorded
@@ -57,6 +57,7 @@ def upkeep(home: Home, current: Checkout | None = None, *, rebuild: bool = False
             expired = lifecycle.expire(store, settings)
             snapshots.drop_older_than(store, time.time() - 2 * DAY)
         dropped = make_room(store, settings)
+        _sync(home, store)
         finish_erasures(store)
         follow_moves(store)
         auditing.seal(home, store)
@@ -70,6 +71,12 @@ def make_room(store: Store, settings: Settings) -> int:
         with suppress(StoreLocked):
             store.give_back_space()
     return dropped
+
+
+def _sync(home: Home, store: Store) -> None:
+    if sync.has_work(store):
+        with suppress(HardwonError):  # a laptop is often offline, and `doctor` tells of the last failure
+            sync.sync(home, store, patience=2)
 
 
 def _read_hooked_transcripts(home: Home, store: Store) -> int:

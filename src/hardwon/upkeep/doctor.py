@@ -22,9 +22,10 @@ from hardwon.model.clock import DAY, age, iso
 from hardwon.model.errors import BadConfig, HardwonError, ModelMissing
 from hardwon.model.wording import plural
 from hardwon.runs.programs import is_assignment
-from hardwon.store import deletion, spool
+from hardwon.store import deletion, shares, spool
 from hardwon.store.keys import key_for
 from hardwon.store.opening import check_health, open_store, store_exists
+from hardwon.workflows.identify import repository_of
 from hardwon.workflows.install import is_present
 from hardwon.workflows.opening import drain
 from hardwon.workflows.prepare import redactor_of
@@ -49,6 +50,7 @@ def examine(home: Home, checkout: Checkout) -> list[Check]:
         _guarded("configuration", lambda: _configuration(home, checkout)),
         _guarded("recording", lambda: _recording(home, checkout)),
         _guarded("search", lambda: _model(home)),
+        *_sync(home, checkout),
         _git(),
         *(_host(home, host) for host in HOOKED.values()),
         *_mishaps(home),
@@ -139,6 +141,25 @@ def _model(home: Home) -> Check:
     except ModelMissing as error:
         return Check("search", "warning", f"By words alone. {error.cause}", error.remedy)
     return Check("search", "ok", f"By words, and by meaning with {model}.")
+
+
+def _sync(home: Home, checkout: Checkout) -> Iterator[Check]:
+    """Nothing, for a repository that is not shared."""
+    share = None
+    if store_exists(home):
+        with suppress(HardwonError), open_store(home, patience=2) as store:  # the store has its own check
+            share = shares.get(store, repository_of(store, checkout, create=False))
+    if share:
+        when = f"Last worked {age(share.synced_at)}" if share.synced_at else "Has not worked yet"
+        detail = f"{when}, with {share.server}."
+        if share.failure:
+            yield Check("sync", "warning", f"{detail} The last try failed.", share.failure)
+        else:
+            yield (
+                Check("sync", "ok", detail)
+                if share.synced_at
+                else Check("sync", "warning", detail, "Run `hardwon sync`.")
+            )
 
 
 def _git() -> Check:

@@ -10,7 +10,7 @@ from hardwon.model.memories import Memory
 from hardwon.privacy.text import readable
 from hardwon.recall.judging import is_in_scope, judged
 from hardwon.runs.excerpt import excerpt
-from hardwon.store import memories, people, recalls, sessions, timeline
+from hardwon.store import evidence, memories, people, recalls, sessions, timeline
 from hardwon.store.sessions import Session
 from hardwon.workflows.auditing import note_reads
 from hardwon.workflows.here import Here
@@ -89,7 +89,8 @@ def find_session(here: Here, name: str) -> Session:
 def evidence_for(here: Here, memory: Memory) -> list[Event]:
     """The first events that it cites, each failing one with the part of its output that matters."""
     cited = [source.id for source in memory.sources if source.type in ("event", "prompt")][:_MOST_EVIDENCE]
-    events = [event for name in cited if (event := timeline.get(here.store, name))]
+    received = evidence.of_memory(here.store, memory.id)
+    events = [event for name in cited if (event := timeline.get(here.store, name) or received.get(name))]
     first = [event for event in events if event.session == events[0].session]
     return [
         each._replace(output=excerpt(each.output, each.reading.signatures if each.reading else ())) for each in first

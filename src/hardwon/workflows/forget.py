@@ -16,6 +16,7 @@ from hardwon.model.errors import BadInput, NotFound, StoreLocked, StoreUnwritabl
 from hardwon.privacy.text import readable
 from hardwon.store import copies, deletion, memories, people, sessions, spool, stashes, timeline, tombstones
 from hardwon.store.connection import Store
+from hardwon.workflows import team_erasure
 from hardwon.workflows.browse import find_session
 from hardwon.workflows.here import Here
 from hardwon.workflows.indexing import stop_indexing
@@ -57,9 +58,9 @@ def forget(here: Here, target: Target) -> Receipt:
     drain(home, store)
     with store.transaction():
         receipt = _receipt(home, doomed := _doom(here, target))
+        team_erasure.order_for_the_team(doomed)
         done = carry_out(here, doomed)
-    for path in (*copies.managed(home), *spool.unreadable(home)):
-        remove(path)
+    remove_managed_copies(home)
     unfinished = [] if finish_erasures(store) else [store.unscrubbed]
     return receipt._replace(
         id=done.id, time=done.time, outstanding=[*unfinished, *store.remnants, *receipt.outstanding]
@@ -78,6 +79,11 @@ def carry_out(here: Here, doomed: Doomed) -> deletion.Erasure:
     return done
 
 
+def remove_managed_copies(home: Home) -> None:
+    for path in (*copies.managed(home), *spool.unreadable(home)):
+        remove(path)
+
+
 def finish_erasures(store: Store) -> bool:
     """False while a long reader, or a full disk, keeps the file from being rewritten."""
     with suppress(StoreLocked, StoreUnwritable):
@@ -88,6 +94,7 @@ def finish_erasures(store: Store) -> bool:
 
 def _receipt(home: Home, doomed: Doomed) -> Receipt:
     elsewhere = [f"the backup {path}; a restore from it erases this again" for path in copies.backups_elsewhere(home)]
+    elsewhere += team_erasure.outstanding(doomed)
     backups = [path for path in copies.managed(home) if not path.endswith(("-wal", ".fingerprint"))]
     return Receipt("", time.time(), erasure.counts_of(doomed), sorted(doomed.memories), backups, elsewhere)
 

@@ -10,7 +10,11 @@ from hardwon.home.trail import note_mishap
 from hardwon.model.events import Event, Observation
 from hardwon.model.readings import Reading
 from hardwon.model.settings import Settings
+from hardwon.model.wording import word_set
 from hardwon.privacy.redactor import Redactor
+
+# These name things, and hold no text that a rule could be meant for.
+NAMES = word_set("id session repository worktree commit fingerprint identity events owner approver decided_by anchors")
 
 
 def redactor_for(home: Home, root: str) -> Redactor:

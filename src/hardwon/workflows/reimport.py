@@ -12,17 +12,15 @@ from hardwon.model.episodes import Episode
 from hardwon.model.errors import BadInput
 from hardwon.model.events import Event, Origin
 from hardwon.model.memories import Memory, Source
-from hardwon.model.wording import word_set
+from hardwon.privacy.places import with_each_text
 from hardwon.store import audit, episodes, journal, memories, repositories, sessions, signals, tombstones
 from hardwon.workflows.export import FORMAT, Record
 from hardwon.workflows.here import Here
 from hardwon.workflows.identify import repository_of
-from hardwon.workflows.prepare import redactor_of, with_reading
+from hardwon.workflows.prepare import NAMES, redactor_of, with_reading
 
 _BATCH = 100
 _LEFT_BEHIND = ("export", "push")  # they tell of the store that made the export
-# These name things, and hold no text that a rule could be meant for.
-_NAMES = word_set("id session repository worktree commit fingerprint identity events owner approver decided_by anchors")
 
 
 def is_export(path: str) -> bool:
@@ -143,8 +141,4 @@ class Reimport:
 
     def _redacted(self, value: Any) -> Any:
         """The rules here may be stricter than those it was stored under, and a file can be edited."""
-        if isinstance(value, dict):
-            return {name: each if name in _NAMES else self._redacted(each) for name, each in value.items()}
-        if isinstance(value, list):
-            return list(map(self._redacted, value))
-        return self._redact(value) if isinstance(value, str) else value
+        return with_each_text(value, self._redact, NAMES)

@@ -387,6 +387,64 @@ CREATE TABLE tombstones (
     PRIMARY KEY (tenant, digest)
 ) WITHOUT ROWID;
 
+-- Sync
+
+-- On a laptop: a repository that a person has agreed to share.
+CREATE TABLE shares (
+    tenant TEXT NOT NULL,
+    repository TEXT NOT NULL,
+    server TEXT NOT NULL,
+    team TEXT NOT NULL,
+    team_repository TEXT NOT NULL,
+    cursor TEXT NOT NULL,
+    synced_at REAL,
+    failure TEXT NOT NULL,
+    PRIMARY KEY (tenant, repository)
+) WITHOUT ROWID;
+
+-- On a laptop: a memory and the team's copy of it, when they last agreed.
+CREATE TABLE ties (
+    tenant TEXT NOT NULL,
+    memory TEXT NOT NULL,
+    team TEXT NOT NULL,
+    team_repository TEXT NOT NULL,
+    team_memory TEXT NOT NULL,
+    team_version INTEGER NOT NULL,
+    team_status TEXT NOT NULL,
+    received INTEGER NOT NULL,
+    version INTEGER NOT NULL,
+    ruling TEXT NOT NULL, -- a keyed hash, as is the state
+    state TEXT NOT NULL,
+    PRIMARY KEY (tenant, memory)
+) WITHOUT ROWID;
+CREATE INDEX ties_by_copy ON ties (tenant, team_repository, team_memory);
+
+CREATE TABLE shared_evidence (
+    tenant TEXT NOT NULL,
+    memory TEXT NOT NULL,
+    event TEXT NOT NULL,
+    data TEXT NOT NULL,
+    PRIMARY KEY (tenant, memory, event)
+);
+
+-- On the server: a row outlasts an erased memory until the laptop says that its copy has gone too.
+CREATE TABLE team_copies (
+    tenant TEXT NOT NULL,
+    device TEXT NOT NULL,
+    repository TEXT NOT NULL,
+    memory TEXT NOT NULL,
+    person TEXT NOT NULL, -- as in the audit log
+    PRIMARY KEY (tenant, device, repository, memory)
+) WITHOUT ROWID;
+CREATE INDEX team_copies_by_memory ON team_copies (tenant, memory);
+
+CREATE TABLE lendings (
+    tenant TEXT NOT NULL,
+    borrower TEXT NOT NULL, -- a repository that may read the lender's memories
+    lender TEXT NOT NULL,
+    PRIMARY KEY (tenant, borrower, lender)
+) WITHOUT ROWID;
+
 -- Tasks. These hold exact values, which are never indexed, pushed or synced. A family is a task and its forks.
 
 CREATE TABLE tasks (

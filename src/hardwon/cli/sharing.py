@@ -1,0 +1,166 @@
+"""`login`, `logout`, `share` and `sync`."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hardwon.cli.terminal import AsJson, Yes, confirm_as_person, print_json, say, say_diff
+from hardwon.home.folders import find_home
+from hardwon.model.errors import NotFound
+from hardwon.model.wording import plural, shorten
+
+if TYPE_CHECKING:
+    from hardwon.workflows.sharing import Preview
+
+share = typer.Typer(rich_markup_mode=None, no_args_is_help=True, help="Share this repository's memory with the team.")
+Remote = Annotated[str, typer.Argument(metavar="REMOTE", help="The other repository, as in github.com/shop/web.")]
+
+
+def login(server: Annotated[str, typer.Argument(metavar="URL")], as_json: AsJson = False) -> None:
+    """Save a team server's address and your token, which is read from standard input."""
+    from hardwon.workflows.sharing import log_in
+
+    token = typer.prompt("Token", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.readline()
+    member = log_in(find_home(), server, token)
+    if as_json:
+        print_json({"user": member.user, "role": member.role})
+    else:
+        say(f"Logged in as {member.user} ({member.role}). Nothing is shared until `hardwon share on`.")
+
+
+def logout() -> None:
+    """Delete the saved token."""
+    from hardwon.home.login import remove_login
+
+    remove_login(find_home())
+    say("No token is saved now.")
+
+
+@share.command("on")
+def share_on(yes: Yes = False, as_json: AsJson = False) -> None:
+    """Show what will leave this machine, then share it, and all that is learned here later."""
+    from hardwon.govern.review import require_person
+    from hardwon.workflows import sharing
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        require_person(here.actor, "share a repository")
+        _show(preview := sharing.preview(here), errors=as_json)
+        confirm_as_person(here.actor, "Share these, and what is learned here from now on?", yes=yes, default=False)
+        sharing.switch_on(here, preview)
+    if as_json:
+        print_json({"shared": True})
+    else:
+        say("Shared. It syncs in the background, or now with `hardwon sync`.")
+
+
+@share.command("off")
+def share_off(yes: Yes = False, as_json: AsJson = False) -> None:
+    """Stop sharing. What was received goes, and what was sent stays with the team."""
+    from hardwon.workflows import sharing
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        confirm_as_person(here.actor, "Stop sharing, and remove what teammates sent?", yes=yes, default=False)
+        removed = sharing.switch_off(here)
+    if as_json:
+        print_json({"shared": False, "removed": removed})
+    else:
+        say(f"No longer shared. Removed {plural(removed, 'received memory', 'received memories')}.")
+
+
+@share.command("preview")
+def share_preview(as_json: AsJson = False) -> None:
+    """Show what the next sync would send, and what stays. With --json, every field of it."""
+    from hardwon.workflows import sharing
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        preview = sharing.preview(here)
+    if not as_json:
+        return _show(preview)
+    leaving = [parcel.offer._asdict() for parcel in preview.outbox.parcels]
+    staying = [{"id": memory.id, "reason": reason} for memory, reason in preview.outbox.held]
+    return print_json({"shared": bool(preview.share), "remote": preview.remote, "leaving": leaving, "staying": staying})
+
+
+@share.command("grant")
+def share_grant(remote: Remote) -> None:
+    """Let another repository read this one's team memories. It needs the role admin."""
+    _lend(remote, granted=True)
+    say(f"{remote} gets this repository's team memories at its next sync.")
+
+
+@share.command("revoke")
+def share_revoke(remote: Remote) -> None:
+    """Take that grant back."""
+    _lend(remote, granted=False)
+    say(f"{remote} gives up this repository's memories at its next sync.")
+
+
+def _lend(remote: str, *, granted: bool) -> None:
+    from hardwon.workflows import sharing
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        sharing.lend(here, remote, granted=granted)
+
+
+def _show(preview: Preview, *, errors: bool = False) -> None:
+    from hardwon.govern.outgoing import NEEDS_REVIEW
+    from hardwon.model.sharing import Bundle
+
+    parcels, held = preview.outbox
+    heading = f"{plural(len(parcels), 'memory', 'memories')} of {preview.remote} will go to {preview.server}"
+    say((heading, "bold"), f", as {preview.member.user} ({preview.member.role}).", errors=errors)
+    for parcel in parcels:
+        if parcel.offer.bundle is None:
+            say((parcel.memory.id, "cyan"), f"  that it is {parcel.offer.status}", errors=errors)
+            continue
+        memory, _, evidence = Bundle.from_dict(parcel.offer.bundle)
+        say((parcel.memory.id, "cyan"), f"  {memory.kind}  ", memory.text, errors=errors)
+        cause = memory.details.get("cause") or {}
+        steps, attempts = (memory.details.get(name, ()) for name in ("steps", "attempts"))
+        for line in filter(None, (memory.title * memory.has_own_title, *steps, *attempts, cause.get("text"))):
+            say(f"    {line}", errors=errors)
+        if memory.remedy and memory.remedy.diff and not errors:
+            say_diff(memory.remedy.diff, indent="    ")
+        for event in evidence:
+            output = f", and {plural(len(event.output.splitlines()), 'line')} of its output" * bool(event.output)
+            what = f"$ {event.command}" if event.command else f"an edit to {', '.join(event.paths)}"
+            say((f"    {what}{output}", "dim"), errors=errors)
+    for memory, reason in held:
+        if reason.startswith(NEEDS_REVIEW):
+            waiting = f"Stays until `hardwon review approve {memory.id}` ({reason.partition(': ')[2]}): "
+            say((waiting, "yellow"), shorten(memory.text, 100), errors=errors)
+    if staying := Counter(reason for _, reason in held if not reason.startswith(NEEDS_REVIEW)):
+        say("Stays here: ", "; ".join(f"{reason} ({count:,})" for reason, count in staying.items()), errors=errors)
+    say(("`hardwon share preview --json` shows every field.", "dim"), errors=errors)
+
+
+def sync(as_json: AsJson = False) -> None:
+    """Exchange changes with the team now, for every shared repository."""
+    from hardwon.workflows import sync as workflow
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        if not workflow.has_work(here.store):
+            raise NotFound("No repository is shared.", "Run `hardwon share on` in one.")
+        report = workflow.sync(here.home, here.store)
+    if as_json:
+        return print_json(vars(report))
+    counts = {"erased for the team": report.erased, "removed here": report.removed}
+    rest = "".join(f", {deed} {count:,}" for deed, count in counts.items() if count)
+    say(f"Sent {report.sent:,}, received {report.received:,}{rest}.")
+    for label, items in (
+        ("In conflict, for `hardwon review`", [" ".join(report.conflicts)]),
+        ("Not taken by the server", [" ".join(report.refused)]),
+        ("Outstanding", report.outstanding),
+    ):
+        for item in filter(None, items):
+            say((f"  {label}: ", "yellow"), item)
+    return None

@@ -1,0 +1,70 @@
+"""What the server and a laptop both do when two copies of one memory meet. Call inside a transaction."""
+
+import json
+import time
+
+from hardwon.govern import adoption, conflicts
+from hardwon.govern.records import record
+from hardwon.model.actors import Actor
+from hardwon.model.memories import Memory
+from hardwon.model.settings import Settings
+from hardwon.privacy.screening import steering_in
+from hardwon.store import memories
+from hardwon.store.connection import Store
+
+_STANDING = ("status", "status_reason", "authority", "confidence", "approver", "decided_by", "pinned", "expires_at")
+
+
+def screened(memory: Memory, settings: Settings, bringer: Actor) -> Memory:
+    """With no more authority than its bringer has. An approval given elsewhere does not excuse steering."""
+    now = time.time()
+    verified_at = memory.verified_at and min(memory.verified_at, now)  # a clock that is ahead would outlast an erasure
+    memory = memory._replace(created_at=min(memory.created_at, now), verified_at=verified_at, offered_at=None)
+    memory = adoption.vouched_for(memory._replace(status="active", status_reason=""), settings, bringer)
+    if steering := steering_in(memory.wording):
+        reason = f"steering: it {steering}"
+        return memory._replace(status="quarantined", status_reason=reason, approver="", decided_by="", pinned=False)
+    return memory
+
+
+def says_the_same(one: Memory, other: Memory) -> bool:
+    return statement(one) == statement(other)
+
+
+def statement(memory: Memory) -> str:
+    """All that an edit can change. A derived memory's anchors depend on where it was drawn."""
+    anchors = () if memory.derived else memory.anchors
+    return json.dumps([memory.content, memory.key, memory.scope, memory.sensitivity, anchors], sort_keys=True)
+
+
+def with_standing_of(source: Memory, memory: Memory) -> Memory:
+    return memory._replace(**{name: getattr(source, name) for name in _STANDING})
+
+
+def as_next_version(store: Store, existing: Memory, incoming: Memory) -> Memory:
+    if says_the_same(existing, incoming):
+        return with_standing_of(incoming, existing)
+    kept = {name: getattr(existing, name) for name in ("id", "repository", "owner", "created_at")}
+    return incoming._replace(**kept, identity=store.digest(incoming.fingerprint), version=existing.version + 1)
+
+
+def write(store: Store, memory: Memory, existing: Memory | None, actor: Actor) -> Memory:
+    if memory != existing:
+        record(store, memory, existing, actor, "synced")
+        if memory.status == "active":
+            conflicts.settle(store, memory, actor)
+    return memories.get(store, memory.id) or memory
+
+
+def corroborate(store: Store, memory: Memory, incoming: Memory, drawn: Memory | None, actor: Actor) -> Memory:
+    """Evidence only adds up, so the order in which copies meet does not matter. `drawn` is from all its episodes."""
+    merged = memory._replace(sources=tuple(dict.fromkeys((*memory.sources, *incoming.sources))))
+    if memory.derived and incoming.derived:
+        witnesses = [memory, incoming, *([drawn] if drawn else [])]
+        merged = merged._replace(
+            confirmations=max(each.confirmations for each in witnesses),
+            confidence=max(each.confidence for each in witnesses),
+            verified_at=max(memory.seen_at, incoming.seen_at),
+            expires_at=memory.expires_at and max(memory.expires_at, incoming.expires_at or 0),
+        )
+    return record(store, merged, memory, actor, "corroborated") if drawn or merged != memory else memory

@@ -1,0 +1,103 @@
+"""How the server takes what a laptop offers. Authority comes from the sender's role. Call inside a transaction."""
+
+from hardwon.govern import adoption, copies, gate, outgoing
+from hardwon.model.actors import Actor
+from hardwon.model.memories import Memory, Source, outranks
+from hardwon.model.settings import Settings
+from hardwon.model.sharing import RETIRED, RIVAL, Bundle, Offer, Outcome
+from hardwon.store import claims, memories
+from hardwon.store.connection import Store
+
+
+def as_hearsay(bundle: Bundle) -> Bundle:
+    """What an agent's token says of runs waits for review, here as when it reports them one by one."""
+    memory = bundle.memory
+    if memory.derived and memory.kind in ("fix", "failure", "fact"):
+        memory = memory._replace(authority="agent", confirmations=1, details={**memory.details, "hearsay": True})
+    return bundle._replace(memory=memory, episodes=tuple(each._replace(hearsay=True) for each in bundle.episodes))
+
+
+def as_sent_by(sender: Actor, bundle: Bundle, settings: Settings, existing: Memory | None) -> Memory:
+    """Whatever names it bears, it is the sender's, and so is any approval."""
+    memory = bundle.memory
+    approver = sender.name if memory.approver else ""
+    # Without its episodes, a fix is only somebody's word.
+    is_known = existing is not None and existing.derived and existing.remedy == memory.remedy
+    is_derived = memory.derived and (bool(bundle.episodes) or is_known or memory.kind not in ("fix", "failure"))
+    memory = memory._replace(owner=sender.name, approver=approver, decided_by=approver, derived=is_derived, version=1)
+    memory = copies.screened(memory, settings, sender)
+    reason = outgoing.why_held(bundle._replace(memory=memory), memory.sensitivity)
+    if memory.status == "active" and reason.startswith(outgoing.NEEDS_REVIEW):
+        return memory._replace(status="pending", status_reason=reason)
+    return memory
+
+
+def merge(
+    store: Store, existing: Memory | None, incoming: Memory, offer: Offer, sender: Actor
+) -> tuple[Outcome, Memory | None]:
+    if existing is None:
+        if adoption.was_erased(store, incoming):
+            return "refused", None
+        return "stored", copies.write(store, incoming, None, sender)
+    is_approval = bool(incoming.approver)
+    if existing.status in RETIRED and (offer.seen_status != existing.status or not _may_replace(existing, incoming)):
+        return "kept", existing
+    is_twin = existing.id != offer.id
+    is_current = not is_twin and max(offer.seen_version, 1) == existing.version
+    if copies.says_the_same(existing, incoming) or (is_current and not offer.edited):
+        is_ruling = offer.ruled and (is_approval or existing.status in (*RETIRED, "expired"))
+        # Saying a thing too takes nothing away from the person who said it first.
+        if is_ruling and _may_replace(existing, incoming) and not (is_twin and existing.approver):
+            existing = copies.write(store, copies.with_standing_of(incoming, existing), existing, sender)
+        return "stored", existing
+    is_stronger_twin = (
+        is_twin and not existing.decided_by and (is_approval or outranks(incoming.authority, existing.authority))
+    )
+    if is_stronger_twin or (is_current and _may_replace(existing, incoming)):
+        return "stored", copies.write(store, copies.as_next_version(store, existing, incoming), existing, sender)
+    later = [each.memory for each in memories.versions(store, existing.id)][offer.seen_version :]
+    is_redrawn = incoming.derived and not offer.by_person
+    if is_twin or is_redrawn or not offer.edited or any(copies.says_the_same(each, incoming) for each in later):
+        return "kept", existing
+    _set_beside(store, existing, incoming, sender)
+    return "conflict", existing
+
+
+def retire(store: Store, existing: Memory, offer: Offer, sender: Actor) -> tuple[Outcome, Memory]:
+    """A person's decision counts if their role lets them make it. What a laptop withdrew by itself must be its own."""
+    is_decision = offer.by_person and sender.is_person
+    if existing.status in RETIRED:
+        return "kept", existing
+    if not is_decision and not is_senders_own(existing, sender):
+        return "refused", existing
+    retired = existing._replace(
+        status=offer.status,
+        status_reason=f"{offer.status} on a laptop",
+        decided_by=sender.name if is_decision else "",
+        approver="",
+        pinned=False,
+    )
+    return "stored", copies.write(store, retired, existing, sender)
+
+
+def may_corroborate(incoming: Memory, memory: Memory) -> bool:
+    """Hearsay adds nothing to what has better grounds, or has been approved as it stood."""
+    is_weaker = incoming.details.get("hearsay") and (memory.approver or not memory.details.get("hearsay"))
+    return memory.status not in RETIRED and not is_weaker
+
+
+def is_senders_own(memory: Memory, sender: Actor) -> bool:
+    return memory.owner == sender.name and not memory.decided_by
+
+
+def _may_replace(existing: Memory, incoming: Memory) -> bool:
+    """A reviewer's laptop also sends what its agents wrote, and only an approval shows a person's hand."""
+    return gate.may_change(existing, incoming, Actor("person" if incoming.approver else "agent"))
+
+
+def _set_beside(store: Store, existing: Memory, edit: Memory, sender: Actor) -> None:
+    """Both stay, as a conflict. The id comes from the edit, so that sending it again adds nothing."""
+    name = "m_" + store.digest(existing.id, copies.statement(edit))[:10]
+    rival = edit._replace(id=name, sources=(*edit.sources, Source(RIVAL, existing.id)))
+    if not memories.get(store, name) and not adoption.was_erased(store, rival):
+        claims.oppose(store, copies.write(store, rival, None, sender).id, existing.id)

@@ -1,0 +1,91 @@
+"""What a laptop and the team server say to each other. Audit chains and keyed digests are no part of it."""
+
+from typing import Any, Literal, NamedTuple, get_args
+
+from hardwon.model.access import Sight
+from hardwon.model.episodes import Episode
+from hardwon.model.events import Event
+from hardwon.model.memories import Memory, Sensitivity, Status
+
+FORMAT = 1
+MEMORY_ID = "m_[0-9a-z]{1,40}"
+RIVAL = "concurrent edit of"  # the type of the source that ties an edit to the memory that it could not replace
+RETIRED: tuple[Status, ...] = ("rejected", "superseded")
+
+Json = dict[str, Any]
+# "erased" takes the lesson too. "uncited" takes the memory, and other evidence may teach it again.
+Loss = Literal["erased", "uncited", "withheld"]
+# "stored": the team's copy now reads as the offer does. "kept": it reads as it did.
+Outcome = Literal["stored", "kept", "conflict", "refused"]
+LOSSES: tuple[Loss, ...] = get_args(Loss)
+
+
+class Bundle(NamedTuple):
+    """A memory as it reads now, with what lets another store find it and believe it."""
+
+    memory: Memory
+    episodes: tuple[Episode, ...] = ()
+    evidence: tuple[Event, ...] = ()
+
+    def to_dict(self) -> Json:
+        return {
+            "memory": self.memory.to_dict(),
+            "episodes": [each.to_dict() for each in self.episodes],
+            "evidence": [each.to_dict() for each in self.evidence],
+        }
+
+    @classmethod
+    def from_dict(cls, data: Json) -> "Bundle":
+        episodes, evidence = map(Episode.from_dict, data["episodes"]), map(Event.from_dict, data["evidence"])
+        return cls(Memory.from_dict(data["memory"]), tuple(episodes), tuple(evidence))
+
+
+class Offer(NamedTuple):
+    """A memory that has changed on a laptop. Sending one twice does no more than sending it once."""
+
+    id: str
+    status: Status = "active"
+    bundle: Json | None = None  # only an active one has content
+    seen_version: int = 0  # of the team's copy, when the laptop last saw it
+    seen_status: Status = "active"
+    edited: bool = True
+    ruled: bool = True  # its status, approval or pin has changed
+    by_person: bool = False
+
+
+class Change(NamedTuple):
+    """The team's copy as it is now."""
+
+    id: str
+    status: Status | Loss
+    version: int = 0
+    decided_by: str = ""
+    bundle: Json | None = None
+
+
+class Page(NamedTuple):
+    changes: list[Change]
+    cursor: str
+    more: bool
+    is_restored: bool  # the server has gone back to a backup since the cursor was given
+
+
+class Erased(NamedTuple):
+    receipt: str  # empty if nothing was left to erase
+    refused: list[str]
+    outstanding: list[str]
+
+
+class Member(NamedTuple):
+    """Whom the server takes a token for."""
+
+    team: str  # the same at every replica, and at no other tenant
+    user: str
+    role: str
+    clearance: Sensitivity
+    may_write: bool
+    format: int = FORMAT
+
+
+def is_cleared(memory: Memory, clearance: Sensitivity) -> bool:
+    return memory.sensitivity in Sight("", clearance).sensitivities

@@ -1,0 +1,127 @@
+"""What a laptop calls to sync."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from hardwon.model.memories import Status
+from hardwon.model.sharing import MEMORY_ID, Member, Offer
+from hardwon.server.access import Admin, Agent, Reader, RepositoryId, Reviewer, Visitor
+from hardwon.server.forms import Form, Json
+from hardwon.store import feed
+from hardwon.workflows import sync_erasing, sync_serving, team_erasure
+from hardwon.workflows.here import Here
+from hardwon.workflows.sync_serving import Laptop
+
+router = APIRouter(tags=["sync"])
+MemoryId = Annotated[str, Field(pattern=f"^{MEMORY_ID}$")]
+
+
+class FromLaptop(Form):
+    device: Annotated[str, Field(pattern="^[0-9a-f]{16}$", examples=["5f0c1d2e3a4b6978"])]
+
+
+class Offered(Form):
+    id: MemoryId
+    status: Status = "active"
+    bundle: Json | None = None
+    seen_version: Annotated[int, Field(ge=0, lt=2**31)] = 0
+    seen_status: Status = "active"
+    edited: bool = True
+    ruled: bool = True
+    by_person: bool = False
+
+
+class Offers(FromLaptop):
+    offers: Annotated[list[Offered], Field(max_length=200)]
+
+
+class Position(FromLaptop):
+    cursor: Annotated[str, Field(max_length=100)] = ""
+
+
+class Erasures(FromLaptop):
+    memories: Annotated[dict[MemoryId, bool], Field(max_length=1000, description="Whether each one's lesson goes too.")]
+
+
+class Releases(FromLaptop):
+    repository: Annotated[str, Field(pattern=r"^[a-z0-9_]{1,60}$")]
+    memories: Annotated[list[MemoryId], Field(max_length=1000)]
+
+
+@contextmanager
+def _visit(visitor: Visitor, repository: str, form: FromLaptop) -> Iterator[tuple[Here, Laptop]]:
+    """Sync holds each memory to the caller's clearance itself: it must tell a hidden one from one that is gone."""
+    with visitor.here(repository) as here, here.store.seen_with(None):
+        yield here, Laptop(form.device, visitor.caller.sensitivity, visitor.caller.is_at_least("ci"))
+
+
+@router.get("/sync/member")
+def sync_member(visitor: Reader) -> Json:
+    """Whose the token is, and what it may send."""
+    caller = visitor.caller
+    with visitor.store() as store:
+        team = store.digest("team")
+    return Member(team, caller.user, caller.role, caller.sensitivity, caller.is_at_least("agent"))._asdict()
+
+
+@router.post("/repositories/{repository}/sync/offers")
+def sync_offers(repository: RepositoryId, form: Offers, visitor: Agent) -> Json:
+    """Takes a laptop's changes, with no more authority than the token's role."""
+    with _visit(visitor, repository, form) as (here, laptop):
+        answers = sync_serving.take(here, laptop, [Offer(**dict(each)) for each in form.offers])
+    return {"answers": [{"outcome": outcome, "change": change and change._asdict()} for outcome, change in answers]}
+
+
+@router.post("/repositories/{repository}/sync/changes")
+def sync_changes(repository: RepositoryId, form: Position, visitor: Reader) -> Json:
+    """A page of what has changed, in the order of the audit chain."""
+    with _visit(visitor, repository, form) as (here, laptop):
+        page = sync_serving.changes_since(here, laptop, form.cursor)
+    return {**page._asdict(), "changes": [each._asdict() for each in page.changes]}
+
+
+@router.post("/repositories/{repository}/sync/erasures")
+def sync_erasures(repository: RepositoryId, form: Erasures, visitor: Agent) -> Json:
+    """Erases the team's copies of what a laptop has erased."""
+    with _visit(visitor, repository, form) as (here, laptop):
+        return sync_erasing.erase_for(here, laptop, form.memories)._asdict()
+
+
+@router.post("/sync/releases")
+def sync_releases(form: Releases, visitor: Reader) -> Json:
+    """A laptop holds these no longer. It needs no grant, since losing one is a reason to call it."""
+    with visitor.store() as store, store.transaction():
+        for memory in form.memories:
+            feed.drop_copy(store, feed.Holder(form.device, form.repository), memory)
+    return {}
+
+
+@router.get("/repositories/{repository}/sync/outstanding")
+def sync_outstanding(repository: RepositoryId, visitor: Reviewer) -> Json:
+    """The laptops that still hold something that was erased."""
+    with visitor.here(repository) as here:
+        return {"outstanding": team_erasure.laptops_holding(here.store, feed.erased_yet_held(here.store, repository))}
+
+
+@router.put("/repositories/{repository}/borrowers/{borrower}")
+def grant_to_repository(repository: RepositoryId, borrower: RepositoryId, visitor: Admin) -> Json:
+    """The borrower's laptops get this repository's team memories, and cannot change them."""
+    return _lend(visitor, repository, borrower, granted=True)
+
+
+@router.delete("/repositories/{repository}/borrowers/{borrower}")
+def revoke_from_repository(repository: RepositoryId, borrower: RepositoryId, visitor: Admin) -> Json:
+    """They give them up at their next sync."""
+    return _lend(visitor, repository, borrower, granted=False)
+
+
+def _lend(visitor: Visitor, lender: str, borrower: str, *, granted: bool) -> Json:
+    with visitor.here(borrower):  # the token must reach both
+        pass
+    with visitor.here(lender) as here:
+        sync_serving.lend(here, borrower, granted=granted)
+    return {"granted": granted}

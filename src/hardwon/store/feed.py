@@ -1,0 +1,73 @@
+"""On the server: what has changed, which laptop holds which memory, and which repository may read which."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from hardwon.model.access import Sight
+from hardwon.model.memories import Sensitivity
+from hardwon.store.connection import Store
+
+_HELD = "tenant = :tenant AND device = :device AND repository = :repository"
+
+
+class Holder(NamedTuple):
+    device: str
+    repository: str  # the one that it syncs, which may have borrowed the memory
+
+
+def changed(store: Store, after: int, limit: int) -> list[tuple[int, str]]:
+    """The audit entries about memories, as sequence and id. Writers take turns at the chain, so none comes in late."""
+    sql = """SELECT sequence, subject FROM audit WHERE tenant = :tenant AND sequence > :after
+             AND substr(subject, 1, 2) = 'm_' ORDER BY sequence LIMIT :limit"""
+    return [(sequence, subject.partition("@")[0]) for sequence, subject in store.rows(sql, after=after, limit=limit)]
+
+
+def hash_at(store: Store, sequence: int) -> str:
+    return store.value("SELECT hash FROM audit WHERE tenant = :tenant AND sequence = :at", at=sequence) or ""
+
+
+def note_copy(store: Store, holder: Holder, memory: str, person: str) -> None:
+    store.insert("team_copies", "DO NOTHING", **holder._asdict(), memory=memory, person=person)
+
+
+def drop_copy(store: Store, holder: Holder, memory: str) -> None:
+    store.run(f"DELETE FROM team_copies WHERE {_HELD} AND memory = :memory", **holder._asdict(), memory=memory)
+
+
+def has_copy(store: Store, holder: Holder, memory: str) -> bool:
+    sql = f"SELECT 1 FROM team_copies WHERE {_HELD} AND memory = :memory"
+    return bool(store.value(sql, **holder._asdict(), memory=memory))
+
+
+def copies_to_give_up(store: Store, holder: Holder, clearance: Sensitivity) -> list[str]:
+    """Of memories that are gone, or that the holder may no longer read."""
+    cleared = ", ".join(f"'{level}'" for level in Sight("", clearance).sensitivities)
+    sql = f"""SELECT memory FROM team_copies c WHERE {_HELD} AND NOT EXISTS (
+                  SELECT 1 FROM memories m WHERE m.tenant = c.tenant AND m.id = c.memory
+                  AND m.sensitivity IN ({cleared}) AND (m.repository = :repository OR m.repository IN (
+                      SELECT lender FROM lendings WHERE tenant = :tenant AND borrower = :repository)))"""
+    return [memory for (memory,) in store.rows(sql, **holder._asdict())]
+
+
+def holders_of(store: Store, memories: Iterable[str]) -> list[tuple[str, str]]:
+    """Each as its user's pseudonym and its device."""
+    sql = "SELECT person, device FROM team_copies WHERE tenant = :tenant AND memory = :memory"
+    return sorted({(person, device) for memory in memories for person, device in store.rows(sql, memory=memory)})
+
+
+def erased_yet_held(store: Store, repository: str) -> list[str]:
+    sql = """SELECT DISTINCT memory FROM team_copies c WHERE tenant = :tenant AND repository = :repository
+             AND NOT EXISTS (SELECT 1 FROM memories m WHERE m.tenant = c.tenant AND m.id = c.memory)"""
+    return [memory for (memory,) in store.rows(sql, repository=repository)]
+
+
+def lenders_to(store: Store, borrower: str) -> list[str]:
+    sql = "SELECT lender FROM lendings WHERE tenant = :tenant AND borrower = :borrower ORDER BY lender"
+    return [lender for (lender,) in store.rows(sql, borrower=borrower)]
+
+
+def set_lending(store: Store, lender: str, borrower: str, *, granted: bool) -> None:
+    sql = "DELETE FROM lendings WHERE tenant = :tenant AND borrower = :borrower AND lender = :lender"
+    store.run(sql, borrower=borrower, lender=lender)
+    if granted:
+        store.insert("lendings", borrower=borrower, lender=lender)

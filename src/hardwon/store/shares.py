@@ -1,0 +1,97 @@
+"""On a laptop: the repositories that are shared, and the tie between each memory and the team's copy of it."""
+
+from typing import NamedTuple
+
+from hardwon.model.memories import Status
+from hardwon.store.connection import Store
+
+
+class Share(NamedTuple):
+    repository: str
+    server: str
+    team: str  # a person agreed to share with this team, and no other
+    team_repository: str
+    cursor: str = ""  # how far the feed has been read
+    synced_at: float | None = None
+    failure: str = ""  # of the last sync, if it failed
+
+
+class Tie(NamedTuple):
+    """It holds no content, and outlasts its memory until the server has been told."""
+
+    memory: str
+    team: str
+    team_repository: str
+    team_memory: str
+    team_version: int = 0  # 0 until the server has confirmed that it has one
+    team_status: Status = "active"
+    received: bool = False  # this store had not learned it for itself
+    # The memory here, when the two last agreed.
+    version: int = 0
+    ruling: str = ""
+    state: str = ""
+
+
+def device(store: Store) -> str:
+    """What the server knows this store by. It says nothing about the machine."""
+    return store.digest("device")[:16]
+
+
+def everywhere(store: Store) -> list[Share]:
+    sql = f"SELECT {', '.join(Share._fields)} FROM shares WHERE tenant = :tenant ORDER BY repository"
+    return [Share(*row) for row in store.rows(sql)]
+
+
+def get(store: Store, repository: str) -> Share | None:
+    return next((share for share in everywhere(store) if share.repository == repository), None)
+
+
+def save(store: Store, share: Share) -> None:
+    store.upsert("shares", "repository", **share._asdict())
+
+
+def update(store: Store, repository: str, **values: object) -> None:
+    """Unlike `save`, it cannot bring back a share that has just been switched off."""
+    changes = ", ".join(f"{name} = :{name}" for name in values)
+    store.run(f"UPDATE shares SET {changes} WHERE tenant = :tenant AND repository = :id", id=repository, **values)
+
+
+def delete(store: Store, repository: str) -> None:
+    store.run("DELETE FROM shares WHERE tenant = :tenant AND repository = :id", id=repository)
+
+
+def tie(store: Store, entry: Tie) -> None:
+    store.upsert("ties", "memory", **entry._asdict())
+
+
+def send_again(store: Store, share: Share) -> None:
+    """What this store gave the team counts as changed."""
+    condition = "tenant = :tenant AND team_repository = :repository AND received = 0"
+    store.run(f"UPDATE ties SET state = '' WHERE {condition}", repository=share.team_repository)
+
+
+def untie(store: Store, memory: str) -> None:
+    store.run("DELETE FROM ties WHERE tenant = :tenant AND memory = :memory", memory=memory)
+
+
+def tie_of(store: Store, memory: str) -> Tie | None:
+    return next(iter(_ties(store, "memory = :memory", memory=memory)), None)
+
+
+def tie_to(store: Store, share: Share, team_memory: str) -> Tie | None:
+    condition = "team_repository = :repository AND team_memory = :memory"
+    return next(iter(_ties(store, condition, repository=share.team_repository, memory=team_memory)), None)
+
+
+def ties_of(store: Store, share: Share) -> list[Tie]:
+    return _ties(store, "team_repository = :repository", repository=share.team_repository)
+
+
+def loose_ties(store: Store) -> list[Tie]:
+    """Those whose memory has gone."""
+    return _ties(store, "NOT EXISTS (SELECT 1 FROM memories m WHERE m.tenant = ties.tenant AND m.id = ties.memory)")
+
+
+def _ties(store: Store, condition: str, **parameters: object) -> list[Tie]:
+    sql = f"SELECT {', '.join(Tie._fields)} FROM ties WHERE tenant = :tenant AND {condition} ORDER BY memory"
+    return [Tie(*row) for row in store.rows(sql, **parameters)]

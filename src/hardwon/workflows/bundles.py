@@ -1,0 +1,121 @@
+"""A memory with its evidence: packed to leave a store, and checked as it enters another."""
+
+from collections.abc import Callable
+
+from hardwon.govern import adoption
+from hardwon.govern.shapes import require_shape
+from hardwon.learn.drafts import draft_memory
+from hardwon.model.episodes import Episode
+from hardwon.model.events import Event
+from hardwon.model.ids import fingerprint
+from hardwon.model.memories import Memory
+from hardwon.model.sharing import RIVAL, Bundle, Json
+from hardwon.privacy.places import with_each_text
+from hardwon.privacy.screening import steering_in
+from hardwon.runs.excerpt import excerpt
+from hardwon.runs.supply import what_it_brings_in
+from hardwon.store import episodes, evidence, sessions, timeline, tombstones
+from hardwon.store.connection import Store
+from hardwon.workflows.prepare import NAMES
+
+# What a bundle that is not as it should be raises, on its way in.
+DAMAGE = (KeyError, IndexError, TypeError, ValueError, AttributeError, RecursionError)
+_SOURCES_THAT_TRAVEL = ("commit", "file", "url", "memory", "session", RIVAL)
+_MOST_EPISODES, _MOST_EVENTS = 50, 20
+
+
+def pack(store: Store, memory: Memory, *, own_only: bool) -> Bundle:
+    """With `own_only`, what was received is not passed on: its author may since have erased it."""
+    found = own_episodes(store, memory) if own_only else episodes.of_memory(store, memory.repository, memory.identity)
+    received = {} if own_only else evidence.of_memory(store, memory.id)
+    cited = [source.id for source in memory.sources if source.type == "event"]
+    events = (received.get(name) or timeline.get(store, name) for name in cited[:_MOST_EVENTS])
+    runs = tuple(_as_evidence(event) for event in events if event and event.type in ("command", "edit"))
+    sent = {event.id for event in runs}
+    sources = tuple(each for each in memory.sources if each.type in _SOURCES_THAT_TRAVEL or each.id in sent)
+    details = {name: value for name, value in memory.details.items() if name != "quotations"}  # of a conversation
+    memory = memory._replace(repository="", identity="", sources=sources, details=details, offered_at=None)
+    return Bundle(memory, tuple(each for each in found if each.is_sound or memory.approver), runs)
+
+
+def own_episodes(store: Store, memory: Memory) -> list[Episode]:
+    found = episodes.of_memory(store, memory.repository, memory.identity)
+    return [each for each in found if sessions.get(store, each.session)][:_MOST_EPISODES]
+
+
+def _as_evidence(event: Event) -> Event:
+    """A command's `changes` hold every dirty file, and the output of one that passed proves nothing more."""
+    failed = event.reading if event.reading and event.reading.verdict == "failed" else None
+    kept = ("session", "directory", "command", "exit_code", "paths", "commit", "platform", "reading")
+    bare = Event(event.id, event.type, event.time, event.host, "", **{name: getattr(event, name) for name in kept})
+    return bare._replace(output=excerpt(event.output, failed.signatures) if failed else "")
+
+
+def reworded(data: Json, change: Callable[[str], str], spared: frozenset[str] = frozenset()) -> Bundle:
+    """A lesson's fingerprint comes from its words, so it is taken anew, and episodes of any other are left out."""
+    bundle = Bundle.from_dict(with_each_text(data, change, spared))
+    if not bundle.episodes:
+        return bundle
+    lesson = bundle.episodes[0].lesson
+    alike = tuple(each for each in bundle.episodes if each.lesson == lesson)
+    return bundle._replace(memory=bundle.memory._replace(fingerprint=fingerprint(lesson)), episodes=alike)
+
+
+def unpack(data: Json, redact: Callable[[str], str]) -> Bundle:
+    """Redacted under this store's rules, and less any evidence that tries to steer. Raises one of DAMAGE."""
+    memory, found, events = reworded(data, redact, NAMES)
+    adoption.require_sound(memory)
+    for record in (*found, *events):
+        require_shape(record)
+    if not memory.fingerprint or not all(each.events for each in found):
+        raise ValueError("a damaged bundle")
+    if found:
+        # The memory is what is screened and reviewed, so no episode may carry a remedy that it does not show.
+        shown = memory.remedy and memory.remedy.identity
+        if memory.kind not in ("fix", "failure") or any((e.remedy and e.remedy.identity) != shown for e in found):
+            raise ValueError("the episodes of another memory")
+    return Bundle(
+        memory,
+        tuple(each for each in found if _adds_nothing_unseen(each, memory)),
+        tuple(_as_evidence(each) for each in events if not steering_in(f"{each.command}\n{each.output}")),
+    )
+
+
+def _adds_nothing_unseen(episode: Episode, memory: Memory) -> bool:
+    """The memory may be drawn again from this episode, whose patch could have come with other commands."""
+    brought, shown = (remedy and what_it_brings_in(remedy) for remedy in (episode.remedy, memory.remedy))
+    return (not brought or brought == shown) and not steering_in(draft_memory([episode]).wording)
+
+
+def keep_evidence(store: Store, memory: Memory, bundle: Bundle) -> Memory | None:
+    """Files it under `memory`. If any episode was new, returns what all of them now add up to."""
+    for event in bundle.evidence:
+        if not timeline.get(store, event.id) and not tombstones.stop(store, [("event", event.id)]):
+            evidence.add(store, memory.id, event)
+    is_same_lesson = store.digest(bundle.memory.fingerprint) == memory.identity
+    news = [each for each in bundle.episodes if is_same_lesson and _is_news(store, each)]
+    for episode in news:
+        episodes.save(store, memory.repository, episode)
+    found = episodes.of_memory(store, memory.repository, memory.identity) if news else []
+    return draft_memory(sound) if (sound := [each for each in found if each.is_sound]) else None
+
+
+def _is_news(store: Store, episode: Episode) -> bool:
+    if sessions.get(store, episode.session) or tombstones.stop(
+        store, [("episode", episode.session, episode.signature.exact)]
+    ):
+        return False
+    for _, known in episodes.of_session(store, episode.session):
+        if (known.events[0], known.signature.exact) == (episode.events[0], episode.signature.exact):
+            # A grade may rise, and a note on a failure may give way to its fix.
+            may_replace = known.lesson == episode.lesson or known.remedy is None
+            return known != episode and may_replace and (known.hearsay or not episode.hearsay)
+    return True
+
+
+def drop_received_evidence(store: Store, memory: Memory) -> None:
+    """It leaves no tombstone, so that the evidence may come again."""
+    evidence.clear(store, memory.id)
+    for episode in episodes.of_memory(store, memory.repository, memory.identity, limit=2**31):
+        if not sessions.get(store, episode.session):
+            episodes.remove(store, episode)

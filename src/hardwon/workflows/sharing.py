@@ -1,0 +1,94 @@
+"""Logging in, and a person's choice of what is shared with whom."""
+
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+from hardwon.govern.review import require_person
+from hardwon.home.folders import Home
+from hardwon.home.login import Login, save_login
+from hardwon.model.errors import BadInput, HardwonError, NotFound
+from hardwon.model.sharing import Member
+from hardwon.remote.team import Team
+from hardwon.store import audit, shares
+from hardwon.store.locks import exclusively
+from hardwon.store.shares import Share
+from hardwon.workflows import sync
+from hardwon.workflows.here import Here
+from hardwon.workflows.identify import repository_of
+from hardwon.workflows.sync_erasing import give_up_all
+from hardwon.workflows.sync_sending import Outbox, outbox
+from hardwon.workspace.locate import remotes_of
+
+
+class Preview(NamedTuple):
+    server: str
+    remote: str
+    member: Member
+    share: Share | None
+    outbox: Outbox
+
+
+def log_in(home: Home, server: str, token: str) -> Member:
+    member = (team := Team(server, token)).member()
+    save_login(home, Login(team.server, token.strip()))
+    return member
+
+
+def preview(here: Here) -> Preview:
+    """What the next sync would send. The server is asked only what the token is granted."""
+    remote, team = _remote_of(here), sync.team_of(here.home, here.store)
+    member, share = team.member(), shares.get(here.store, here.repository)
+    share = share if share and share.team == member.team else None
+    found = outbox(here, share or Share(here.repository, team.server, member.team, ""), member.clearance)
+    return Preview(team.server, remote, member, share, found if member.may_write else found._replace(parcels=[]))
+
+
+def switch_on(here: Here, shown: Preview) -> None:
+    require_person(here.actor, "share a repository")
+    team_repository = sync.team_of(here.home, here.store).repository(shown.remote, create=True)
+    here = here._replace(repository=here.repository or repository_of(here.store, here.checkout))
+    with exclusively(here.home, "sync", 60):
+        others = [each for each in shares.everywhere(here.store) if each.team_repository == team_repository]
+        if any(each.repository != here.repository for each in others):
+            raise BadInput(f"Another checkout here is shared as {shown.remote}.", "Join the two with `hardwon link`.")
+        if others:
+            return
+        if earlier := shares.get(here.store, here.repository):
+            give_up_all(here, earlier)
+        with here.store.transaction():
+            shares.save(here.store, Share(here.repository, shown.server, shown.member.team, team_repository))
+            audit.append(here.store, here.actor, "shared", here.repository)
+
+
+def switch_off(here: Here) -> int:
+    """Returns how many received memories went: no erasure could reach them any more."""
+    require_person(here.actor, "stop sharing a repository")
+    with exclusively(here.home, "sync", 60):
+        removed = give_up_all(here, _share_of(here))
+        with here.store.transaction():
+            shares.delete(here.store, here.repository)
+            audit.append(here.store, here.actor, "stopped sharing", here.repository)
+        with suppress(HardwonError):  # offline, the next upkeep tells the server
+            team = sync.team_of(here.home, here.store)
+            sync.tell_what_has_gone(here.store, team, team.member(), sync.Report())
+    return removed
+
+
+def lend(here: Here, remote: str, *, granted: bool) -> None:
+    require_person(here.actor, "share between repositories")
+    share, team = _share_of(here), sync.team_of(here.home, here.store)
+    team.lend(share.team_repository, team.repository(remote, create=False), granted=granted)
+
+
+def _share_of(here: Here) -> Share:
+    if (share := shares.get(here.store, here.repository)) is None:
+        raise NotFound("This repository is not shared.", "`hardwon share on` shares it.")
+    return share
+
+
+def _remote_of(here: Here) -> str:
+    """A folder's path means nothing to a teammate, and must not leave the machine."""
+    if remote := next((each for each in remotes_of(here.checkout) if not os.path.isabs(each)), ""):
+        return remote
+    raise BadInput("This repository has no hosted remote, by which teammates would know it.", "Add one with git.")

@@ -1,0 +1,185 @@
+"""A laptop's half of a sync. Each step can be cut off and run again, and none holds the store while it waits."""
+
+import time
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import cast
+
+from hardwon.home.folders import Home
+from hardwon.home.login import load_login
+from hardwon.model.actors import SYSTEM
+from hardwon.model.checkouts import Checkout
+from hardwon.model.errors import BadConfig, HardwonError, NotAllowed, NotFound, NotSignedIn, StoreError, TooLarge
+from hardwon.model.memories import Status
+from hardwon.model.sharing import LOSSES, Change, Member, Outcome
+from hardwon.remote.team import Team
+from hardwon.store import memories, shares, tombstones
+from hardwon.store.connection import Store
+from hardwon.store.locks import exclusively
+from hardwon.store.shares import Share
+from hardwon.workflows.here import Here
+from hardwon.workflows.learning import settings_of
+from hardwon.workflows.sync_erasing import give_up, give_up_all
+from hardwon.workflows.sync_receiving import Inbox
+from hardwon.workflows.sync_sending import Parcel, outbox
+from hardwon.workflows.team_erasure import mark_of
+
+_MOST_IDS_AT_ONCE = 1000
+
+
+@dataclass
+class Report:
+    sent: int = 0
+    received: int = 0
+    removed: int = 0  # here, because the team erased them or a grant ended
+    erased: int = 0  # at the server
+    conflicts: list[str] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)  # changes and erasures that the server did not take
+    outstanding: list[str] = field(default_factory=list)
+
+
+def team_of(home: Home, store: Store) -> Team:
+    return Team(*load_login(home), shares.device(store))
+
+
+def has_work(store: Store) -> bool:
+    return bool(shares.everywhere(store) or shares.loose_ties(store))
+
+
+def sync(home: Home, store: Store, patience: float = 60.0) -> Report:
+    """Every shared repository, so that no erasure waits for someone to visit one. Raises the first failure."""
+    report, failures = Report(), []
+    with exclusively(home, "sync", patience):
+        for share in shares.everywhere(store):
+            try:
+                here = Here(
+                    home, store, Checkout("", ""), share.repository, settings_of(home, store, share.repository), SYSTEM
+                )
+                _Sync(here, share, team_of(home, store), report).run()
+            except StoreError:
+                raise
+            except HardwonError as error:
+                shares.update(store, share.repository, failure=str(error))
+                failures.append(error)
+        if failures:
+            raise failures[0]
+        if shares.loose_ties(store):  # of a repository that is no longer shared
+            team = team_of(home, store)
+            tell_what_has_gone(store, team, team.member(), report)
+    return report
+
+
+def tell_what_has_gone(store: Store, team: Team, member: Member, report: Report) -> None:
+    loose = sorted(
+        (tie for tie in shares.loose_ties(store) if tie.team == member.team), key=lambda t: t.team_repository
+    )
+    for repository, group in groupby(loose, key=lambda tie: tie.team_repository):
+        waiting = list(group)
+        for ties in (waiting[at : at + _MOST_IDS_AT_ONCE] for at in range(0, len(waiting), _MOST_IDS_AT_ONCE)):
+            ordered = [tie for tie in ties if tombstones.stop(store, [mark_of(tie)])]
+            wanted = {tie.team_memory: tombstones.stop(store, [("lesson", tie.memory)]) for tie in ordered}
+            if wanted:
+                _erase(team, repository, wanted, report)
+            team.release(repository, [tie.team_memory for tie in ties])
+            with store.transaction():
+                for tie in ties:
+                    shares.untie(store, tie.memory)
+
+
+def _erase(team: Team, repository: str, wanted: dict[str, bool], report: Report) -> None:
+    try:
+        _, refused, outstanding = team.erase(repository, wanted)
+    except NotSignedIn:
+        raise
+    except (NotAllowed, NotFound):
+        refused, outstanding = list(wanted), []
+    report.erased += len(wanted) - len(refused)
+    report.refused += refused
+    report.outstanding += [
+        *outstanding,
+        *(f"the team's copy of {name}, until a reviewer erases it" for name in refused),
+    ]
+
+
+class _Sync:
+    def __init__(self, here: Here, share: Share, team: Team, report: Report) -> None:
+        self.here, self.store, self.share, self.team, self.report = here, here.store, share, team, report
+        self.inbox = Inbox(here, share)
+
+    def run(self) -> None:
+        try:
+            member = self.team.member()
+            if member.team != self.share.team:
+                remedy = "Log in to that team again, or run `hardwon share on` in the repository."
+                raise BadConfig("A repository is shared with another team than this token's.", remedy)
+            tell_what_has_gone(self.store, self.team, member, self.report)
+            if member.may_write and self.here.settings.enabled:
+                for batch in outbox(self.here, self.share, member.clearance).batches():
+                    self._send(batch)
+            self._receive()
+            tell_what_has_gone(self.store, self.team, member, self.report)
+        except (NotSignedIn, NotFound) as error:
+            if self.team.server != self.share.server:
+                raise
+            give_up_all(self.here, self.share)
+            if isinstance(error, NotFound):
+                tell_what_has_gone(self.store, self.team, self.team.member(), self.report)
+            cause = f"{error.cause.rstrip('.')}, so this laptop keeps nothing that it received."
+            raise type(error)(cause, "Ask an admin for a token that is granted the repository.") from error
+        self.report.received += len(self.inbox.changed)
+        shares.update(self.store, self.share.repository, server=self.team.server, synced_at=time.time(), failure="")
+
+    def _send(self, batch: list[Parcel]) -> None:
+        store = self.store
+        # Tied before it leaves, so that an erasure follows it even if the answer is lost.
+        with store.transaction():
+            batch = [parcel for parcel in batch if memories.get(store, parcel.memory.id)]
+            for parcel in batch:
+                shares.tie(store, parcel.tie)
+        try:
+            answers = self.team.offer(self.share.team_repository, [parcel.offer for parcel in batch])
+        except TooLarge:
+            if len(batch) > 1:
+                self._send(batch[: len(batch) // 2])
+                return self._send(batch[len(batch) // 2 :])
+            answers = [("refused", None)]
+        with store.transaction():
+            for parcel, (outcome, change) in zip(batch, answers, strict=True):
+                self._settle(parcel, outcome, change)
+        return None
+
+    def _settle(self, parcel: Parcel, outcome: Outcome, change: Change | None) -> None:
+        tie = parcel.sent._replace(team_memory=change.id) if change else parcel.sent
+        if change and outcome == "stored":
+            tie = tie._replace(team_version=change.version, team_status=cast(Status, change.status))
+        shares.tie(self.store, tie)
+        self.report.sent += outcome != "refused"
+        self.report.refused += [parcel.memory.id] * (outcome == "refused")
+        self.report.conflicts += [parcel.memory.id] * (outcome == "conflict")
+        if change and outcome != "refused":
+            # An edit in conflict has an id of its own now, so this memory goes back to the team's words.
+            self.inbox.take(change, overrule=outcome == "conflict")
+
+    def _receive(self) -> None:
+        cursor, more = self.share.cursor, True
+        while more:
+            changes, cursor, more, is_restored = self.team.changes(self.share.team_repository, cursor)
+            losses = {each.id: each.status for each in changes if each.status in LOSSES}
+            self.report.removed += give_up(self.here, self.share, losses)
+            with self.store.transaction():
+                if shares.get(self.store, self.share.repository) is None:
+                    return  # it was forgotten meanwhile
+                if is_restored:
+                    shares.send_again(self.store, self.share)
+                for name in losses:
+                    if (tie := shares.tie_to(self.store, self.share, name)) and not tombstones.stop(
+                        self.store, [mark_of(tie)]
+                    ):
+                        shares.untie(self.store, tie.memory)
+                for change in changes:
+                    if change.id not in losses:
+                        self.inbox.take(change)
+                shares.update(self.store, self.share.repository, cursor=cursor)
+            gone, self.inbox.unwanted = [*losses, *self.inbox.unwanted], []
+            for at in range(0, len(gone), _MOST_IDS_AT_ONCE):
+                self.team.release(self.share.team_repository, gone[at : at + _MOST_IDS_AT_ONCE])

@@ -1,0 +1,16 @@
+"""Whether a memory has changed here since it last agreed with the team's copy."""
+
+import json
+
+from hardwon.model.memories import Memory
+from hardwon.store.connection import Store
+from hardwon.store.shares import Tie
+from hardwon.workflows.bundles import own_episodes
+
+
+def in_step(store: Store, tie: Tie, memory: Memory) -> Tie:
+    """The tie, with nothing left to send of the memory as it is now."""
+    ruling = store.digest(json.dumps([memory.status, memory.approver, memory.pinned, memory.authority]))
+    own = [each.to_dict() for each in own_episodes(store, memory)]
+    state = store.digest(ruling, json.dumps([memory.version, memory.seen_at, memory.confirmations, own]))
+    return tie._replace(version=memory.version, ruling=ruling, state=state)
