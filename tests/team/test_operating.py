@@ -14,7 +14,9 @@ import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
+from typer.testing import CliRunner
 
+from hardwon.cli.app import app
 from hardwon.model.errors import (
     BadInput,
     HardwonError,
@@ -25,6 +27,7 @@ from hardwon.model.errors import (
     TooLarge,
 )
 from hardwon.remote.client import Client
+from hardwon.server import upkeep
 from hardwon.server.limits import Limits
 from hardwon.server.oidc import Provider
 from hardwon.server.telemetry import JsonLines
@@ -206,3 +209,19 @@ def test_a_new_key_is_fetched_but_not_for_every_bad_token(issuer, monkeypatch):
         provider.caller_behind(issuer.token("second"))
     monkeypatch.setattr(time, "monotonic", lambda: clock() + 11)
     assert (provider.caller_behind(issuer.token("second")).user, issuer.asked) == ("asha", 4)
+
+
+def test_the_servers_upkeep_embeds_with_the_model_in_its_configuration(model, user, team, monkeypatch):
+    monkeypatch.setattr(team.database, "tenants", lambda: [team.tenant])
+    with serving(team.database, config=str(user.config / "config.toml")) as configured:
+        member = Member(configured.url, team.member("agent").token)
+        note, question = member.remember("Logins fail when the auth server's clock drifts."), "sign in time skew"
+        assert member.recall(question) == []
+        upkeep.one_round(configured.service)
+        assert member.recall(question) == [note["id"]]
+
+
+def test_it_does_not_start_where_tokens_would_travel_in_clear(database_url, monkeypatch):
+    monkeypatch.setattr("hardwon.server.serving.listen", lambda *_: pytest.fail("it went on to listen"))
+    done = CliRunner().invoke(app, ["server", "run", "--database-url", database_url], env={"HARDWON_HOST": "0.0.0.0"})
+    assert "--behind-proxy" in done.exception.remedy
