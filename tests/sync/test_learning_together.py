@@ -20,7 +20,7 @@ def test_a_fix_reaches_a_teammates_hook_with_its_evidence_and_outlasts_a_rebuild
     ben.repo.hardwon("upkeep", "--rebuild")
 
     [fix] = ben.memories()
-    assert "assert 13 == 7" in ben.repo.hardwon("show", fix.id).partition("Evidence")[2]
+    assert "assert 13 == 7" in ben.repo.hardwon("show", fix.id).partition("Evidence  (from a teammate)")[2]
     assert "on_hand - reserved" in Agent(ben.repo).run()
     ben.repo.hardwon("audit", "verify")
     with ben.here() as here:

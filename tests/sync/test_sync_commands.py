@@ -43,8 +43,7 @@ def test_offline_work_waits_and_doctor_says_why(asha, ben):
     assert "did not answer" in sync_check(asha)["remedy"]
 
     asha.log_in(asha.member)
-    asha.sync()
-    ben.sync()
+    assert (asha.sync().received, ben.sync().received) == (0, 1)
     assert len(asha.active()) == len(ben.active()) == 2
 
 

@@ -8,7 +8,7 @@ from hardwon.model.clock import age, iso
 from hardwon.model.events import Event
 from hardwon.model.memories import Anchor, Memory
 from hardwon.model.wording import plural, shorten
-from hardwon.store import memories
+from hardwon.store import memories, sessions
 from hardwon.workflows.browse import evidence_for
 from hardwon.workflows.here import Here
 
@@ -140,7 +140,9 @@ def memory_with_evidence(here: Here, memory: Memory) -> None:
         memory_in_brief(rival)
     if evidence := evidence_for(here, memory):
         say()
-        say(("Evidence", "bold"), (f"  (all of it: hardwon log {evidence[0].session})", "dim"))
+        is_own = sessions.get(here.store, evidence[0].session)
+        where = f"all of it: hardwon log {evidence[0].session}" if is_own else "from a teammate"
+        say(("Evidence", "bold"), (f"  ({where})", "dim"))
     for event in evidence:
         event_line(event)
         if event.reading and event.reading.verdict == "failed":

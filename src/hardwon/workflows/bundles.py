@@ -12,6 +12,7 @@ from hardwon.model.memories import Memory
 from hardwon.model.sharing import RIVAL, Bundle, Json
 from hardwon.privacy.places import with_each_text
 from hardwon.privacy.screening import steering_in
+from hardwon.privacy.text import readable
 from hardwon.runs.excerpt import excerpt
 from hardwon.runs.supply import what_it_brings_in
 from hardwon.store import episodes, evidence, sessions, timeline, tombstones
@@ -63,7 +64,7 @@ def reworded(data: Json, change: Callable[[str], str], spared: frozenset[str] = 
 
 def unpack(data: Json, redact: Callable[[str], str]) -> Bundle:
     """Redacted under this store's rules, and less any evidence that tries to steer. Raises one of DAMAGE."""
-    memory, found, events = reworded(data, redact, NAMES)
+    memory, found, events = reworded(with_each_text(data, readable), redact, NAMES)
     adoption.require_sound(memory)
     for record in (*found, *events):
         require_shape(record)
@@ -74,6 +75,8 @@ def unpack(data: Json, redact: Callable[[str], str]) -> Bundle:
         shown = memory.remedy and memory.remedy.identity
         if memory.kind not in ("fix", "failure") or any((e.remedy and e.remedy.identity) != shown for e in found):
             raise ValueError("the episodes of another memory")
+        if not draft_memory(found).details.keys() - {"hearsay"} <= memory.details.keys():
+            raise ValueError("a fix that a hook could not word")
     return Bundle(
         memory,
         tuple(each for each in found if _adds_nothing_unseen(each, memory)),

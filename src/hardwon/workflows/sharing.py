@@ -16,7 +16,9 @@ from hardwon.store.shares import Share
 from hardwon.workflows import sync
 from hardwon.workflows.here import Here
 from hardwon.workflows.identify import repository_of
+from hardwon.workflows.sync_departures import tell_what_has_gone
 from hardwon.workflows.sync_erasing import give_up_all
+from hardwon.workflows.sync_report import Report
 from hardwon.workflows.sync_sending import Outbox, outbox
 from hardwon.workspace.locate import remotes_of
 
@@ -71,7 +73,7 @@ def switch_off(here: Here) -> int:
             audit.append(here.store, here.actor, "stopped sharing", here.repository)
         with suppress(HardwonError):  # offline, the next upkeep tells the server
             team = sync.team_of(here.home, here.store)
-            sync.tell_what_has_gone(here.store, team, team.member(), sync.Report())
+            tell_what_has_gone(here.store, team, team.member(), Report())
     return removed
 
 

@@ -1,17 +1,15 @@
 """A laptop's half of a sync. Each step can be cut off and run again, and none holds the store while it waits."""
 
 import time
-from dataclasses import dataclass, field
-from itertools import groupby
 from typing import cast
 
 from hardwon.home.folders import Home
 from hardwon.home.login import load_login
 from hardwon.model.actors import SYSTEM
 from hardwon.model.checkouts import Checkout
-from hardwon.model.errors import BadConfig, HardwonError, NotAllowed, NotFound, NotSignedIn, StoreError, TooLarge
+from hardwon.model.errors import BadConfig, HardwonError, NotFound, NotSignedIn, StoreError, TooLarge
 from hardwon.model.memories import Status
-from hardwon.model.sharing import LOSSES, Change, Member, Outcome
+from hardwon.model.sharing import LOSSES, Change, Outcome
 from hardwon.remote.team import Team
 from hardwon.store import memories, shares, tombstones
 from hardwon.store.connection import Store
@@ -19,23 +17,12 @@ from hardwon.store.locks import exclusively
 from hardwon.store.shares import Share
 from hardwon.workflows.here import Here
 from hardwon.workflows.learning import settings_of
+from hardwon.workflows.sync_departures import MOST_IDS_AT_ONCE, tell_what_has_gone
 from hardwon.workflows.sync_erasing import give_up, give_up_all
 from hardwon.workflows.sync_receiving import Inbox
+from hardwon.workflows.sync_report import Report
 from hardwon.workflows.sync_sending import Parcel, outbox
 from hardwon.workflows.team_erasure import mark_of
-
-_MOST_IDS_AT_ONCE = 1000
-
-
-@dataclass
-class Report:
-    sent: int = 0
-    received: int = 0
-    removed: int = 0  # here, because the team erased them or a grant ended
-    erased: int = 0  # at the server
-    conflicts: list[str] = field(default_factory=list)
-    refused: list[str] = field(default_factory=list)  # changes and erasures that the server did not take
-    outstanding: list[str] = field(default_factory=list)
 
 
 def team_of(home: Home, store: Store) -> Team:
@@ -67,38 +54,6 @@ def sync(home: Home, store: Store, patience: float = 60.0) -> Report:
             team = team_of(home, store)
             tell_what_has_gone(store, team, team.member(), report)
     return report
-
-
-def tell_what_has_gone(store: Store, team: Team, member: Member, report: Report) -> None:
-    loose = sorted(
-        (tie for tie in shares.loose_ties(store) if tie.team == member.team), key=lambda t: t.team_repository
-    )
-    for repository, group in groupby(loose, key=lambda tie: tie.team_repository):
-        waiting = list(group)
-        for ties in (waiting[at : at + _MOST_IDS_AT_ONCE] for at in range(0, len(waiting), _MOST_IDS_AT_ONCE)):
-            ordered = [tie for tie in ties if tombstones.stop(store, [mark_of(tie)])]
-            wanted = {tie.team_memory: tombstones.stop(store, [("lesson", tie.memory)]) for tie in ordered}
-            if wanted:
-                _erase(team, repository, wanted, report)
-            team.release(repository, [tie.team_memory for tie in ties])
-            with store.transaction():
-                for tie in ties:
-                    shares.untie(store, tie.memory)
-
-
-def _erase(team: Team, repository: str, wanted: dict[str, bool], report: Report) -> None:
-    try:
-        _, refused, outstanding = team.erase(repository, wanted)
-    except NotSignedIn:
-        raise
-    except (NotAllowed, NotFound):
-        refused, outstanding = list(wanted), []
-    report.erased += len(wanted) - len(refused)
-    report.refused += refused
-    report.outstanding += [
-        *outstanding,
-        *(f"the team's copy of {name}, until a reviewer erases it" for name in refused),
-    ]
 
 
 class _Sync:
@@ -181,5 +136,5 @@ class _Sync:
                         self.inbox.take(change)
                 shares.update(self.store, self.share.repository, cursor=cursor)
             gone, self.inbox.unwanted = [*losses, *self.inbox.unwanted], []
-            for at in range(0, len(gone), _MOST_IDS_AT_ONCE):
-                self.team.release(self.share.team_repository, gone[at : at + _MOST_IDS_AT_ONCE])
+            for at in range(0, len(gone), MOST_IDS_AT_ONCE):
+                self.team.release(self.share.team_repository, gone[at : at + MOST_IDS_AT_ONCE])

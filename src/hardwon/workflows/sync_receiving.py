@@ -95,9 +95,9 @@ class Inbox:
             before is None or in_step(self.store, tie, before) == tie or (not tie.state and before.status in RETIRED)
         )
         shares.tie(self.store, in_step(self.store, tie, after) if is_settled else tie._replace(version=after.version))
-        if not before or (before.version, before.status, before.approver) != (
-            after.version,
-            after.status,
-            after.approver,
-        ):
+        if before is None or _as_a_reader_sees(before) != _as_a_reader_sees(after):
             self.changed.add(after.id)
+
+
+def _as_a_reader_sees(memory: Memory) -> tuple[object, ...]:
+    return memory.version, memory.status, memory.pinned, bool(memory.approver)

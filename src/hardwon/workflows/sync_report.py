@@ -1,0 +1,14 @@
+"""What one sync did."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Report:
+    sent: int = 0
+    received: int = 0
+    removed: int = 0  # here, because the team erased them or a grant ended
+    erased: int = 0  # at the server
+    conflicts: list[str] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)  # changes and erasures that the server did not take
+    outstanding: list[str] = field(default_factory=list)
