@@ -1,6 +1,7 @@
 """A scratch PostgreSQL and real server processes on loopback, for the team's benchmark, fault run and fuzzing."""
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -27,6 +28,7 @@ def scratch_postgres() -> Iterator[tuple[Postgres, Database]]:
     """It syncs each commit to disk, as a real one does."""
     if not program("initdb"):
         sys.exit("PostgreSQL is not here. Set HARDWON_TEST_PROGRAMS to the folder that scripts/setup-services prints.")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # or PostgreSQL would outlive this
     with Postgres(durable=True) as postgres, Database(postgres.url, environment={}) as database:
         database.migrate()
         yield postgres, database

@@ -30,7 +30,8 @@ def main(examples: str) -> None:
         token = token_for(database, Caller("shop", "asha", "admin", sensitivity="confidential"))
         path = repository_path(client := Client(replica.url, token))
         memory = client.request("POST", f"{path}/memories", {"text": "Webhook times are UTC."})["id"]
-        ids = {"repository": path.rpartition("/")[2], "memory": memory}
+        task = client.request("POST", f"{path}/tasks", {"objective": "Pay", "plan": ["fetch", "pay"]})["id"]
+        ids = {"repository": path.rpartition("/")[2], "memory": memory, "task": task}
         # Erasure comes last, as it may take the repository away.
         failed = [
             fuzz(replica.url, token, examples, ids, "--exclude-tag", "erasure"),
