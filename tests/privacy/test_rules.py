@@ -30,6 +30,7 @@ SAMPLES = [
     ("token", f"dckr_pat_{NOISE}", "using {}", "dckr_pat_"),
     ("token", f"shpat_{NOISE}", "using {}", "api_v1_routes"),
     ("token", f"SG.{NOISE[:22]}.{NOISE}", "using {}", "msg.length"),
+    ("token", "hwt_shop_" + NOISE.encode().hex(), "using {}", "hwt_shop_settings"),
     ("url-password", "hunter2", "postgres://app:{}@db:5432/shop", "postgres://app:${PASSWORD}@db:5432/shop"),
     ("url-password", NOISE, "https://{}@example.com/shop.git", "ssh://git@example.com/shop.git"),
     ("authorization", "dXNlcjpwYXNz", "-H 'Authorization: Basic {}'", "-H 'Authorization: Bearer $TOKEN'"),
