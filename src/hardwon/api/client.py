@@ -87,14 +87,12 @@ class Hardwon:
     def brief(self, task: str = "", *, budget: int = 600) -> Brief:
         """What an agent should know before it starts, fenced for its prompt and within `budget` tokens."""
         with self._here() as here:
-            push = search.brief(here, task, budget)
-        return Brief(push.text, sum(push.costs.values()), builtins.list(push.costs))
+            return Brief(**search.brief(here, task, budget).to_json())
 
     def resume(self) -> Brief:
         """Where the unfinished work in this worktree and branch stands. Its text is empty if there is none."""
         with self._here() as here:
-            push = resume.resume(here)
-        return Brief(push.text, sum(push.costs.values()), builtins.list(push.costs))
+            return Brief(**resume.resume(here).to_json())
 
     def why(self, target: str, *, limit: int = 10) -> builtins.list[Memory]:
         """What lies behind `PATH`, `PATH:LINE` or `PATH:SYMBOL`."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hardwon.model import fence
 from hardwon.model.memories import Memory
@@ -22,8 +22,12 @@ class Push(NamedTuple):
     notice: str  # one line for the person
     costs: dict[str, int]  # in tokens, for each memory cited
 
-    def to_json(self) -> dict[str, object]:
-        return {"text": self.text, "tokens": sum(self.costs.values()), "cited": list(self.costs)}
+    @property
+    def tokens(self) -> int:
+        return sum(self.costs.values())
+
+    def to_json(self) -> dict[str, Any]:
+        return {"text": self.text, "tokens": self.tokens, "cited": list(self.costs)}
 
 
 def as_push(entries: Sequence[tuple[Memory, str]]) -> Push | None:
@@ -36,7 +40,7 @@ def as_push(entries: Sequence[tuple[Memory, str]]) -> Push | None:
 
 
 def room_after(push: Push | None, budget: int) -> int:
-    return budget - sum(push.costs.values()) if push else budget
+    return budget - push.tokens if push else budget
 
 
 def joined(pushes: Sequence[Push | None]) -> Push:

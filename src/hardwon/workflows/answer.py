@@ -89,7 +89,7 @@ class _Reply:
 
             if fixes := advise(here, "", signatures_quoted_in(text), self.known):
                 self.add("prompt", fixes)
-                budget -= sum(fixes.costs.values())
+                budget -= fixes.tokens
         found = moments.named_in(here.store, here.repository, text, self.event.directory)
         self.add("prompt", brief_of(here, found, budget, self.history, host=self.event.host, said=self.known))
 
