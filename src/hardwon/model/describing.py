@@ -1,0 +1,77 @@
+"""What a person is told about a memory, at a terminal and on a page alike."""
+
+from hardwon.model.clock import age, iso
+from hardwon.model.memories import Anchor, Memory
+from hardwon.model.wording import plural
+
+
+def quality_of(memory: Memory) -> str:
+    return str(memory.details.get("grade") or memory.details.get("failure") or ("pinned" if memory.pinned else ""))
+
+
+def label_of(memory: Memory) -> str:
+    return f"{quality_of(memory)} {memory.remedy.type if memory.remedy else memory.kind}".strip()
+
+
+def provenance_of(memory: Memory) -> str:
+    basis = plural(memory.confirmations, "session") if memory.authority == "evidence" else memory.authority
+    scope = memory.scope.label.replace("repository", "").strip()
+    return ", ".join(filter(None, (basis, scope, age(memory.seen_at))))
+
+
+def warnings_about(memory: Memory) -> list[str]:
+    is_doubtful = memory.applicability in ("stale", "unmerged", "reverted")
+    warnings = {
+        f"{memory.status.capitalize()} ({memory.status_reason})": memory.status != "active",
+        f"{memory.applicability.capitalize()}: {memory.applicability_reason}": is_doubtful,
+        f"Conflicts with {', '.join(memory.conflicts)}": memory.conflicts,
+        f"Names what this repository lacks: {', '.join(memory.details.get('not_found', ()))}": memory.details.get(
+            "not_found"
+        ),
+    }
+    return [warning for warning, holds in warnings.items() if holds]
+
+
+def facts_about(memory: Memory) -> list[tuple[str, str]]:
+    details, basis = memory.details, memory.details.get("based_on")
+
+    def with_reason(value: str, reason: str) -> str:
+        return f"{value.replace('_', ' ')} ({reason})" if reason else value.replace("_", " ")
+
+    return [
+        ("Intent", details.get("intent", "")),
+        *(("Rejected", each) for each in details.get("alternatives", ())),
+        *(("Trade-off", each) for each in details.get("tradeoffs", ())),
+        ("Outcome", details.get("outcome", "")),
+        ("Based on", f"{basis['id']}, version {basis['version']}" if basis else ""),
+        *(("Command", each) for each in (memory.remedy.commands if memory.remedy and not memory.derived else ())),
+        ("Status", with_reason(memory.status, memory.status_reason)),
+        ("Applicability", with_reason(memory.applicability, memory.applicability_reason)),
+        ("Authority", with_reason(memory.authority, memory.approver and f"approved by {memory.approver}")),
+        (
+            "Confidence",
+            f"{memory.confidence:.2f}" + f", from {plural(memory.confirmations, 'session')}" * memory.derived,
+        ),
+        ("Scope", memory.scope.label),
+        ("Last seen", age(memory.seen_at)),
+        ("Expires", iso(memory.expires_at) or ""),
+        ("Key", memory.key),
+        ("Revisit at", memory.revisit),
+        ("Check", memory.check),
+        ("Anchors", ", ".join(map(_anchor, memory.anchors))),
+        ("Sources", ", ".join(f"{kind} {name}" for kind, name in memory.sources if kind not in ("event", "session"))),
+        ("Conflicts", ", ".join(memory.conflicts)),
+        ("Not found", ", ".join(details.get("not_found", ()))),
+        ("Redacted", ", ".join(memory.redacted)),
+        ("Conditions", ", ".join(f"{name} {value[:40]}" for name, value in details.get("conditions", {}).items())),
+        *(("Not verified", note) for note in details.get("grade_notes", ())),
+        *(("Did not work", attempt) for attempt in details.get("attempts", ())),
+        ("Likely cause", f'"{details["cause"]["text"]}"' if details.get("cause") else ""),
+        ("Usage", ", ".join(f"{name} {count}" for name, count in memory.usage._asdict().items() if count)),
+    ]
+
+
+def _anchor(anchor: Anchor) -> str:
+    if anchor.type == "dependency":
+        return f"{anchor.name} {anchor.version}"
+    return ":".join(filter(None, (anchor.path, anchor.name))) or f"commit {anchor.commit[:10]}"
