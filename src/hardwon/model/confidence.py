@@ -2,22 +2,60 @@
 
 import time
 from collections.abc import Mapping
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from hardwon.model.clock import DAY
 from hardwon.model.memories import Authority, Memory
 
 Signal = Literal[
-    "verified",  # its check passed
-    "refuted",  # its check failed
-    "missed",  # its remedy was applied, and the error stayed
+    "verified",
+    "refuted",
+    "missed",
     "helpful",
     "wrong",
-    "lucky",  # the pass was an accident
-    "praised",  # an agent called it helpful
-    "doubted",  # an agent called it wrong or lucky
+    "lucky",
+    "praised",
+    "doubted",
     "restated",
+    "ci_passed",
+    "ci_failed",
+    "approved",
+    "rejected",
+    "merged",
+    "changes_requested",
+    "closed_unmerged",
+    "reverted",
+    "corrected",
 ]
+
+
+class Effect(NamedTuple):
+    phrase: str  # for people
+    odds: float = 1.0  # what each one multiplies the odds by
+    most: int = 20  # how many are counted
+
+
+EFFECTS: dict[Signal, Effect] = {
+    "verified": Effect("its check passed", 2.0),
+    "refuted": Effect("its check failed", 0.2),
+    "missed": Effect("its remedy was applied, and the error stayed", 0.5),
+    "helpful": Effect("a person called it helpful", 1.5),
+    "wrong": Effect("a person called it wrong", 0.1),
+    "lucky": Effect("a person called the pass an accident", 0.1),
+    "praised": Effect("an agent called it helpful"),
+    "doubted": Effect("an agent called it wrong or lucky", 0.6),
+    "restated": Effect("it was saved again"),
+    # CI runs at every push, and a long run of passes must not drown the failure that follows.
+    "ci_passed": Effect("its test passed in CI", 1.5, most=3),
+    "ci_failed": Effect("it failed in CI", 0.25),
+    "approved": Effect("a person approved it", 2.0, most=1),
+    "rejected": Effect("a person rejected it", 0.1, most=1),
+    "merged": Effect("its pull request was merged", 1.5, most=1),
+    "changes_requested": Effect("a reviewer asked for changes to its pull request", 0.7),
+    "closed_unmerged": Effect("its pull request was closed unmerged", 0.5),
+    "reverted": Effect("its commit was reverted", 0.15),
+    "corrected": Effect("a person stopped an agent from following it", 0.4),
+}
 
 FLOOR = 0.3  # below this, before decay, a memory is not pushed
 FIRST: dict[Authority, float] = {
@@ -29,20 +67,22 @@ FIRST: dict[Authority, float] = {
     "chat": 0.4,
     "external": 0.3,
 }
-# What each signal multiplies the odds by.
-_ODDS = {"verified": 2.0, "helpful": 1.5, "refuted": 0.2, "missed": 0.5, "wrong": 0.1, "lucky": 0.1, "doubted": 0.6}
-_MOST_SIGNALS_COUNTED = 20
 _HALF_LIFE = 180 * DAY
 _TIMELESS = ("decision", "policy", "preference")
 
 
 def weighed(memory: Memory, signals: Mapping[str, int]) -> float:
     odds = memory.confidence / (1 - memory.confidence)
-    for signal, count in signals.items():
-        # An agent cannot talk down what a person said.
-        if signal != "doubted" or not memory.approver:
-            odds *= _ODDS.get(signal, 1.0) ** min(count, _MOST_SIGNALS_COUNTED)
+    for signal, effect in EFFECTS.items():
+        if bears_on(memory, signal):
+            odds *= effect.odds ** min(signals.get(signal, 0), effect.most)
     return min(odds / (1 + odds), 0.99)
+
+
+def bears_on(memory: Memory, signal: Signal) -> bool:
+    if signal == "approved":  # it covers one version, and a note that it lifted to a person's word has had its due
+        return bool(memory.approver) and memory.authority != "instructions"
+    return signal != "doubted" or not memory.approver  # an agent cannot talk down what a person said
 
 
 def decayed(memory: Memory, confidence: float) -> float:
