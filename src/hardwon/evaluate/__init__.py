@@ -1,0 +1,1 @@
+"""Measurement: whether memory helps, on the user's own history."""

@@ -1,0 +1,107 @@
+"""The plain records that `stats` gives. Times are seconds since the epoch, and None stands for "no data"."""
+
+from typing import Any, Literal, NamedTuple
+
+from hardwon.model.clock import iso
+
+Every = Literal["day", "week", "month"]
+Unit = Literal["share", "seconds", "tokens", "count", "number"]  # a share runs from 0 to 1
+Better = Literal["higher", "lower", ""]
+Finding = Literal["too_little_data", "no_clear_difference", "better", "worse"]  # of the sessions with pushes
+
+_TIMES = ("since", "until", "start", "last_seen")
+
+
+class Point(NamedTuple):
+    start: float
+    value: float | None
+    samples: int
+
+
+class Metric(NamedTuple):
+    name: str
+    title: str
+    group: str
+    unit: Unit
+    definition: str
+    better: Better
+    value: float | None
+    samples: int
+    series: list[Point]
+
+
+class Totals(NamedTuple):
+    sessions: int
+    events: int
+    failures: int
+    pushes: int
+    active_memories: int
+
+
+class Activity(NamedTuple):
+    start: float
+    sessions: int
+    failures: int
+    repeated_failures: int
+    pushes: int
+
+
+class CostlyFailure(NamedTuple):
+    error: str
+    tool: str
+    times: int
+    sessions: int
+    steps: int
+    seconds: float
+    last_seen: float
+    session: str  # the last one that met it
+    fix: str | None
+
+
+class Contrast(NamedTuple):
+    """One metric in both groups, as means over the sessions that have it."""
+
+    name: str
+    title: str
+    unit: Unit
+    better: Better
+    pushed: float | None
+    held_out: float | None
+    pushed_sessions: int
+    held_out_sessions: int
+    difference: float | None  # with pushes, less without
+    low: float | None  # the ends of its 95% confidence interval
+    high: float | None
+    finding: Finding
+
+
+class Comparison(NamedTuple):
+    share: float  # as it is configured now
+    pushed_sessions: int
+    held_out_sessions: int
+    withheld_pushes: int
+    contrasts: list[Contrast]
+    summary: str
+
+
+class Stats(NamedTuple):
+    since: float
+    until: float
+    every: Every
+    totals: Totals
+    metrics: list[Metric]
+    holdout: Comparison | None
+    costly: list[CostlyFailure]
+    activity: list[Activity]
+    signals: dict[str, int]  # how many of each kind bore on a memory's confidence
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(_plain(self))
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        return {name: iso(each) if name in _TIMES else _plain(each) for name, each in value._asdict().items()}
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    return round(value, 4) if isinstance(value, float) else value

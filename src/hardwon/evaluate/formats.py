@@ -1,0 +1,84 @@
+"""Figures as people and spreadsheets read them, the same in the terminal and on the pages."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from hardwon.evaluate.figures import Contrast, Finding, Stats, Unit
+from hardwon.model.clock import HOUR, MINUTE, iso
+from hardwon.privacy.screening import revealed
+from hardwon.privacy.text import readable
+
+NO_DATA = "no data"
+FINDINGS: dict[Finding, str] = {
+    "too_little_data": "too little data",
+    "no_clear_difference": "could be no difference",
+    "better": "better with pushes",
+    "worse": "worse with pushes",
+}
+_STARTS_A_FORMULA = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+Cell = str | float | None
+
+
+def format_value(value: float | None, unit: Unit) -> str:
+    if value is None:
+        return NO_DATA
+    if unit == "share":
+        return f"{_percent(value)}%"
+    if unit == "seconds":
+        return _duration(value)
+    if unit != "number" or value >= 100:
+        return f"{value:,.0f}"
+    return f"{value:.{2 if value < 1 else 1}f}".rstrip("0").rstrip(".")
+
+
+def format_difference(contrast: Contrast) -> str:
+    """With its interval, as in "+12 points (+3 to +21)"."""
+    if contrast.difference is None or contrast.low is None or contrast.high is None:
+        return NO_DATA
+    middle, low, high = (
+        ("-" if each < 0 else "+") + format_value(abs(each), contrast.unit).removesuffix("%")
+        for each in (contrast.difference, contrast.low, contrast.high)
+    )
+    return f"{middle}{' points' * (contrast.unit == 'share')} ({low} to {high})"
+
+
+def stats_as_csv(stats: Stats) -> str:
+    """A row for each metric over the whole span, whose period is `all`, and one for each period."""
+    rows: list[Sequence[Cell]] = [("metric", "unit", "period", "start", "value", "samples")]
+    for metric in stats.metrics:
+        rows.append((metric.name, metric.unit, "all", iso(stats.since), metric.value, metric.samples))
+        rows += [(metric.name, metric.unit, stats.every, iso(start), *rest) for start, *rest in metric.series]
+    return as_csv(rows)
+
+
+def as_csv(rows: Iterable[Sequence[Cell]]) -> str:
+    """None is an empty cell. Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: Cell) -> Cell:
+    if not isinstance(value, str):
+        return value and round(value, 4)
+    text = revealed(readable(value))
+    return f"'{text}" if text.lstrip().startswith(_STARTS_A_FORMULA) else text
+
+
+def _percent(share: float) -> str:
+    """Never rounded to none or all."""
+    if 0 < share < 0.001:
+        return "<0.1"
+    if 0.999 < share < 1:
+        return ">99.9"
+    return f"{100 * share:.{1 if 0 < share < 0.01 or 0.99 < share < 1 else 0}f}"
+
+
+def _duration(seconds: float) -> str:
+    if (whole := round(seconds)) < MINUTE:
+        return "<1 s" if seconds and not whole else f"{whole} s"
+    if whole < HOUR:
+        return f"{whole // MINUTE} min {whole % MINUTE} s".removesuffix(" 0 s")
+    hours, minutes = divmod(round(seconds / MINUTE), 60)
+    return f"{hours:,} h {minutes} min".removesuffix(" 0 min")

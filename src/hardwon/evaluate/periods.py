@@ -1,0 +1,30 @@
+"""Cuts a span of time into calendar days, weeks or months, in UTC."""
+
+from bisect import bisect_right
+from datetime import UTC, datetime, timedelta
+
+from hardwon.evaluate.figures import Every
+from hardwon.model.clock import DAY
+
+
+class Periods:
+    def __init__(self, since: float, until: float, every: Every | None) -> None:
+        days = (until - since) / DAY
+        self.since, self.until = since, until
+        self.every: Every = every or ("day" if days <= 32 else "week" if days <= 26 * 7 else "month")
+        self.starts: list[float] = []
+        start = _start_of(datetime.fromtimestamp(since, UTC), self.every)
+        while start.timestamp() <= until:
+            self.starts.append(start.timestamp())
+            start = _start_of(start + timedelta({"day": 1, "week": 7, "month": 31}[self.every]), self.every)
+
+    def __contains__(self, moment: float) -> bool:
+        return self.since <= moment <= self.until
+
+    def number_of(self, moment: float) -> int:
+        return bisect_right(self.starts, moment) - 1
+
+
+def _start_of(moment: datetime, every: Every) -> datetime:
+    days_in = {"day": 0, "week": moment.weekday(), "month": moment.day - 1}[every]
+    return moment.replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(days_in)

@@ -1,0 +1,81 @@
+"""Gathers samples by period, and sums them up as metrics. Only a median needs them kept."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import median
+
+from hardwon.evaluate.figures import Activity, Metric, Point
+from hardwon.evaluate.metrics import DEFINITIONS, GROUPS, Definition
+from hardwon.evaluate.periods import Periods
+
+
+class Pile:
+    """The samples of one metric, in one period or one session."""
+
+    __slots__ = ("count", "kept", "total", "weight")
+
+    def __init__(self) -> None:
+        self.count, self.total, self.weight = 0, 0.0, 0.0
+        self.kept: list[float] = []
+
+    def add(self, value: float, out_of: float) -> None:
+        self.count += 1
+        self.total += value
+        self.weight += out_of
+
+
+class Samples:
+    """Whatever happened outside its periods is dropped."""
+
+    def __init__(self, periods: Periods) -> None:
+        self.periods = periods
+        self._piles: dict[str, dict[int, Pile]] = {name: defaultdict(Pile) for name in DEFINITIONS}
+        self._counts: Counter[tuple[str, int]] = Counter()
+        self._lately: dict[str, Pile] = defaultdict(Pile)
+
+    def add(self, name: str, moment: float, value: float, out_of: float = 1) -> None:
+        if moment in self.periods:
+            pile = self._piles[name][self.periods.number_of(moment)]
+            pile.add(value, out_of)
+            self._lately[name].add(value, out_of)
+            if DEFINITIONS[name].summary == "median":
+                pile.kept.append(value)
+
+    def count(self, what: str, moment: float) -> None:
+        if moment in self.periods:
+            self._counts[what, self.periods.number_of(moment)] += 1
+
+    def total(self, what: str) -> int:
+        return sum(count for (name, _), count in self._counts.items() if name == what)
+
+    def take_means(self) -> dict[str, float]:
+        """Of what has been added since the last call."""
+        lately, self._lately = self._lately, defaultdict(Pile)
+        return {name: pile.total / pile.weight for name, pile in lately.items()}
+
+    def metrics(self) -> list[Metric]:
+        return [self._metric(group, each) for group, definitions in GROUPS.items() for each in definitions]
+
+    def activity(self) -> list[Activity]:
+        return [
+            Activity(start, *(self._counts[what, number] for what in Activity._fields[1:]))
+            for number, start in enumerate(self.periods.starts)
+        ]
+
+    def _metric(self, group: str, defined: Definition) -> Metric:
+        piles = self._piles[defined.name]
+        series = [
+            Point(start, *_summed_up(defined, [piles[number]] if number in piles else []))
+            for number, start in enumerate(self.periods.starts)
+        ]
+        overall = _summed_up(defined, list(piles.values()))
+        return Metric(defined.name, defined.title, group, defined.unit, defined.words, defined.better, *overall, series)
+
+
+def _summed_up(defined: Definition, piles: Sequence[Pile]) -> tuple[float | None, int]:
+    if not (count := sum(pile.count for pile in piles)):
+        return None, 0
+    if defined.summary == "median":
+        return median(value for pile in piles for value in pile.kept), count
+    total = sum(pile.total for pile in piles)
+    return total if defined.summary == "sum" else total / sum(pile.weight for pile in piles), count
