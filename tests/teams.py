@@ -10,7 +10,8 @@ from hardwon.model.actors import SYSTEM
 from hardwon.remote.client import Client
 from hardwon.server.limits import Limits
 from hardwon.server.service import Service, service_of
-from hardwon.server.serving import listen, server_for
+from hardwon.server.serving import server_for
+from hardwon.web.listening import listen
 from hardwon.workflows import tokens
 
 REMOTE = "example.com/shop/app"

@@ -222,6 +222,6 @@ def test_the_servers_upkeep_embeds_with_the_model_in_its_configuration(model, us
 
 
 def test_it_does_not_start_where_tokens_would_travel_in_clear(database_url, monkeypatch):
-    monkeypatch.setattr("hardwon.server.serving.listen", lambda *_: pytest.fail("it went on to listen"))
+    monkeypatch.setattr("hardwon.web.listening.listen", lambda *_: pytest.fail("it went on to listen"))
     done = CliRunner().invoke(app, ["server", "run", "--database-url", database_url], env={"HARDWON_HOST": "0.0.0.0"})
     assert "--behind-proxy" in done.exception.remedy

@@ -25,6 +25,7 @@ from hardwon.cli import (
     sharing,
     tasks,
     trust,
+    ui,
 )
 from hardwon.cli.sections import Sectioned
 from hardwon.model.errors import HardwonError
@@ -38,7 +39,7 @@ app.command(context_settings={"allow_interspersed_args": False})(runs.run)
 for _command in (
     *(demo.demo, setup.init, journal.import_, runs.fix, runs.digest),
     *(knowledge.why, knowledge.index),
-    *(search.recall, search.brief, handoffs.resume, memories.list_, memories.show, journal.log),
+    *(search.recall, search.brief, handoffs.resume, memories.list_, memories.show, journal.log, ui.ui),
     *(notes.remember, notes.edit, notes.history, notes.rollback),
     *(trust.pin, trust.unpin, trust.feedback, trust.verify, trust.propose),
     *(custody.forget, journal.export, custody.backup, custody.restore, custody.rotate_key),

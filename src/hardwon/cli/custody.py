@@ -51,11 +51,8 @@ def forget(
 
 
 def _show_receipt(receipt: Receipt, *, errors: bool = False) -> None:
-    nouns = {"memories": "memory", "events": "event", "sessions": "session", "repositories": "repository"}
-    counts = [plural(count, nouns.get(name, name[:-1]), name) for name, count in receipt.counts.items() if count]
-    counts += [plural(len(receipt.backups), "managed backup")] * bool(receipt.backups)
     verb = ("Erased", "bold green") if receipt.id else ("This erases", "bold")
-    say(verb, f" {', '.join(counts) or 'a name'}.", f" Receipt {receipt.id}." if receipt.id else "", errors=errors)
+    say(verb, f" {', '.join(receipt.amounts)}.", f" Receipt {receipt.id}." if receipt.id else "", errors=errors)
     if shown := receipt.memories[:_MOST_IDS_SHOWN]:
         say("  ", (" ".join(shown) + " …" * (shown != receipt.memories), "cyan"), errors=errors)
     for copy in receipt.outstanding:

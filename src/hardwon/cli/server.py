@@ -50,6 +50,7 @@ def run(
     require_the_extra()
     from hardwon.remote.client import is_loopback
     from hardwon.server import limits, oidc, service, serving, telemetry, upkeep
+    from hardwon.web.listening import listen
 
     if not (tls_certificate or behind_proxy or is_loopback(host)):
         raise BadInput("Tokens would cross the network in clear.", "Give --tls-certificate, or --behind-proxy.")
@@ -64,7 +65,7 @@ def run(
     # Uvicorn raises the signal again once it has finished, which would skip the tidying below.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with opened_database(database_url) as database, service.service_of(database, allowed, config, provider) as replica:
-        server, listener = serving.server_for(replica, tls_certificate, tls_key), serving.listen(host, port)
+        server, listener = serving.server_for(replica, tls_certificate, tls_key), listen(host, port)
         telemetry.log("listening", host=host, port=port, tls=bool(tls_certificate))
         with upkeep.in_the_background(replica):
             server.run([listener])

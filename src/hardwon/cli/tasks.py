@@ -1,12 +1,10 @@
 """`task` and its subcommands."""
 
-import json
 from typing import Annotated, Any
 
 import typer
 
 from hardwon.cli.terminal import AsJson, Yes, confirm_as_person, print_json, say
-from hardwon.model.errors import BadInput
 
 app = typer.Typer(
     rich_markup_mode=None, no_args_is_help=True, help="See programs' tasks, and decide what they wait for."
@@ -100,10 +98,7 @@ def settle(
     from hardwon.workflows import task_views, tasks
     from hardwon.workflows.opening import open_here
 
-    try:
-        value = json.loads(result)
-    except (ValueError, RecursionError) as error:
-        raise BadInput("--result is not JSON.", """Write it as '{"receipt": 7}', or '"text"'.""") from error
+    value = task_views.result_from(result)
     with open_here() as here:
         require_person(here.actor, "settle an effect")
         task = tasks.find(here, name)
@@ -123,24 +118,15 @@ def _heading(task: dict[str, Any]) -> None:
 
 
 def _report(task: dict[str, Any], as_json: bool) -> None:
+    from hardwon.workflows.task_views import state_in_rows
+
     if as_json:
         print_json(task)
         return
     _heading(task)
     for step in task["plan"]:
         say("  ", ("✓ ", "green") if step in task["completed"] else "→ " if step == task["next_step"] else "· ", step)
-    rows = [
-        *(("Criterion", each) for each in task["criteria"]),
-        *(("Constraint", each) for each in task["constraints"]),
-        *(("Fact", f"{name} = {each['value']} (from {each['source']})") for name, each in task["facts"].items()),
-        *(("Belief", f"{name} = {each['value']} ({each['confidence']})") for name, each in task["beliefs"].items()),
-        *(("Data", f"{name} = {value}") for name, value in task["data"].items()),
-        ("Results", ", ".join(task["results"])),
-        *(("Error", each) for each in task["errors"][-5:]),
-        ("Next", task["next_action"]),
-        ("Outcome", task["outcome"]),
-    ]
-    for label, value in (row for row in rows if row[1]):
+    for label, value in state_in_rows(task):
         say((f"{label:<12}", "dim"), value)
     for label, field, detail in (("Approval", "approvals", "question"), ("Effect", "effects", "error")):
         for name, each in task[field].items():

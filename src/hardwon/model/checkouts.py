@@ -12,6 +12,9 @@ class Checkout(NamedTuple):
     commit: str = ""
 
 
+NO_CHECKOUT = Checkout("", "")
+
+
 class TreeState(NamedTuple):
     """The files that differ from a commit, at one moment."""
 

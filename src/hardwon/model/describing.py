@@ -33,18 +33,35 @@ def warnings_about(memory: Memory) -> list[str]:
 
 
 def facts_about(memory: Memory) -> list[tuple[str, str]]:
+    """A value may be empty."""
+    commands = memory.remedy.commands if memory.remedy and not memory.derived else ()
+    return [*(("Command", each) for each in commands), *particulars_of(memory), *standing_of(memory)]
+
+
+def particulars_of(memory: Memory) -> list[tuple[str, str]]:
+    """What it says besides its text and its remedy."""
     details, basis = memory.details, memory.details.get("based_on")
-
-    def with_reason(value: str, reason: str) -> str:
-        return f"{value.replace('_', ' ')} ({reason})" if reason else value.replace("_", " ")
-
     return [
         ("Intent", details.get("intent", "")),
         *(("Rejected", each) for each in details.get("alternatives", ())),
         *(("Trade-off", each) for each in details.get("tradeoffs", ())),
         ("Outcome", details.get("outcome", "")),
         ("Based on", f"{basis['id']}, version {basis['version']}" if basis else ""),
-        *(("Command", each) for each in (memory.remedy.commands if memory.remedy and not memory.derived else ())),
+        ("Revisit at", memory.revisit),
+        ("Check", memory.check),
+        *(("Did not work", attempt) for attempt in details.get("attempts", ())),
+        ("Likely cause", f'"{details["cause"]["text"]}"' if details.get("cause") else ""),
+        *(("Not verified", note) for note in details.get("grade_notes", ())),
+    ]
+
+
+def standing_of(memory: Memory) -> list[tuple[str, str]]:
+    details = memory.details
+
+    def with_reason(value: str, reason: str) -> str:
+        return f"{value.replace('_', ' ')} ({reason})" if reason else value.replace("_", " ")
+
+    return [
         ("Status", with_reason(memory.status, memory.status_reason)),
         ("Applicability", with_reason(memory.applicability, memory.applicability_reason)),
         ("Authority", with_reason(memory.authority, memory.approver and f"approved by {memory.approver}")),
@@ -56,17 +73,12 @@ def facts_about(memory: Memory) -> list[tuple[str, str]]:
         ("Last seen", age(memory.seen_at)),
         ("Expires", iso(memory.expires_at) or ""),
         ("Key", memory.key),
-        ("Revisit at", memory.revisit),
-        ("Check", memory.check),
         ("Anchors", ", ".join(map(_anchor, memory.anchors))),
         ("Sources", ", ".join(f"{kind} {name}" for kind, name in memory.sources if kind not in ("event", "session"))),
         ("Conflicts", ", ".join(memory.conflicts)),
         ("Not found", ", ".join(details.get("not_found", ()))),
         ("Redacted", ", ".join(memory.redacted)),
         ("Conditions", ", ".join(f"{name} {value[:40]}" for name, value in details.get("conditions", {}).items())),
-        *(("Not verified", note) for note in details.get("grade_notes", ())),
-        *(("Did not work", attempt) for attempt in details.get("attempts", ())),
-        ("Likely cause", f'"{details["cause"]["text"]}"' if details.get("cause") else ""),
         ("Usage", ", ".join(f"{name} {count}" for name, count in memory.usage._asdict().items() if count)),
     ]
 

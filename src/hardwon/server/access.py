@@ -11,7 +11,7 @@ from fastapi import Depends, Path, Request, Security
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer, SecurityScopes
 
 from hardwon.model.access import Caller, Role
-from hardwon.model.checkouts import Checkout
+from hardwon.model.checkouts import NO_CHECKOUT
 from hardwon.model.errors import NotAllowed, NotFound, NotSignedIn
 from hardwon.privacy.text import readable
 from hardwon.server.service import Service
@@ -20,7 +20,6 @@ from hardwon.store.connection import Store
 from hardwon.workflows import tokens
 from hardwon.workflows.here import Here
 
-NO_CHECKOUT = Checkout("", "")
 _BEARER = HTTPBearer(auto_error=False, scheme_name="token", description="The scope of a route is its lowest role.")
 
 
@@ -51,6 +50,10 @@ class Visitor(NamedTuple):
         with self.store() as store:
             yield self._here(store, "")
 
+    def repositories(self) -> list[repositories.Known]:
+        with self.store() as store:
+            return [each for each in repositories.known(store) if self.caller.is_granted(*each.remotes)]
+
     def demand(self, role: Role) -> None:
         if not self.caller.is_at_least(role):
             raise NotAllowed(f"This needs the role {role}, and yours is {self.caller.role}.", tokens.ASK_FOR_ONE)
@@ -64,11 +67,15 @@ def _visitor(
 ) -> Visitor:
     if given is None:
         raise NotSignedIn("This needs a token.", "Send it as `Authorization: Bearer TOKEN`.")
-    service: Service = request.app.state.service
-    request.state.caller = caller = _caller_behind(service, given.credentials)
-    service.rates.spend((caller.tenant, caller.user))
-    (visitor := Visitor(service, caller)).demand(cast(Role, demanded.scopes[0]))
+    visitor = admitted(request, request.app.state.service, given.credentials)
+    visitor.demand(cast(Role, demanded.scopes[0]))
     return visitor
+
+
+def admitted(request: Request, service: Service, secret: str) -> Visitor:
+    request.state.caller = caller = _caller_behind(service, secret)
+    service.rates.spend((caller.tenant, caller.user))
+    return Visitor(service, caller)
 
 
 def _caller_behind(service: Service, secret: str) -> Caller:

@@ -7,6 +7,7 @@ from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
 
 from hardwon import __version__
+from hardwon.server import pages
 from hardwon.server.limits import SizeLimit
 from hardwon.server.refusals import DOCUMENTED, explain_errors
 from hardwon.server.routes import (
@@ -60,6 +61,7 @@ def build(service: Service) -> FastAPI:
     app.include_router(health.router)
     for router in ROUTERS:
         app.include_router(router, prefix="/v1")
+    pages.mount(app, service)
     explain_errors(app)
     app.add_middleware(SizeLimit, most=service.limits.request_bytes)
     app.add_middleware(Observed)

@@ -8,21 +8,11 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
-from hardwon.model import errors
 from hardwon.model.errors import BadInput, HardwonError, NotFound, ServerUnavailable, StoreError
 from hardwon.model.wording import shorten
 from hardwon.privacy.text import readable
+from hardwon.web.statuses import status_of
 
-# The first that fits counts. Any other error is a conflict with the state of things.
-_STATUSES: tuple[tuple[type[HardwonError], int], ...] = (
-    (errors.NotSignedIn, 401),
-    (errors.NotAllowed, 403),
-    (NotFound, 404),
-    (errors.TooLarge, 413),
-    (BadInput, 400),
-    (errors.RateLimited, 429),
-    (ServerUnavailable, 503),
-)
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "5"}, 503: {"Retry-After": "2"}}
 _SEE_THE_API = "/openapi.json describes each route."
 
@@ -52,7 +42,7 @@ def for_the_caller(error: HardwonError) -> HardwonError:
 
 def refusal(error: HardwonError, status: int = 0) -> JSONResponse:
     error = for_the_caller(error)
-    status = status or next((each for kind, each in _STATUSES if isinstance(error, kind)), 409)
+    status = status or status_of(error)
     body = {"code": error.code, "cause": readable(error.cause), "remedy": readable(error.remedy)}
     return JSONResponse({"error": body}, status, _HEADERS.get(status))
 

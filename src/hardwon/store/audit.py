@@ -58,10 +58,10 @@ def entries(store: Store, after: int = 0) -> Iterator[Entry]:
         after = page[-1].sequence
 
 
-def latest(store: Store, limit: int, about: str = "") -> list[Entry]:
+def latest(store: Store, limit: int, about: str = "", offset: int = 0) -> list[Entry]:
     """Oldest first."""
-    condition = "substr(subject, 1, length(:about)) = :about ORDER BY sequence DESC LIMIT :limit"
-    return _select(store, condition, about=about, limit=limit)[::-1]
+    condition = "substr(subject, 1, length(:about)) = :about ORDER BY sequence DESC LIMIT :limit OFFSET :offset"
+    return _select(store, condition, about=about, limit=limit, offset=offset)[::-1]
 
 
 def _select(store: Store, condition: str, **parameters: object) -> list[Entry]:

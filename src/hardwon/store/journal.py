@@ -8,7 +8,7 @@ from hardwon.store import artifacts, sessions, tombstones
 from hardwon.store.connection import Store
 
 ENVELOPE = ("id", "session", "type", "time", "agent", "model", "tool", "exit_code", "duration_ms", "tokens", "risk")
-_CONVERSATION = ("prompt", "message", "plan", "rejection")
+CONVERSATION = ("prompt", "message", "plan", "rejection")
 _KEPT_APART = (*ENVELOPE, "command", "output", "changes", "reading")
 # A vendor's random call id is the same in a forked session, which copies its parent's history.
 _UNIQUE_ID_LENGTH = 24
@@ -46,7 +46,7 @@ def append(store: Store, repository: str, origin: Origin, event: Event) -> Event
         return None
     sequence = (store.value("SELECT max(sequence) FROM events WHERE tenant = :tenant") or 0) + 1
     fields = event._asdict()
-    retention = "conversation" if event.type in _CONVERSATION else "activity"
+    retention = "conversation" if event.type in CONVERSATION else "activity"
     envelope = {name: fields[name] for name in ENVELOPE}
     store.insert("events", sequence=sequence, input_digest=input_digest, retention=retention, **envelope)
     defaults = Event._field_defaults

@@ -20,6 +20,8 @@ _HEAD = (
 _IN_A_VERSION = ("fingerprint", "details", "key", "anchors", "revisit", "check", "redacted")
 LIVE = "m.status = 'active' AND (m.expires_at IS NULL OR m.expires_at > :now)"
 WAITING = "m.status IN ('pending', 'quarantined')"
+_STATUS_NOW = "CASE WHEN m.status = 'active' AND m.expires_at <= :now THEN 'expired' ELSE m.status END"
+_BEST_SUPPORTED_FIRST = "m.pinned DESC, m.confirmations DESC, coalesce(m.verified_at, m.created_at) DESC, m.id"
 
 
 class Version(NamedTuple):
@@ -95,9 +97,14 @@ def named(store: Store, repository: str, prefix: str) -> list[Memory]:
 
 
 def of_repository(store: Store, repository: str) -> list[Memory]:
-    """The best supported first."""
-    order = "m.pinned DESC, m.confirmations DESC, coalesce(m.verified_at, m.created_at) DESC, m.id"
-    return select(store, f"m.repository = :repository ORDER BY {order}", repository=repository)
+    return select(store, f"m.repository = :repository ORDER BY {_BEST_SUPPORTED_FIRST}", repository=repository)
+
+
+def of_kind_and_status(store: Store, repository: str, kind: str, status: str, offset: int, limit: int) -> list[Memory]:
+    """An empty kind or status is any."""
+    condition = f"""m.repository = :repository AND :kind IN ('', m.kind) AND :status IN ('', {_STATUS_NOW})
+                    ORDER BY {_BEST_SUPPORTED_FIRST} LIMIT :limit OFFSET :offset"""
+    return select(store, condition, repository=repository, kind=kind, status=status, offset=offset, limit=limit)
 
 
 def page_of(store: Store, repository: str, after: str, size: int) -> list[Memory]:

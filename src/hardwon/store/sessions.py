@@ -66,6 +66,13 @@ def recent(store: Store, repository: str, limit: int) -> list[Session]:
     return _select(store, condition, repository=repository, limit=limit)
 
 
+def page_of(store: Store, repository: str, owner: str, offset: int, limit: int) -> list[Session]:
+    """The latest first. With no `owner`, everyone's."""
+    condition = "repository = :repository AND :owner IN ('', owner) ORDER BY active_at DESC, id"
+    window = {"limit": limit, "offset": offset}
+    return _select(store, f"{condition} LIMIT :limit OFFSET :offset", repository=repository, owner=owner, **window)
+
+
 def named(store: Store, repository: str, name: str) -> list[Session]:
     """Those whose id, or whose host's id, begins with `name`."""
     condition = (

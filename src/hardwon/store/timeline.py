@@ -2,7 +2,7 @@
 
 import json
 
-from hardwon.model.events import Event, FileChange
+from hardwon.model.events import Event, EventType, FileChange
 from hardwon.model.readings import ALGORITHM_VERSION, Reading
 from hardwon.store import artifacts
 from hardwon.store.connection import Row, Store
@@ -41,6 +41,32 @@ def get(store: Store, event: str) -> Event | None:
 
 def of_session(store: Store, session: str, *, outputs: bool = False) -> list[Event]:
     return _select(store, "e.session = :session ORDER BY e.time, e.sequence", outputs=outputs, session=session)
+
+
+def page_of(store: Store, session: str, offset: int, limit: int, *, failed: bool, conversation: bool) -> list[Event]:
+    condition = f"{_among(failed, conversation)} ORDER BY e.time, e.sequence LIMIT :limit OFFSET :offset"
+    return _select(store, condition, outputs=True, session=session, offset=offset, limit=limit)
+
+
+def position_of(store: Store, session: str, event: str, *, conversation: bool) -> int:
+    """How many events come before it in those pages."""
+    sql = f"""SELECT count(*) FROM events e JOIN payloads p ON p.tenant = e.tenant AND p.event = e.id
+              JOIN events t ON t.tenant = e.tenant AND t.id = :event
+              WHERE e.tenant = :tenant AND {_among(False, conversation)}
+                AND (e.time < t.time OR e.time = t.time AND e.sequence < t.sequence)"""
+    return int(store.value(sql, session=session, event=event))
+
+
+def _among(failed: bool, conversation: bool) -> str:
+    narrower = " AND r.verdict = 'failed'" * failed + " AND e.retention = 'activity'" * (not conversation)
+    return f"e.session = :session{narrower}"
+
+
+def first_of(store: Store, session: str, *types: EventType) -> Event | None:
+    """At one moment, a plan comes before the prompt that carried it."""
+    among = ", ".join(f"'{each}'" for each in types)
+    condition = f"e.session = :session AND e.type IN ({among}) ORDER BY e.time, e.type, e.sequence LIMIT 1"
+    return next(iter(_select(store, condition, session=session)), None)
 
 
 def latest(store: Store, session: str, limit: int, *, since: float = 0, until: float = 1e18) -> list[Event]:

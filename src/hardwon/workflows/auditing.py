@@ -49,12 +49,12 @@ def verify(here: Here) -> dict[str, Any]:
     return {"ok": True, "entries": head.sequence, "head": head.hash}
 
 
-def entries(here: Here, limit: int, about: str = "") -> list[dict[str, Any]]:
+def entries(here: Here, limit: int, about: str = "", offset: int = 0) -> list[dict[str, Any]]:
     with suppress(StoreLocked, StoreUnwritable, OSError):
         seal(here.home, here.store)
     return [
         {**each._asdict(), "time": iso(each.time), "actor": people.behind(here.store, each.actor)}
-        for each in audit.latest(here.store, limit, readable(about))
+        for each in audit.latest(here.store, limit, readable(about), offset)
     ]
 
 

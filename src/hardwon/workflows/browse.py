@@ -55,6 +55,10 @@ def find_memory(here: Here, name: str) -> Memory:
     return _the_one(found, f"memory {name}", "`hardwon list --all` shows their ids.")
 
 
+def as_stored(here: Here, names: Sequence[str]) -> list[Memory]:
+    return [memory for name in names if (memory := memories.get(here.store, name))]
+
+
 def judged_here(here: Here, memory: Memory) -> Memory:
     return judged(here.store, memory, History(here.checkout))
 
@@ -91,10 +95,11 @@ def evidence_for(here: Here, memory: Memory) -> list[Event]:
     cited = [source.id for source in memory.sources if source.type in ("event", "prompt")][:_MOST_EVIDENCE]
     received = evidence.of_memory(here.store, memory.id)
     events = [event for name in cited if (event := timeline.get(here.store, name) or received.get(name))]
-    first = [event for event in events if event.session == events[0].session]
-    return [
-        each._replace(output=excerpt(each.output, each.reading.signatures if each.reading else ())) for each in first
-    ]
+    return [with_excerpt(event) for event in events if event.session == events[0].session]
+
+
+def with_excerpt(event: Event) -> Event:
+    return event._replace(output=excerpt(event.output, event.reading.signatures if event.reading else ()))
 
 
 def recent_sessions(here: Here, limit: int) -> list[SessionSummary]:

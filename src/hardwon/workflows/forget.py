@@ -13,6 +13,7 @@ from hardwon.home.folders import Home
 from hardwon.model.claims import same_words
 from hardwon.model.clock import iso
 from hardwon.model.errors import BadInput, NotFound, StoreLocked, StoreUnwritable
+from hardwon.model.wording import plural
 from hardwon.privacy.text import readable
 from hardwon.store import copies, deletion, memories, people, sessions, spool, stashes, timeline, tombstones
 from hardwon.store.connection import Store
@@ -24,6 +25,7 @@ from hardwon.workflows.learning import learn_again_from
 from hardwon.workflows.opening import drain
 
 _SHORTEST_TEXT = 3
+_ONE = {"memories": "memory", "repositories": "repository"}
 
 
 class Target(NamedTuple):
@@ -43,6 +45,12 @@ class Receipt(NamedTuple):
     memories: list[str]
     backups: list[str]  # managed ones, which go too
     outstanding: list[str]
+
+    @property
+    def amounts(self) -> list[str]:
+        """As in ["1 memory", "4 events"]."""
+        counts = [plural(count, _ONE.get(name, name[:-1]), name) for name, count in self.counts.items() if count]
+        return [*counts, *[plural(len(self.backups), "managed backup")] * bool(self.backups)] or ["a name"]
 
     def to_json(self) -> dict[str, Any]:
         return {**self._asdict(), "id": self.id or None, "time": iso(self.time), "dry_run": not self.id}

@@ -27,28 +27,30 @@ def note_offered(here: Here, name: str) -> None:
     _change(here, name, lambda memory: review.note_offered(here.store, memory, here.actor))
 
 
+def note_shown(here: Here, proposals: list[Memory]) -> None:
+    """What an agent looks at uses up none of a person's week."""
+    for memory in proposals:
+        if here.actor.is_person and not memory.offered_at:
+            note_offered(here, memory.id)
+
+
 def approve(here: Here, name: str, version: int | None = None) -> Memory:
-    """`version` is the one that the person was shown."""
-
-    def approve_as_shown(memory: Memory) -> None:
-        if version not in (None, memory.version):
-            raise BadInput(f"{memory.id} was changed while you were looking at it.", "Review it again.")
-        review.approve(here.store, memory, here.actor)
-
-    return _change(here, name, approve_as_shown)
+    return _change(here, name, lambda memory: review.approve(here.store, memory, here.actor), version)
 
 
 def reject(here: Here, name: str) -> Memory:
     return _change(here, name, lambda memory: review.reject(here.store, memory, here.actor))
 
 
-def resolve(here: Here, name: str, *, keep_all: bool = False) -> Memory:
+def resolve(here: Here, name: str, *, keep_all: bool = False, version: int | None = None) -> Memory:
     review.require_person(here.actor, "resolve a conflict")
-    return _change(here, name, lambda memory: conflicts.resolve(here.store, memory, here.actor, keep_all=keep_all))
+    return _change(
+        here, name, lambda memory: conflicts.resolve(here.store, memory, here.actor, keep_all=keep_all), version
+    )
 
 
-def pin(here: Here, name: str, *, pinned: bool = True) -> Memory:
-    return _change(here, name, lambda memory: review.pin(here.store, memory, here.actor, pinned=pinned))
+def pin(here: Here, name: str, *, pinned: bool = True, version: int | None = None) -> Memory:
+    return _change(here, name, lambda memory: review.pin(here.store, memory, here.actor, pinned=pinned), version)
 
 
 def give_feedback(here: Here, name: str, feedback: str) -> Memory:
@@ -56,8 +58,11 @@ def give_feedback(here: Here, name: str, feedback: str) -> Memory:
     return _change(here, name, lambda memory: lifecycle.take_feedback(here.store, memory, said, here.actor))
 
 
-def _change(here: Here, name: str, change: Callable[[Memory], object]) -> Memory:
+def _change(here: Here, name: str, change: Callable[[Memory], object], version: int | None = None) -> Memory:
+    """`version` is the one that the person was shown."""
     with here.store.transaction():
         memory = find_memory(here, name)
+        if version not in (None, memory.version):
+            raise BadInput(f"{memory.id} was changed while you were looking at it.", "Review it again.")
         change(memory)
     return judged_here(here, find_memory(here, memory.id))

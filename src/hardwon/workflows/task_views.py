@@ -1,5 +1,6 @@
 """How a task is shown to a person or an agent."""
 
+import json
 from typing import Any
 
 from hardwon.model import exact
@@ -21,6 +22,14 @@ def awaited(task: TaskRecord, approval: str) -> str:
     raise BadInput(
         f"Task {task.id} waits for {f'no approval `{approval}`' if approval else f'{len(waiting)} approvals'}.", remedy
     )
+
+
+def result_from(text: str) -> Any:
+    """An effect's result, as a person typed it."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BadInput("The result is not JSON.", """Write it as {"receipt": 7}, or "text".""") from error
 
 
 def shown(here: Here, task: TaskRecord, *, is_current: bool = True) -> dict[str, Any]:
@@ -49,3 +58,19 @@ def shown(here: Here, task: TaskRecord, *, is_current: bool = True) -> dict[str,
     head = {"id": task.id, "revision": task.revision, "status": state.status, "updated_at": iso(task.updated_at)}
     rest = {"key": task.key, "next_step": state.next_step, **fields, "results": list(state.results), "effects": done}
     return {**head, **clean(rest)}
+
+
+def state_in_rows(task: dict[str, Any]) -> list[tuple[str, str]]:
+    """Of a task that has been `shown`."""
+    rows = [
+        *(("Criterion", each) for each in task["criteria"]),
+        *(("Constraint", each) for each in task["constraints"]),
+        *(("Fact", f"{name} = {each['value']} (from {each['source']})") for name, each in task["facts"].items()),
+        *(("Belief", f"{name} = {each['value']} ({each['confidence']})") for name, each in task["beliefs"].items()),
+        *(("Data", f"{name} = {value}") for name, value in task["data"].items()),
+        ("Results", ", ".join(task["results"])),
+        *(("Error", each) for each in task["errors"][-5:]),
+        ("Next", task["next_action"]),
+        ("Outcome", task["outcome"]),
+    ]
+    return [row for row in rows if row[1]]

@@ -22,9 +22,7 @@ class Remote(Form):
 @router.get("/repositories")
 def list_repositories(visitor: Reader) -> Json:
     """Those that the token is granted."""
-    with visitor.store() as store:
-        granted = (each for each in repositories.known(store) if visitor.caller.is_granted(*each.remotes))
-        return {"repositories": [{"id": each.id, "remotes": sorted(each.remotes)} for each in granted]}
+    return {"repositories": [{"id": each.id, "remotes": sorted(each.remotes)} for each in visitor.repositories()]}
 
 
 @router.post("/repositories")

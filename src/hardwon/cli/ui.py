@@ -1,0 +1,31 @@
+"""`ui`."""
+
+from contextlib import suppress
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from hardwon.cli.terminal import say
+from hardwon.model.errors import HardwonError
+
+
+def ui(
+    port: Annotated[int, typer.Option(min=0, max=65535, show_default=False, help="By default, any free one.")] = 0,
+) -> None:
+    """See, search and review memory in a browser."""
+    if not all(map(find_spec, ("fastapi", "jinja2", "python_multipart", "uvicorn"))):
+        raise HardwonError("The web pages are not installed.", "Install `hardwon[ui]`.")
+    from hardwon.web.listening import listen
+    from hardwon.web.local import server_for
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        actor = here.actor
+    with listen("127.0.0.1", port, "Choose another --port, or leave it out.") as listener, suppress(KeyboardInterrupt):
+        server, link = server_for(".", actor, listener)
+        print(link, flush=True)
+        say(("Whoever has this link can read your memory, until you press Ctrl-C.", "dim"), errors=True)
+        if not actor.is_person:
+            say(("The pages are read-only, since a person at a terminal did not start them.", "yellow"), errors=True)
+        server.run([listener])

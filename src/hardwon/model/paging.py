@@ -1,0 +1,26 @@
+"""Part of a long list."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+_Item = TypeVar("_Item")
+_Other = TypeVar("_Other")
+
+
+class Page(NamedTuple, Generic[_Item]):
+    items: list[_Item]
+    number: int  # from 1
+    has_more: bool
+
+    def map(self, change: Callable[[_Item], _Other]) -> "Page[_Other]":
+        return Page([change(item) for item in self.items], self.number, self.has_more)
+
+
+def fetched(fetch: Callable[[int, int], Sequence[_Item]], number: int, size: int) -> Page[_Item]:
+    """`fetch` takes an offset and a limit."""
+    found = fetch((number - 1) * size, size + 1)
+    return Page(list(found[:size]), number, len(found) > size)
+
+
+def cut_from(everything: Sequence[_Item], number: int, size: int) -> Page[_Item]:
+    return fetched(lambda offset, limit: everything[offset : offset + limit], number, size)

@@ -1,0 +1,89 @@
+"""The web pages on a team's server. A cookie holds the guest's own token, so replicas still keep no state."""
+
+from contextlib import AbstractContextManager
+from typing import Annotated
+
+from fastapi import APIRouter, FastAPI, Form, Request, Response
+from starlette.responses import RedirectResponse
+
+from hardwon.model.access import Role
+from hardwon.model.errors import HardwonError, NotSignedIn
+from hardwon.server.access import Visitor, admitted
+from hardwon.server.refusals import for_the_caller
+from hardwon.server.service import Service
+from hardwon.web.app import build
+from hardwon.web.guards import names_loopback
+from hardwon.workflows.forget import Receipt, Target
+from hardwon.workflows.forget_granted import forget_within_grants
+from hardwon.workflows.here import Here
+
+_PATH, _COOKIE = "/ui", "hardwon_token"
+
+
+class Member:
+    def __init__(self, visitor: Visitor) -> None:
+        self._visitor, self.name, self.role = visitor, visitor.caller.user, visitor.caller.role
+        self.may_decide = visitor.caller.actor.is_person
+
+    def may_see(self, role: Role) -> bool:
+        return self._visitor.caller.is_at_least(role)
+
+    def demand(self, role: Role) -> None:
+        self._visitor.demand(role)
+
+    def repositories(self) -> dict[str, str]:
+        names = {each.id: min(each.remotes, default=each.id) for each in self._visitor.repositories()}
+        return dict(sorted(names.items(), key=lambda each: each[1]))
+
+    def here(self, repository: str) -> AbstractContextManager[Here]:
+        return self._visitor.here(repository)
+
+    def forget(self, here: Here, target: Target, *, dry_run: bool) -> Receipt:
+        return forget_within_grants(here, self._visitor.caller, target, dry_run=dry_run)
+
+
+class TeamDoor:
+    signs_in = True
+
+    def __init__(self, service: Service) -> None:
+        self._service = service
+
+    def admit(self, request: Request) -> Member:
+        """A proxy that signs people in may send their token as a header."""
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        if not (token := given if scheme.lower() == "bearer" else request.cookies.get(_COOKIE)):
+            raise NotSignedIn("")
+        return Member(admitted(request, self._service, token))
+
+    def as_told(self, error: HardwonError) -> HardwonError:
+        return for_the_caller(error)
+
+    def entrance(self) -> APIRouter:
+        router = APIRouter()
+
+        @router.post("/sign-in")
+        def sign_in(request: Request, token: Annotated[str, Form()]) -> Response:
+            admitted(request, self._service, token := token.strip())
+            # Beyond loopback the server runs only under TLS, its own or a proxy's.
+            is_secure = request.headers.get("origin", "").startswith("https:") or not names_loopback(request.url.netloc)
+            response = RedirectResponse(f"{_PATH}/", 303)
+            response.set_cookie(_COOKIE, token, path=_PATH, httponly=True, samesite="lax", secure=is_secure)
+            return response
+
+        @router.post("/sign-out")
+        def sign_out() -> Response:
+            response = RedirectResponse(f"{_PATH}/", 303)
+            response.delete_cookie(_COOKIE, path=_PATH)
+            return response
+
+        return router
+
+
+def mount(app: FastAPI, service: Service) -> None:
+    async def to_the_pages(_: Request) -> Response:
+        return RedirectResponse(f"{_PATH}/", 303)
+
+    for path in ("/", _PATH):
+        app.add_route(path, to_the_pages, include_in_schema=False)
+    door = TeamDoor(service)
+    app.mount(_PATH, build(door, door.entrance(), loopback_only=False))

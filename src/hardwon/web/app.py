@@ -1,0 +1,56 @@
+"""The pages as one application, which is served alone or mounted."""
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.staticfiles import StaticFiles
+
+from hardwon.model.errors import BadInput, HardwonError, NotFound, NotSignedIn
+from hardwon.model.wording import shorten
+from hardwon.web.guards import Guarded
+from hardwon.web.pages import audit, erasure, memories, overview, review, sessions, tasks
+from hardwon.web.rendering import redirect, render, render_refusal
+from hardwon.web.statuses import status_of
+from hardwon.web.visits import Door, Reader
+
+ROUTERS = tuple(each.router for each in (overview, memories, sessions, review, tasks, audit, erasure))
+
+
+def build(door: Door, entrance: APIRouter, *, loopback_only: bool) -> FastAPI:
+    """`entrance` has the routes by which a guest gets in."""
+    app = FastAPI(openapi_url=None)
+    app.state.door = door
+    app.include_router(entrance)
+    app.get("/")(front_page)
+    for router in ROUTERS:
+        app.include_router(router, prefix="/r/{repository}")
+    app.mount("/static", StaticFiles(packages=[(__package__, "static")]), name="static")
+    app.add_middleware(Guarded, loopback_only=loopback_only)
+    _explain_errors(app, door)
+    return app
+
+
+def front_page(visit: Reader) -> Response:
+    if not visit.repositories:
+        return render(visit, "no_repository")
+    visit.repository = next(iter(visit.repositories))
+    return redirect(visit, "")
+
+
+def _explain_errors(app: FastAPI, door: Door) -> None:
+    @app.exception_handler(HardwonError)
+    def ours(request: Request, error: HardwonError) -> Response:
+        request.state.refused, error = error.code, door.as_told(error)
+        template = "sign_in" if door.signs_in and isinstance(error, NotSignedIn) else "refusal"
+        return render_refusal(request, template, error, status_of(error))
+
+    @app.exception_handler(RequestValidationError)
+    def invalid(request: Request, error: RequestValidationError) -> Response:
+        first = error.errors()[0]
+        cause = f"`{shorten(str(first['loc'][-1]), 80)}` is not valid: {shorten(first['msg'], 200)}."
+        return ours(request, BadInput(cause, "Go back, and try again."))
+
+    @app.exception_handler(HTTPException)
+    def unrouted(request: Request, error: HTTPException) -> Response:
+        missing = NotFound("There is no such page.", "Check its address.")
+        return render_refusal(request, "refusal", missing, error.status_code)

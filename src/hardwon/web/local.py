@@ -1,0 +1,99 @@
+"""`hardwon ui`: the pages of this user's store, for whoever holds the link that it prints."""
+
+import os
+import secrets
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+import uvicorn
+from fastapi import APIRouter, Request, Response
+from starlette.responses import RedirectResponse
+
+from hardwon.model.access import Role
+from hardwon.model.actors import Actor
+from hardwon.model.errors import HardwonError, NotSignedIn
+from hardwon.web.app import build
+from hardwon.workflows import forget, places
+from hardwon.workflows.forget import Receipt, Target
+from hardwon.workflows.here import Here
+from hardwon.workflows.opening import open_here
+
+
+class Owner:
+    """Sees everything. Decides only if a person started the command, since an agent could open its own link."""
+
+    role: Role | None = None
+
+    def __init__(self, folder: str, actor: Actor) -> None:
+        self._folder, self._actor, self.name, self.may_decide = folder, actor, actor.name, actor.is_person
+
+    def may_see(self, role: Role) -> bool:
+        return True
+
+    def demand(self, role: Role) -> None:
+        """Each workflow that decides something checks for a person."""
+
+    def repositories(self) -> dict[str, str]:
+        return self._repositories
+
+    @cached_property
+    def _repositories(self) -> dict[str, str]:
+        with open_here(self._folder, self._actor) as here:
+            return places.names(here)
+
+    @contextmanager
+    def here(self, repository: str) -> Iterator[Here]:
+        with open_here(self._folder, self._actor) as here:
+            yield places.moved_to(here, repository)
+
+    def forget(self, here: Here, target: Target, *, dry_run: bool) -> Receipt:
+        return (forget.preview if dry_run else forget.forget)(here, target)
+
+
+class LocalDoor:
+    signs_in = False
+
+    def __init__(self, folder: str, actor: Actor, port: int) -> None:
+        self._folder, self._actor, self._key = os.path.realpath(folder), actor, secrets.token_urlsafe(24)
+        self._cookie = f"hardwon_{port}"  # a browser sends a host's cookies to all its ports
+        self.link = f"http://127.0.0.1:{port}/open?key={self._key}"
+
+    def admit(self, request: Request) -> Owner:
+        self._check(request.cookies.get(self._cookie, ""))
+        return Owner(self._folder, self._actor)
+
+    def as_told(self, error: HardwonError) -> HardwonError:
+        return error
+
+    def entrance(self) -> APIRouter:
+        router = APIRouter()
+
+        @router.get("/healthz")
+        def health() -> dict[str, bool]:
+            return {"ok": True}
+
+        @router.get("/open")
+        def enter(key: str = "") -> Response:
+            """Moves the key from the address, which is seen and shared, to a cookie."""
+            self._check(key)
+            response = RedirectResponse("/", 303)
+            response.set_cookie(self._cookie, key, httponly=True, samesite="lax")
+            return response
+
+        return router
+
+    def _check(self, key: str) -> None:
+        if not secrets.compare_digest(key.encode(errors="replace"), self._key.encode()):
+            raise NotSignedIn("These pages need their link.", "Open the one that `hardwon ui` printed this time.")
+
+
+def server_for(folder: str, actor: Actor, listener: socket.socket) -> tuple[uvicorn.Server, str]:
+    """The server, and the link into it."""
+    door = LocalDoor(folder, actor, listener.getsockname()[1])
+    app = build(door, door.entrance(), loopback_only=True)
+    config = uvicorn.Config(
+        app, ws="none", log_level="error", access_log=False, server_header=False, timeout_graceful_shutdown=5
+    )
+    return uvicorn.Server(config), door.link

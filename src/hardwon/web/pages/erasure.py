@@ -1,0 +1,61 @@
+"""Erasure: a preview, and then the deed. A text to erase is posted, so that no address or history keeps it."""
+
+from hashlib import sha256
+from typing import Annotated, Literal
+from urllib.parse import unquote
+
+from fastapi import APIRouter, Form, Response
+
+from hardwon.model.errors import BadInput, NotFound
+from hardwon.web.rendering import render
+from hardwon.web.statuses import status_of
+from hardwon.web.visits import Reviewer, Visit
+from hardwon.workflows import browse
+from hardwon.workflows.forget import Receipt, Target
+
+router = APIRouter(prefix="/erase")
+By = Annotated[Literal["id", "matching", "person", "repository"], Form()]
+Field = Annotated[str, Form()]
+_MOST_SHOWN = 30
+
+
+@router.get("")
+def erasure_page(visit: Reviewer) -> Response:
+    return render(visit, "erase", by="id", name="", error=None)
+
+
+@router.post("/preview")
+def preview_erasure(visit: Reviewer, by: By, name: Field = "") -> Response:
+    try:
+        return _preview(visit, by, name.strip(), has_changed=False)
+    except (NotFound, BadInput) as error:
+        return render(visit, "erase", status_of(error), by=by, name=name, error=error)
+
+
+@router.post("")
+def erase(visit: Reviewer, by: By, extent: Field, name: Field = "") -> Response:
+    """`extent` is of the preview that the person agreed to."""
+    target = _target(by, name := unquote(name))
+    with visit.here() as here:
+        is_as_agreed = _extent(visit.guest.forget(here, target, dry_run=True)) == extent
+        receipt = visit.guest.forget(here, target, dry_run=False) if is_as_agreed else None
+    return render(visit, "erased", receipt=receipt) if receipt else _preview(visit, by, name, has_changed=True)
+
+
+def _preview(visit: Visit, by: str, name: str, *, has_changed: bool) -> Response:
+    with visit.here() as here:
+        receipt = visit.guest.forget(here, _target(by, name), dry_run=True)
+        doomed = browse.as_stored(here, receipt.memories[:_MOST_SHOWN])
+    shown = {"receipt": receipt, "doomed": doomed, "extent": _extent(receipt), "has_changed": has_changed}
+    return render(visit, "erase_preview", 409 if has_changed else 200, by=by, name=name, **shown)
+
+
+def _target(by: str, name: str) -> Target:
+    if by != "repository" and not name:
+        raise BadInput("Nothing was named.", "Give an id, a text or a name.")
+    targets = {"id": Target(id=name), "matching": Target(matching=name), "person": Target(person=name)}
+    return targets.get(by, Target(repository=True))
+
+
+def _extent(receipt: Receipt) -> str:
+    return sha256(repr((receipt.counts, receipt.memories)).encode()).hexdigest()

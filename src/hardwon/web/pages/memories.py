@@ -1,0 +1,58 @@
+"""Search, and one memory."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Response
+
+from hardwon.govern.lifecycle import Feedback
+from hardwon.govern.review import require_person
+from hardwon.model.memories import KINDS, STATUSES
+from hardwon.web.rendering import redirect, render
+from hardwon.web.visits import Agent, PageNumber, Reader, Reviewer
+from hardwon.workflows import catalogue, review
+from hardwon.workflows.dossier import dossier_of
+
+router = APIRouter(prefix="/memories")
+
+
+@router.get("")
+def memories_page(
+    visit: Reader,
+    number: PageNumber = 1,
+    q: str = "",
+    kind: str = "",
+    status: str = "active",
+    file: str = "",
+    commit: str = "",
+) -> Response:
+    wanted = catalogue.Wanted(q, file, commit, kind, "" if status == "any" else status)
+    with visit.here() as here:
+        page, missing = catalogue.listing(here, wanted, number)
+    return render(visit, "memories", wanted=wanted, page=page, missing=missing, kinds=KINDS, statuses=STATUSES)
+
+
+@router.get("/{memory}")
+def memory_page(visit: Reader, memory: str) -> Response:
+    with visit.here() as here:
+        dossier = dossier_of(here, memory, everyone_s_sessions=visit.guest.may_see("reviewer"))
+    return render(visit, "memory", **dossier._asdict())
+
+
+@router.post("/{memory}/feedback")
+def rate_memory(visit: Agent, memory: str, verdict: Annotated[Feedback, Form()]) -> Response:
+    with visit.here() as here:
+        require_person(here.actor, "rate a memory on these pages")
+        rated = review.give_feedback(here, memory, verdict)
+    return redirect(visit, "memories", rated.id, done="rated", of=rated.id)
+
+
+@router.post("/{memory}/pin")
+def pin_memory(
+    visit: Reviewer,
+    memory: str,
+    deed: Annotated[Literal["pinned", "unpinned"], Form()],
+    version: Annotated[int, Form()],
+) -> Response:
+    with visit.here() as here:
+        pinned = review.pin(here, memory, pinned=deed == "pinned", version=version)
+    return redirect(visit, "memories", pinned.id, done=deed, of=pinned.id)

@@ -1,0 +1,61 @@
+"""Programs' tasks, and what they wait for."""
+
+from typing import Annotated
+from urllib.parse import unquote
+
+from fastapi import APIRouter, Form, Query, Response
+
+from hardwon.govern.review import require_person
+from hardwon.model import exact, paging
+from hardwon.web.rendering import redirect, render
+from hardwon.web.visits import Agent, PageNumber, Reviewer
+from hardwon.workflows import task_views, tasks
+
+router = APIRouter(prefix="/tasks")
+_ON_A_PAGE = 25
+Field = Annotated[str, Form()]
+
+
+@router.get("")
+def tasks_page(
+    visit: Agent, number: PageNumber = 1, ended_too: Annotated[bool, Query(alias="all")] = False
+) -> Response:
+    with visit.here() as here:
+        found = sorted(tasks.listed(here, ended_too), key=lambda task: task.state.status != "waiting")
+        page = paging.cut_from(found, number, _ON_A_PAGE).map(lambda task: (task, task_views.shown(here, task)))
+    return render(visit, "tasks", page=page, ended_too=ended_too)
+
+
+@router.get("/{task}")
+def task_page(visit: Agent, task: str) -> Response:
+    with visit.here() as here:
+        record = tasks.find(here, task)
+        shown, history = task_views.shown(here, record), tasks.history(here, record.id)
+        in_doubt = [each for each in tasks.effects_of(here, record.id) if each.status == "in_doubt"]
+    state = task_views.state_in_rows(shown)
+    return render(visit, "task", record=record, task=shown, state=state, history=history[::-1], in_doubt=in_doubt)
+
+
+@router.post("/{task}/decision")
+def decide_on_step(
+    visit: Reviewer, task: str, approval: Field, question: Field, approved: Annotated[bool, Form()], note: Field = ""
+) -> Response:
+    with visit.here() as here:
+        decided = tasks.decide(here, task, unquote(approval), unquote(question), approved, note)
+    return redirect(visit, "tasks", decided.id, done="allowed" if approved else "denied")
+
+
+@router.post("/{task}/settlement")
+def settle_an_effect(
+    visit: Reviewer,
+    task: str,
+    effect: Field,
+    attempt: Annotated[int, Form()],
+    happened: Annotated[bool, Form()],
+    result: Field = "null",
+) -> Response:
+    stored = exact.dumps(task_views.result_from(result)) if happened else None
+    with visit.here() as here:
+        require_person(here.actor, "settle an effect")
+        tasks.settle(here, task, unquote(effect), stored, attempt)
+    return redirect(visit, "tasks", task, done="settled")

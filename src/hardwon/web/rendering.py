@@ -1,0 +1,85 @@
+"""Turns a template into a response. All that a template prints is escaped, and its hidden characters spelt out."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from fastapi import Request, Response
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from starlette.responses import HTMLResponse, RedirectResponse
+
+from hardwon.evaluate.formats import format_difference, format_value
+from hardwon.model import clock, describing, wording
+from hardwon.model.errors import HardwonError
+from hardwon.privacy.screening import revealed
+from hardwon.privacy.text import readable
+from hardwon.web import formats
+from hardwon.web.visits import Visit
+
+
+def _as_text(value: Any) -> Any:
+    return value if isinstance(value, Markup) else "" if value is None else revealed(readable(str(value)))
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    finalize=_as_text,
+    undefined=StrictUndefined,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_FILTERS: tuple[Callable[..., Any], ...] = (
+    *(clock.age, clock.iso, wording.plural, wording.shorten),
+    *(describing.label_of, describing.quality_of, describing.provenance_of),
+    *(describing.warnings_about, describing.particulars_of, describing.standing_of),
+    *(formats.code_spans, formats.diff_lines, formats.verbatim, formats.tone_of),
+    *(format_value, format_difference),
+)
+_TEMPLATES.filters.update({each.__name__: each for each in _FILTERS})
+
+
+def address(visit: Visit, *path: str, **query: object) -> str:
+    """Of a page of the visit's repository. Empty parameters are left out."""
+    parts = "/".join(quote(part, safe="") for part in (visit.repository, *path))
+    given = urlencode({name: value for name, value in query.items() if value not in ("", None, False)})
+    return f"{_base(visit.request)}/r/{parts}{'?' * bool(given)}{given}"
+
+
+def render(visit: Visit, template: str, status: int = 200, **context: Any) -> Response:
+    return _page(visit.request, visit, template, status, context)
+
+
+def render_refusal(request: Request, template: str, error: HardwonError, status: int) -> Response:
+    return _page(request, getattr(request.state, "visit", None), template, status, {"error": error, "status": status})
+
+
+def redirect(visit: Visit, *path: str, **query: object) -> Response:
+    return RedirectResponse(address(visit, *path, **query), 303)
+
+
+def download(name: str, table: str) -> Response:
+    return Response(table, media_type="text/csv", headers={"Content-Disposition": f'attachment; filename="{name}"'})
+
+
+def _page(request: Request, visit: Visit | None, template: str, status: int, context: dict[str, Any]) -> Response:
+    query = dict(request.query_params)
+    frame = {
+        "base": _base(request),
+        "visit": visit,
+        "link": partial(address, visit) if visit else None,
+        "query": query,
+        "turn_to": lambda number: f"?{urlencode({**_lasting(query), 'page': number})}",
+    }
+    return HTMLResponse(_TEMPLATES.get_template(f"{template}.html").render({**frame, **context}), status)
+
+
+def _lasting(query: dict[str, str]) -> dict[str, str]:
+    return {name: value for name, value in query.items() if name not in ("done", "of", "at")}
+
+
+def _base(request: Request) -> str:
+    return str(request.scope.get("root_path", ""))

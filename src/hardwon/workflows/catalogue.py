@@ -1,0 +1,72 @@
+"""Memories a page at a time: those that answer a question, bear on a file or a commit, or are of one kind."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from hardwon.model import paging
+from hardwon.model.errors import NotFound
+from hardwon.model.memories import KINDS, STATUSES, Memory
+from hardwon.model.paging import Page
+from hardwon.privacy.text import readable
+from hardwon.recall.judging import judged
+from hardwon.store import indexed, memories
+from hardwon.workflows import search
+from hardwon.workflows.auditing import note_reads
+from hardwon.workflows.checkpoints import checkpoint
+from hardwon.workflows.here import Here
+from hardwon.workflows.notes import one_of
+from hardwon.workflows.why import why
+from hardwon.workspace.history import History
+
+PAGE_SIZE = 20
+
+
+class Wanted(NamedTuple):
+    words: str = ""
+    file: str = ""
+    commit: str = ""
+    kind: str = ""
+    status: str = "active"  # or empty for any. Words find only active memories.
+
+
+class Listing(NamedTuple):
+    page: Page[Memory]
+    missing: str = ""  # why only words were searched
+
+
+def listing(here: Here, wanted: Wanted, number: int) -> Listing:
+    enough = number * PAGE_SIZE + 1
+    if wanted.words.strip():
+        hits, missing = search.recall(here, wanted.words, enough, search.filters_from([wanted.kind]))
+        return Listing(paging.cut_from([hit.memory for hit in hits], number, PAGE_SIZE), missing)
+    if wanted.file:
+        return Listing(paging.cut_from(_about_file(here, wanted.file, enough), number, PAGE_SIZE))
+    if wanted.commit:
+        return Listing(paging.cut_from(_about_commit(here, readable(wanted.commit)), number, PAGE_SIZE))
+    kind = wanted.kind and one_of(wanted.kind, KINDS, "kind")
+    status = wanted.status and one_of(wanted.status, STATUSES, "status")
+    page = paging.fetched(
+        lambda offset, limit: memories.of_kind_and_status(here.store, here.repository, kind, status, offset, limit),
+        number,
+        PAGE_SIZE,
+    )
+    return Listing(page._replace(items=_read(here, page.items)))
+
+
+def _about_file(here: Here, path: str, limit: int) -> list[Memory]:
+    return why(here._replace(folder=""), path, limit)
+
+
+def _about_commit(here: Here, commit: str) -> list[Memory]:
+    found = {each.id: each for each in _read(here, indexed.citing(here.store, here.repository, commit))}
+    # The commit may be on another machine, or rewritten since.
+    with suppress(NotFound):
+        turns = checkpoint(here, commit)[1] if here.checkout.root else []
+        found |= {each.id: each for turn in turns for each in (turn.summary, *turn.decisions)}
+    return list(found.values())
+
+
+def _read(here: Here, found: list[Memory]) -> list[Memory]:
+    note_reads(here, found)
+    history = History(here.checkout)
+    return [judged(here.store, memory, history) for memory in found]

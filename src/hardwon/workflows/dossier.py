@@ -1,0 +1,71 @@
+"""All that there is to know of one memory."""
+
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from hardwon.govern.conflicts import rivals_of
+from hardwon.model.confidence import EFFECTS, Effect
+from hardwon.model.diffs import diff_texts
+from hardwon.model.events import Event
+from hardwon.model.memories import Memory
+from hardwon.store import sessions, signals
+from hardwon.store.sessions import Session
+from hardwon.workflows import browse, timelines
+from hardwon.workflows.here import Here
+
+_MOST_SESSIONS = 12
+
+
+class Dossier(NamedTuple):
+    memory: Memory
+    evidence: list[Event]
+    sessions: list[Session]
+    versions: list[dict[str, Any]]  # the latest first, each with the `change` from the one before
+    rivals: list[Memory]
+    signals: list[tuple[Effect, str, float]]  # each with its source and its time, the latest first
+    files: list[str]
+    commits: list[str]
+
+
+def dossier_of(here: Here, name: str, *, everyone_s_sessions: bool) -> Dossier:
+    memory, store = browse.judged_here(here, browse.find_memory(here, name)), here.store
+    evidence = [each for each in browse.evidence_for(here, memory) if timelines.may_be_shown(here, each)]
+    cited = dict.fromkeys([*(each.session for each in evidence), *_cited(memory, "session")])
+    found = (sessions.get(store, session) for session in list(cited)[:_MOST_SESSIONS])
+    return Dossier(
+        memory,
+        evidence,
+        [each for each in found if each and (everyone_s_sessions or timelines.is_own(here, each))],
+        _versions(here, memory),
+        [browse.judged_here(here, each) for each in rivals_of(store, memory) if each.id in memory.conflicts],
+        [(EFFECTS[kind], source, moment) for kind, source, moment in signals.of_memory(store, memory.id)][::-1],
+        _files(memory),
+        _commits(memory),
+    )
+
+
+def _versions(here: Here, memory: Memory) -> list[dict[str, Any]]:
+    versions = browse.history_of(here, memory.id)
+    texts = [each["text"] for each in versions]
+    changes = ["", *(diff_texts(before, after, start=0) for before, after in pairwise(texts))]
+    return [{**each, "change": change} for each, change in zip(versions, changes, strict=True)][::-1]
+
+
+def _files(memory: Memory) -> list[str]:
+    anchored = (anchor.path for anchor in memory.anchors if anchor.type in ("file", "symbol"))
+    changed = memory.remedy.files if memory.remedy else ()
+    return _distinct(*changed, *anchored, *_cited(memory, "file"), memory.details.get("document", ""))
+
+
+def _commits(memory: Memory) -> list[str]:
+    seen_at = memory.details.get("conditions", {}).get("commit", "")
+    anchored = (anchor.commit for anchor in memory.anchors)
+    return _distinct(memory.details.get("commit", ""), *_cited(memory, "commit"), *anchored, seen_at)
+
+
+def _cited(memory: Memory, source_type: str) -> list[str]:
+    return [source.id for source in memory.sources if source.type == source_type]
+
+
+def _distinct(*names: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, names)))
