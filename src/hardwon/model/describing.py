@@ -56,7 +56,7 @@ def particulars_of(memory: Memory) -> list[tuple[str, str]]:
 
 
 def standing_of(memory: Memory) -> list[tuple[str, str]]:
-    details = memory.details
+    details, conditions = memory.details, memory.details.get("conditions", {}).items()
 
     def with_reason(value: str, reason: str) -> str:
         return f"{value.replace('_', ' ')} ({reason})" if reason else value.replace("_", " ")
@@ -71,14 +71,14 @@ def standing_of(memory: Memory) -> list[tuple[str, str]]:
         ),
         ("Scope", memory.scope.label),
         ("Last seen", age(memory.seen_at)),
-        ("Expires", iso(memory.expires_at) or ""),
+        ("Expires", (iso(memory.expires_at) or "")[:16].replace("T", " ") + " UTC" * bool(memory.expires_at)),
         ("Key", memory.key),
         ("Anchors", ", ".join(map(_anchor, memory.anchors))),
         ("Sources", ", ".join(f"{kind} {name}" for kind, name in memory.sources if kind not in ("event", "session"))),
         ("Conflicts", ", ".join(memory.conflicts)),
         ("Not found", ", ".join(details.get("not_found", ()))),
         ("Redacted", ", ".join(memory.redacted)),
-        ("Conditions", ", ".join(f"{name} {value[:40]}" for name, value in details.get("conditions", {}).items())),
+        ("Conditions", ", ".join(f"{name} {value[:40]}" for name, value in conditions if value != ".")),
         ("Usage", ", ".join(f"{name} {count}" for name, count in memory.usage._asdict().items() if count)),
     ]
 
