@@ -23,6 +23,8 @@ class Ruling(NamedTuple):
     reason: str
 
 
+# How the journal's note of each ruling begins.
+OUTCOMES: dict[Answer, str] = {"record": "Recorded.", "ask": "Sent to a person.", "deny": "Denied."}
 OWN_COMMAND = Ruling("deny", "Only a person may approve, forget or share Hardwon's memories. Ask them to run this.")
 
 

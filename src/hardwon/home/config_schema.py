@@ -39,6 +39,8 @@ def tightened(settings: Settings, given: dict[str, Any]) -> Settings:
             raise ValueError(f"`{name.replace('_', '.', 1)}` belongs in the user's own config.toml")
         if name == "enabled":
             merged[name] = current and value
+        elif name == "holdout":
+            merged[name] = max(current, value)
         elif name == "expiry":
             merged[name] = (*current, *((kind, min(span, settings.lifetime(kind))) for kind, span in value))
         elif name == "agents_kinds":
@@ -66,6 +68,12 @@ def _fraction(value: Any) -> float:
     if type(value) is not float or not 0 < value < 1:
         raise ValueError("a number between 0 and 1")
     return value
+
+
+def _share(value: Any) -> float:
+    if type(value) not in (int, float) or not 0 <= value < 1:
+        raise ValueError("a share from 0 to under 1, such as 0.2")
+    return float(value)
 
 
 def _text(value: Any) -> str:
@@ -114,6 +122,7 @@ def _size(value: Any) -> int:
 _READERS: dict[str, Callable[[Any], Any]] = {
     "enabled": _switch,
     "mode": _one_of(get_args(Mode)),
+    "holdout": _share,
     "redaction.patterns": _strings,
     "redaction.files": _strings,
     "search.model": _text,

@@ -16,6 +16,7 @@ _EXPIRY_DAYS = {"fix": 365, "failure": 90, "fact": 365, "correction": 180, "risk
 class Settings(NamedTuple):
     enabled: bool = True
     modes: tuple[Mode, ...] = ()  # the user's and the repository's: both hold
+    holdout: float = 0.0  # the share of sessions that get no pushes
     redaction_patterns: tuple[str, ...] = ()
     redaction_files: tuple[str, ...] = ()
     search_model: str = "Xenova/all-MiniLM-L6-v2"

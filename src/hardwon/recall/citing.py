@@ -6,14 +6,14 @@ from hardwon.model.clock import age
 from hardwon.model.memories import Memory
 from hardwon.model.wording import plural, shorten
 
-_CHARACTERS_PER_TOKEN = 3.5  # code and paths take more tokens than prose
+CHARACTERS_PER_TOKEN = 3.5  # code and paths take more tokens than prose
 _REASONS = (("intent", "Intent"), ("alternatives", "Rejected"), ("tradeoffs", "Trade-off"), ("outcome", "Outcome"))
 
 
 def count_tokens(text: str) -> int:
     """An estimate that errs high: each character outside ASCII counts as one."""
     plain = len(text.encode("ascii", errors="ignore"))
-    return int(plain / _CHARACTERS_PER_TOKEN) + len(text) - plain + 1
+    return int(plain / CHARACTERS_PER_TOKEN) + len(text) - plain + 1
 
 
 def citation(memory: Memory) -> str:

@@ -21,6 +21,7 @@ class Push(NamedTuple):
     text: str  # for the model
     notice: str  # one line for the person
     costs: dict[str, int]  # in tokens, for each memory cited
+    applicability: tuple[tuple[str, str], ...] = ()  # of each, as it was judged for this push
 
     @property
     def tokens(self) -> int:
@@ -36,7 +37,8 @@ def as_push(entries: Sequence[tuple[Memory, str]]) -> Push | None:
     text = fence.wrap("\n\n".join(entry for _, entry in entries))
     costs, first = {memory.id: count_tokens(entry) for memory, entry in entries}, entries[0][0]
     costs[first.id] += count_tokens(text) - sum(costs.values())
-    return Push(text, f"Hardwon recalled {', '.join(costs)}: {shorten(first.text, 110)}", costs)
+    judged = tuple((memory.id, memory.applicability) for memory, _ in entries)
+    return Push(text, f"Hardwon recalled {', '.join(costs)}: {shorten(first.text, 110)}", costs, judged)
 
 
 def room_after(push: Push | None, budget: int) -> int:

@@ -1,6 +1,7 @@
 """The log of what was pushed to whom or read by whom, and what it cost."""
 
 import json
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from hardwon.model.events import Event
@@ -29,19 +30,23 @@ class Logged(NamedTuple):
 
 
 BLANK = Recall(0.0, "", "")
-_BLANKING = ", ".join(f"{name} = {value!r}" for name, value in BLANK._asdict().items())
+_COLUMNS = ", ".join(("tenant", "sequence", "digest", "applicability", *Recall._fields))
+_BLANKING = ", ".join(f"{name} = {value!r}" for name, value in {**BLANK._asdict(), "applicability": ""}.items())
 
 
-def log(store: Store, *recalls: Recall) -> None:
+def log(store: Store, *recalls: Recall, applicability: Mapping[str, str] | None = None) -> None:
     """In few statements, since a team's readers all wait for the lock that this is called under."""
     last = store.value("SELECT max(sequence) FROM recalls WHERE tenant = :tenant") or 0
     entries = (recall._replace(time=float(recall.time), delivered=int(recall.delivered)) for recall in recalls)
-    rows = [(sequence, digest_of(store, sequence, each), *each) for sequence, each in enumerate(entries, last + 1)]
+    rows = [
+        (sequence, digest_of(store, sequence, each), (applicability or {}).get(each.memory, ""), *each)
+        for sequence, each in enumerate(entries, last + 1)
+    ]
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         batch = rows[start : start + _ROWS_AT_ONCE]
         named = [{f"v{at}_{column}": value for column, value in enumerate(row)} for at, row in enumerate(batch)]
         values = ", ".join(f"(:tenant, :{', :'.join(row)})" for row in named)
-        sql = f"INSERT INTO recalls (tenant, sequence, digest, {', '.join(Recall._fields)}) VALUES {values}"
+        sql = f"INSERT INTO recalls ({_COLUMNS}) VALUES {values}"
         store.run(sql, **{name: value for row in named for name, value in row.items()})
 
 
@@ -59,11 +64,17 @@ def between(store: Store, first: int, last: int) -> list[Logged]:
 
 
 def of_session(store: Store, session: str) -> list[dict[str, object]]:
-    names = ("memory", "event", "moment", "tokens")
+    names = ("memory", "event", "moment", "tokens", "applicability")
+    sql = f"""SELECT sequence, delivered, {", ".join(names)} FROM recalls
+              WHERE tenant = :tenant AND session = :session"""
     return [
-        {**{name: getattr(each.recall, name) for name in names}, "delivered": bool(each.recall.delivered)}
-        for each in sorted(select(store, "session = :session", session=session))
+        {**dict(zip(names, row, strict=True)), "delivered": bool(delivered)}
+        for _, delivered, *row in sorted(store.rows(sql, session=session))
     ]
+
+
+def has_any(store: Store, session: str) -> bool:
+    return bool(store.value("SELECT 1 FROM recalls WHERE tenant = :tenant AND session = :id LIMIT 1", id=session))
 
 
 def context_of(store: Store, event: Event) -> str:

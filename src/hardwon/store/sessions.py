@@ -24,6 +24,8 @@ class Session(NamedTuple):
     recorded_at: float = 0.0
     thinned: bool = False
     restored: bool = False
+    holdout_share: float = 0.0  # 0 if it is in neither group of a holdout
+    held_out: bool = False
 
 
 def _select(store: Store, condition: str, **parameters: object) -> list[Session]:
@@ -73,6 +75,10 @@ def page_of(store: Store, repository: str, owner: str, offset: int, limit: int) 
     return _select(store, f"{condition} LIMIT :limit OFFSET :offset", repository=repository, owner=owner, **window)
 
 
+def of_repository(store: Store, repository: str) -> list[Session]:
+    return _select(store, "repository = :repository ORDER BY started_at, host_id", repository=repository)
+
+
 def named(store: Store, repository: str, name: str) -> list[Session]:
     """Those whose id, or whose host's id, begins with `name`."""
     condition = (
@@ -112,6 +118,13 @@ def with_unread_transcript(store: Store) -> list[Session]:
 def set_learned(store: Store, session: str, *, learned: bool) -> None:
     version = ALGORITHM_VERSION if learned else 0
     store.run("UPDATE sessions SET learned = :version WHERE tenant = :tenant AND id = :id", version=version, id=session)
+
+
+def set_group(store: Store, session: Session) -> None:
+    """Unless it has one."""
+    sql = """UPDATE sessions SET holdout_share = :share, held_out = :held_out
+             WHERE tenant = :tenant AND id = :id AND holdout_share = 0"""
+    store.run(sql, id=session.id, share=session.holdout_share, held_out=session.held_out)
 
 
 def set_transcript_read(store: Store, session: Session) -> None:

@@ -13,6 +13,7 @@ from hardwon.model.wording import plural
 from hardwon.recall.push import Push, compose, joined, room_after
 from hardwon.store import recalls
 from hardwon.store.recalls import Recall
+from hardwon.workflows import holdout
 from hardwon.workflows.here import Here
 from hardwon.workspace.history import History
 
@@ -53,6 +54,7 @@ def advise(here: Here, command: str, signatures: Sequence[Signature], skip: Coll
 class _Reply:
     def __init__(self, here: Here, event: Event) -> None:
         self.here, self.event, self.history = here, event, History(here.checkout, _GIT_SECONDS)
+        self.delivers = holdout.enrol(here, event.session, event.host)
         self.context = recalls.context_of(here.store, event)
         self.said = recalls.already_pushed(here.store, event.session, self.context)
         self.pushes: list[tuple[str, Push]] = []
@@ -122,13 +124,13 @@ class _Reply:
             self.notices.append(f"Hardwon has {said} for you: hardwon review")
 
     def send(self) -> Push | None:
-        store, event, delivers = self.here.store, self.event, self.here.settings.pushes
+        store, event, delivers = self.here.store, self.event, self.delivers
         entry = Recall(event.time, "", "", "agent", event.session, self.context, event.id, 0, delivers)
         if self.pushes:
             with suppress(StoreError), store.transaction():
                 for moment, push in self.pushes:
-                    for memory, tokens in push.costs.items():
-                        recalls.log(store, entry._replace(memory=memory, moment=moment, tokens=tokens))
+                    rows = (entry._replace(memory=name, moment=moment, tokens=n) for name, n in push.costs.items())
+                    recalls.log(store, *rows, applicability=dict(push.applicability))
         pushes = [push for _, push in self.pushes if delivers]
         if not (notices := [*(push.notice for push in pushes), *self.notices]):
             return None

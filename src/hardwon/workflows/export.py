@@ -24,7 +24,8 @@ def export(store: Store) -> Iterator[Record]:
         paths = [checkout.path for checkout in repository.checkouts]
         yield {"record": "repository", "id": repository.id, "checkouts": paths, **aliases}
     for session in sessions.everywhere(store):
-        yield {"record": "session", **session_json(session), "thinned": bool(session.thinned)}
+        group = {"holdout_share": session.holdout_share, "held_out": bool(session.held_out)}
+        yield {"record": "session", **session_json(session), "thinned": bool(session.thinned), **group}
         for event in timeline.of_session(store, session.id, outputs=True):
             state = {name: value for name, value in event.to_dict().items() if name in ("time", *_INTERNAL)}
             yield {"record": "event", **event_json(event), "output": event.output, "state": state}

@@ -48,7 +48,7 @@ def _record(
         # Trying again what failed is no repeat.
         done = next((each for each in earlier if not each.exit_code), None)
         ruling = guard.rule_on(hazards, f"{age(done.time)}, in session {done.session}" if done else "", settings)
-        outcome = {"record": "Recorded.", "ask": "Sent to a person.", "deny": "Denied."}[ruling.answer]
+        outcome = guard.OUTCOMES[ruling.answer]
         with store.transaction():
             journal.append(
                 store,

@@ -9,6 +9,7 @@ from hardwon.recall.push import Push, joined
 from hardwon.store import journal, sessions
 from hardwon.workflows.answer import advise
 from hardwon.workflows.here import Here
+from hardwon.workflows.holdout import may_push
 from hardwon.workflows.observe import record, reply_to
 from hardwon.workflows.prepare import redacted, redactor_of, with_reading, with_risk
 
@@ -40,6 +41,6 @@ def ingest(here: Here, observation: Observation, root: str, platform: str) -> Ta
         stored = record(here, origin, event, redactor)
     if stored:
         return Taken(stored.id, stored.session, True, reply_to(here, stored) or joined([]))
-    signatures = event.reading.signatures if event.reading and here.settings.pushes else ()
+    signatures = event.reading.signatures if event.reading and may_push(here, origin) else ()
     session, reply = sessions.find(store, here.repository, origin), joined([advise(here, event.command, signatures)])
     return Taken(journal.recorded_as(store, here.repository, origin), session.id if session else None, False, reply)

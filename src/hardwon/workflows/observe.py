@@ -70,9 +70,11 @@ def observe(
         # A store that is locked or full can still be read.
         if here and isinstance(error, StoreError) and event.reading and event.reading.signatures:
             from hardwon.workflows.answer import advise
+            from hardwon.workflows.holdout import may_push
 
             with suppress(StoreError):
-                return advise(here, event.command, event.reading.signatures) if settings.pushes else None
+                if may_push(here, observation.origin):
+                    return advise(here, event.command, event.reading.signatures)
         return None
     else:
         return reply_to(here, stored, repeat_advice=repeat_advice) if stored else None

@@ -109,6 +109,10 @@ class Reimport:
             self.events += 1
             if stored.session not in self.sessions and (session := sessions.get(self.store, stored.session)):
                 sessions.save(self.store, session._replace(owner=about["owner"], thinned=about["thinned"], learned=0))
+                if 0 < (share := float(about.get("holdout_share", 0))) < 1:
+                    sessions.set_group(
+                        self.store, session._replace(holdout_share=share, held_out=bool(about["held_out"]))
+                    )
             self.sessions.add(stored.session)
         if own := sessions.find(self.store, repository, origin):
             self._ids[about["id"]] = own.id

@@ -4,7 +4,7 @@ import os
 
 from hardwon.store.connection import Store
 
-STEPS = ("0001_initial.sql",)
+STEPS = ("0001_initial.sql", "0002_measuring.sql")
 LATEST = len(STEPS)
 
 
