@@ -23,6 +23,7 @@ from hardwon.cli import (
     server_storage,
     setup,
     sharing,
+    stats,
     tasks,
     trust,
     ui,
@@ -43,6 +44,7 @@ for _command in (
     *(notes.remember, notes.edit, notes.history, notes.rollback),
     *(trust.pin, trust.unpin, trust.feedback, trust.verify, trust.propose),
     *(custody.forget, journal.export, custody.backup, custody.restore, custody.rotate_key),
+    stats.stats,
     *(sharing.login, sharing.logout, sharing.sync),
     *(search.mcp, care.doctor, care.upkeep, setup.on, setup.off, setup.link, setup.uninstall),
 ):

@@ -29,6 +29,8 @@ def format_value(value: float | None, unit: Unit) -> str:
         return _duration(value)
     if unit != "number" or value >= 100:
         return f"{value:,.0f}"
+    if 0 < value < 0.005:
+        return "<0.01"
     return f"{value:.{2 if value < 1 else 1}f}".rstrip("0").rstrip(".")
 
 

@@ -11,7 +11,7 @@ class Periods:
     def __init__(self, since: float, until: float, every: Every | None) -> None:
         days = (until - since) / DAY
         self.since, self.until = since, until
-        self.every: Every = every or ("day" if days <= 32 else "week" if days <= 26 * 7 else "month")
+        self.every: Every = every or ("day" if days <= 31 else "week" if days <= 31 * 7 else "month")
         self.starts: list[float] = []
         start = _start_of(datetime.fromtimestamp(since, UTC), self.every)
         while start.timestamp() <= until:

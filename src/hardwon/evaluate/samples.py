@@ -41,9 +41,9 @@ class Samples:
             if DEFINITIONS[name].summary == "median":
                 pile.kept.append(value)
 
-    def count(self, what: str, moment: float) -> None:
+    def count(self, what: str, moment: float, times: int = 1) -> None:
         if moment in self.periods:
-            self._counts[what, self.periods.number_of(moment)] += 1
+            self._counts[what, self.periods.number_of(moment)] += times
 
     def total(self, what: str) -> int:
         return sum(count for (name, _), count in self._counts.items() if name == what)

@@ -1,7 +1,10 @@
 """Measures a repository's history: every metric, over time."""
 
 import time
+from math import inf
 
+from hardwon.evaluate import custody, work
+from hardwon.evaluate.failures import Failures
 from hardwon.evaluate.figures import (
     Activity,
     Comparison,
@@ -14,25 +17,101 @@ from hardwon.evaluate.figures import (
     Totals,
 )
 from hardwon.evaluate.formats import FINDINGS, as_csv, format_difference, format_value, stats_as_csv
+from hardwon.evaluate.holdout import Groups
 from hardwon.evaluate.periods import Periods
+from hardwon.evaluate.pushes import Pushes
 from hardwon.evaluate.samples import Samples
+from hardwon.evaluate.steps import steps_from
 from hardwon.model.clock import DAY
-from hardwon.store import sessions, timeline
+from hardwon.model.errors import BadInput
+from hardwon.store import history, sessions, tallies
+from hardwon.store.sessions import Session
 from hardwon.workflows.here import Here
 
 __all__ = [
-    "FINDINGS", "Activity", "Comparison", "Contrast", "CostlyFailure", "Every", "Metric", "Point", "Stats", "Totals",
-    "as_csv", "format_difference", "format_value", "measure", "stats_as_csv",
-]  # fmt: skip
+    "FINDINGS",
+    "MOST_DAYS",
+    "Activity",
+    "Comparison",
+    "Contrast",
+    "CostlyFailure",
+    "Every",
+    "Metric",
+    "Point",
+    "Stats",
+    "Totals",
+    "as_csv",
+    "format_difference",
+    "format_value",
+    "measure",
+    "stats_as_csv",
+]
+
+MOST_DAYS = 3650
 
 
 def measure(here: Here, *, days: int | None, every: Every | None = None) -> Stats:
     """With no `days`, all history. With no `every`, a period that suits the span."""
-    found, until = sessions.recent(here.store, here.repository, -1), time.time()
-    since = until - days * DAY if days else min([until, *(each.started_at for each in found)])
-    samples = Samples(periods := Periods(since, until, every))
-    counts = [timeline.counts(here.store, each.id) for each in found if each.started_at in periods]
-    for each in found:
-        samples.count("sessions", each.started_at)
-    totals = Totals(len(counts), sum(each[0] for each in counts), sum(each[1] for each in counts), 0, 0)
-    return Stats(since, until, periods.every, totals, samples.metrics(), None, [], samples.activity(), {})
+    if days is not None and not 1 <= days <= MOST_DAYS:
+        raise BadInput(f"The number of days must be from 1 to {MOST_DAYS:,}.", "Give none to measure all history.")
+    store = here.store
+    with store.reading():
+        samples = Samples(periods := Periods(*_span(here, days), every))
+        walk = _Walk(here, samples)
+        walk.through(sessions.of_repository(store, here.repository))
+        signals = custody.measure_feedback(here, samples)
+        custody.measure_effects(here, samples)
+        custody.measure_erasures(here, samples)
+        custody.measure_tracked_tasks(here, samples)
+        counts = map(samples.total, ("sessions", "events", "failures", "pushes"))
+        totals = Totals._make([*counts, tallies.active_memories(store, here.repository)])
+        holdout, costly = walk.groups.compare(here.settings.holdout), walk.failures.costliest()
+    metrics, activity = samples.metrics(), samples.activity()
+    return Stats(periods.since, periods.until, periods.every, totals, metrics, holdout, costly, activity, signals)
+
+
+def _span(here: Here, days: int | None) -> tuple[float, float]:
+    """All history ends at its last record, which after an import may be long ago."""
+    now = time.time()
+    if days:
+        return now - days * DAY, now
+    first, last = tallies.span(here.store, here.repository) or (now, now)
+    # A transcript with a broken clock must not stretch every series over centuries.
+    since, until = (min(max(each, now - MOST_DAYS * DAY), now) for each in (first, last))
+    return since, until
+
+
+class _Walk:
+    """Holds one session's events at a time."""
+
+    def __init__(self, here: Here, samples: Samples) -> None:
+        self.store, self.samples = here.store, samples
+        self.failures, self.pushes = Failures(here, samples), Pushes(here.store, samples)
+        self.exploration, self.groups = work.Exploration(), Groups()
+
+    def through(self, found: list[Session]) -> None:
+        since = self.samples.periods.since
+        look_back = min((each.started_at for each in found if each.active_at >= since), default=inf) - work.LOOK_BACK
+        for session in found:
+            if session.active_at >= since:
+                self._measure(session)
+            elif session.started_at >= look_back:
+                self.exploration.remember(session.started_at, history.inputs(self.store, session.id))
+
+    def _measure(self, session: Session) -> None:
+        samples, steps = self.samples, steps_from(history.traces(self.store, session.id))
+        if not (times := [step.trace.time for step in steps if step.trace.time in samples.periods]):
+            return
+        found, fixings = history.pushes(self.store, session.id), history.fixings(self.store, session.id)
+        samples.count("sessions", times[0])
+        samples.count("events", times[0], len(times))
+        work.measure_tasks(samples, steps, took_over=any(each.delivered and not each.status for each in found))
+        work.measure_needless_calls(samples, steps)
+        self.exploration.measure(samples, session.started_at, steps)
+        self.failures.measure(session, steps, fixings)
+        self.pushes.measure(steps, found, fixings)
+        if not session.held_out and any(step.trace.is_live for step in steps):
+            self.pushes.measure_tokens(times[0], found)
+        custody.measure_records(samples, steps)
+        withheld = {each.event for each in found if not each.delivered and each.time in samples.periods}
+        self.groups.add(session, samples.take_means(), len(withheld))

@@ -1,0 +1,32 @@
+"""`stats`."""
+
+import sys
+from typing import Annotated, Literal
+
+import typer
+
+from hardwon.cli.terminal import AsJson, print_json
+from hardwon.model.errors import BadInput
+
+
+def stats(
+    days: Annotated[int | None, typer.Option(metavar="N", help="Only the last N days.")] = None,
+    every: Annotated[Literal["day", "week", "month"] | None, typer.Option(help="The period of the trends.")] = None,
+    as_json: AsJson = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print a row for each metric and period.")] = False,
+) -> None:
+    """Measure how work here has gone over time, and whether memory helps."""
+    from hardwon.cli.stats_view import show_stats
+    from hardwon.evaluate.stats import measure, stats_as_csv
+    from hardwon.workflows.opening import open_here
+
+    if as_json and as_csv:
+        raise BadInput("--json and --csv each replace the whole output.", "Give one of them.")
+    with open_here() as here:
+        measured = measure(here, days=days, every=every)
+    if as_json:
+        print_json(measured.to_json())
+    elif as_csv:
+        sys.stdout.buffer.write(stats_as_csv(measured).encode())
+    else:
+        show_stats(measured)

@@ -1,0 +1,101 @@
+"""How `stats` looks in a terminal of 80 columns."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from textwrap import wrap
+
+from hardwon.cli.terminal import say
+from hardwon.evaluate.stats import FINDINGS, Comparison, CostlyFailure, Metric, Stats, format_difference, format_value
+from hardwon.model.clock import age, iso
+from hardwon.model.confidence import EFFECTS
+from hardwon.model.wording import plural, shorten
+
+_BARS, _GAP = "▁▂▃▄▅▆▇█", "·"
+_WIDTH, _TITLE, _MOST_PERIODS, _MOST_COSTLY = 80, 26, 32, 5
+_STYLES = {"better": "green", "worse": "red"}
+
+
+def show_stats(stats: Stats) -> None:
+    totals = stats.totals
+    if not any(totals) and not any(metric.samples for metric in stats.metrics):
+        say(f"Nothing was recorded here{f' since {_day(stats.since)}' if stats.since < stats.until else ''}.")
+        say(("`hardwon init` records new sessions, and `hardwon import` reads past ones.", "dim"))
+        return
+    say((f"{_day(stats.since)} to {_day(stats.until)}", "bold"))
+    counted = (
+        ("session", ""),
+        ("event", ""),
+        ("failure", ""),
+        ("push", "pushes"),
+        ("active memory", "active memories"),
+    )
+    say(", ".join(plural(count, *nouns) for count, nouns in zip(totals, counted, strict=True)))
+    trend = f"by {stats.every}, from {_day(stats.activity[-_MOST_PERIODS:][0].start)}"
+    for number, (group, metrics) in enumerate(groupby(stats.metrics, key=lambda metric: metric.group)):
+        say()
+        say((group, "bold"), ("" if number else f"{'samples':>{_TITLE + 21 - len(group)}} {trend}", "dim"))
+        for metric in metrics:
+            _show_metric(metric)
+    _show_signals(stats.signals)
+    _show_costly(stats.costly[:_MOST_COSTLY])
+    _show_holdout(stats.holdout)
+    say()
+    say((f"Bars rise from zero, and {_GAP} is no data. --json gives each metric's definition.", "dim"))
+
+
+def _show_metric(metric: Metric) -> None:
+    title, value = f"  {metric.title:<{_TITLE}}", f"{format_value(metric.value, metric.unit):>11}"
+    if metric.value is None:
+        say((title + value, "dim"))
+    else:
+        trend = _bars([point.value for point in metric.series[-_MOST_PERIODS:]])
+        say(title, (value, "bold"), (f" {metric.samples:>7,} ", "dim"), (trend, "cyan"))
+
+
+def _bars(values: Sequence[float | None]) -> str:
+    top = max((each for each in values if each), default=1)
+    return "".join(_GAP if each is None else _BARS[round(each / top * (len(_BARS) - 1))] for each in values)
+
+
+def _show_signals(signals: dict[str, int]) -> None:
+    if signals:
+        say()
+        say(("What bore on memories", "bold"))
+    for kind, effect in EFFECTS.items():
+        if kind in signals:
+            say(f"  {signals[kind]:>6,}  {effect.phrase}")
+
+
+def _show_costly(failures: Sequence[CostlyFailure]) -> None:
+    if failures:
+        say()
+        say(("Failures that cost most", "bold"))
+    for each in failures:
+        say("  ", shorten(each.error if each.error.startswith(each.tool) else f"{each.tool}: {each.error}", _WIDTH - 2))
+        cost = plural(each.steps, "step") + (f", {format_value(each.seconds, 'seconds')}" if each.seconds else "")
+        met = f"{plural(each.times, 'time')} in {plural(each.sessions, 'session')}"
+        say((f"    {cost}; {met}; {f'fix {each.fix}' if each.fix else f'last {age(each.last_seen)}'}", "dim"))
+
+
+def _show_holdout(holdout: Comparison | None) -> None:
+    say()
+    say(("Holdout", "bold"))
+    if holdout is None:
+        say("  Off, so these figures cannot show what memory itself changed. To compare")
+        say("  sessions with pushes and without, set `holdout = 0.2` in config.toml.")
+        return
+    groups = f"{plural(holdout.pushed_sessions, 'session')} with pushes, {holdout.held_out_sessions:,} held out"
+    say(f"  {groups}, {plural(holdout.withheld_pushes, 'push', 'pushes')} withheld")
+    say((f"  {'Mean of sessions':<{_TITLE}}{'with pushes':>12}{'held out':>12}", "dim"))
+    for each in holdout.contrasts:
+        means = "".join(f"{format_value(mean, each.unit):>12}" for mean in (each.pushed, each.held_out))
+        say(f"  {each.title:<{_TITLE}}{means}  ", (FINDINGS[each.finding], _STYLES.get(each.finding, "dim")))
+        if each.difference is not None:
+            sizes = f"{each.pushed_sessions:,} and {each.held_out_sessions:,} sessions"
+            say((f"    {format_difference(each)} at 95%; {sizes}", "dim"))
+    for line in wrap(holdout.summary, _WIDTH - 2):
+        say("  ", line)
+
+
+def _day(moment: float) -> str:
+    return (iso(moment) or "")[:10]

@@ -1,0 +1,67 @@
+"""Measures what was said of memories, and how well the records and the guard rails held."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from hardwon.evaluate.samples import Samples
+from hardwon.evaluate.steps import Step
+from hardwon.govern.guard import OUTCOMES
+from hardwon.model.clock import DAY
+from hardwon.model.confidence import EFFECTS, Signal
+from hardwon.store import deletion, feed, history, shares, tallies
+from hardwon.workflows.here import Here
+
+# Whether a signal speaks for its memory or against is as confidence has it.
+_VERDICTS: tuple[Signal, ...] = ("helpful", "wrong", "lucky", "corrected")
+_OUTCOMES: tuple[Signal, ...] = (
+    *("verified", "refuted", "missed", "ci_passed", "ci_failed"),
+    *("merged", "changes_requested", "closed_unmerged", "reverted"),
+)
+_STOPPED = (OUTCOMES["ask"], OUTCOMES["deny"])
+
+
+def measure_feedback(here: Here, samples: Samples) -> dict[str, int]:
+    """Returns how many signals of each kind there were."""
+    since, counts = samples.periods.since, Counter[str]()
+    for kind, moment in tallies.signals(here.store, here.repository, since):
+        counts[kind] += 1
+        if kind in _VERDICTS or kind in _OUTCOMES:
+            samples.add("precision" if kind in _VERDICTS else "outcome_precision", moment, EFFECTS[kind].odds > 1)
+    for moment, went_back in tallies.revisions(here.store, here.repository, since):
+        samples.add("rollbacks", moment, went_back)
+    return dict(counts.most_common())
+
+
+def measure_records(samples: Samples, steps: Sequence[Step]) -> None:
+    for trace in (step.trace for step in steps):
+        if trace.type == "guard" and trace.data:
+            samples.add("policy_violations", trace.time, trace.text.startswith(_STOPPED))
+        elif trace.type == "command":
+            is_known = trace.exit_code is not None or trace.verdict in ("passed", "failed")
+            samples.add("trace_completeness", trace.time, bool(trace.command) and is_known)
+
+
+def measure_effects(here: Here, samples: Samples) -> None:
+    """As with the guard, trying again what failed is no repeat."""
+    succeeded: dict[str, float] = {}
+    for digest, moment, exit_code in history.hazardous_runs(here.store, here.repository, samples.periods.since - DAY):
+        samples.add("repeated_effects", moment, digest in succeeded and moment - succeeded[digest] <= DAY)
+        if not exit_code:
+            succeeded[digest] = moment
+
+
+def measure_erasures(here: Here, samples: Samples) -> None:
+    store = here.store
+    if erasures := deletion.erasures(store):
+        unscrubbed = sum(not each.scrubbed for each in erasures)
+        share = shares.get(store, here.repository)
+        untold = [each for each in shares.loose_ties(store) if share and each.team_repository == share.team_repository]
+        held = feed.erased_yet_held(store, here.repository)
+        samples.add("erasures_outstanding", samples.periods.until, unscrubbed + len(untold) + len(held))
+
+
+def measure_tracked_tasks(here: Here, samples: Samples) -> None:
+    for moment, is_done, met_trouble in tallies.ended_tasks(here.store, here.repository, samples.periods.since):
+        samples.add("tracked_completion", moment, is_done)
+        if met_trouble:
+            samples.add("tracked_recovery", moment, is_done)

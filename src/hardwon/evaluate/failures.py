@@ -1,0 +1,93 @@
+"""Measures failures: how often they return, what it took to get past them, and which have cost most."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from hardwon.evaluate.figures import CostlyFailure
+from hardwon.evaluate.samples import Samples
+from hardwon.evaluate.steps import Step
+from hardwon.model.readings import Signature
+from hardwon.model.wording import shorten
+from hardwon.store import history, tallies
+from hardwon.store.history import Fixing
+from hardwon.store.sessions import Session
+from hardwon.workflows.here import Here
+
+_MOST_COSTLY = 10
+
+
+@dataclass(slots=True)
+class _Cost:
+    error: Signature
+    places: set[str] = field(default_factory=set)  # its exact signatures
+    times: int = 0
+    sessions: int = 0
+    steps: int = 0
+    seconds: float = 0.0
+    last_seen: float = 0.0
+    session: str = ""
+    is_own: bool = False  # one of the caller's sessions met it
+
+
+class Failures:
+    def __init__(self, here: Here, samples: Samples) -> None:
+        self._here, self._samples = here, samples
+        self._first_met = history.first_met(here.store, here.repository)
+        self._costs: dict[str, _Cost] = {}
+
+    def measure(self, session: Session, steps: Sequence[Step], fixings: Sequence[Fixing]) -> None:
+        by_id = {step.trace.id: step for step in steps}
+        fixings = [each for each in fixings if each.first in by_id and each.last in by_id]
+        # Errors that came together and went together were one failure.
+        for first, last in {(each.first, each.last) for each in fixings}:
+            self._measure_resolving(by_id[first], by_id[last])
+        cures = {(each.first, each.error): by_id[each.last] for each in fixings}
+        charged_until: dict[str, int] = {}
+        for step in (each for each in steps if each.failed and each.trace.time in self._samples.periods):
+            self._samples.count("failures", step.trace.time)
+            if step.errors:
+                is_repeat = any(self._came_before(error, session) for error in step.errors)
+                self._samples.add("repeated_errors", step.trace.time, is_repeat)
+                self._samples.count("repeated_failures", step.trace.time, is_repeat)
+                self._charge(session, step, cures.get((step.trace.id, step.errors[0].exact), step), charged_until)
+
+    def costliest(self) -> list[CostlyFailure]:
+        return list(islice(self._shown(), _MOST_COSTLY))
+
+    def _measure_resolving(self, failure: Step, cure: Step) -> None:
+        self._samples.add("steps_to_resolve", failure.trace.time, cure.calls - failure.calls)
+        if cure.clock > failure.clock:
+            self._samples.add("time_to_resolve", failure.trace.time, cure.clock - failure.clock)
+
+    def _came_before(self, error: Signature, session: Session) -> bool:
+        return self._first_met.get(self._here.store.digest(error.exact), session.id) != session.id
+
+    def _charge(self, session: Session, failure: Step, cure: Step, charged_until: dict[str, int]) -> None:
+        """A run is charged to its first error. With no known `cure`, it costs only itself."""
+        error = failure.errors[0]
+        cost = self._costs.setdefault(error.broad, _Cost(error))
+        cost.places.add(error.exact)
+        cost.times += 1
+        cost.sessions += error.broad not in charged_until
+        cost.is_own |= session.owner == self._here.actor.name
+        if failure.trace.time >= cost.last_seen:
+            cost.error, cost.last_seen, cost.session = error, failure.trace.time, session.id
+        if failure.calls > charged_until.get(error.broad, 0):
+            # The run that passed would have been needed anyway.
+            cost.steps += max(cure.calls - failure.calls, 1)
+            cost.seconds += cure.clock - failure.clock if cure is not failure else failure.took
+            charged_until[error.broad] = cure.calls
+
+    def _shown(self) -> Iterator[CostlyFailure]:
+        """On a server, an error's words are part of someone's run, or of a memory that may be out of sight."""
+        here = self._here
+        sees_every_run = here.store.sight is None or here.actor.is_person
+        for cost in sorted(self._costs.values(), key=lambda each: (-each.steps, -each.seconds, each.error.exact)):
+            error = cost.error
+            fixes = tallies.fixes_filed_under(here.store, here.repository, [error.broad, *cost.places])
+            fix = next((name for name, is_active, is_seen in fixes if is_active and is_seen), None)
+            if fix or cost.is_own or (sees_every_run and all(is_seen for *_, is_seen in fixes)):
+                figures = (cost.times, cost.sessions, cost.steps, cost.seconds, cost.last_seen)
+                tool = "" if error.tool == "generic" else error.tool
+                yield CostlyFailure(shorten(error.headline, 200), tool, *figures, cost.session, fix)

@@ -1,0 +1,76 @@
+"""Compares the sessions that got pushes with those that were held out. Each session counts once."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from hardwon.evaluate import intervals
+from hardwon.evaluate.figures import Comparison, Contrast, Finding
+from hardwon.evaluate.intervals import FEWEST, Weighted
+from hardwon.evaluate.metrics import DEFINITIONS, Definition
+from hardwon.store.sessions import Session
+
+# Fixed beforehand, and few: each one more is another chance of a false finding.
+COMPARED = (
+    "task_completion",
+    "first_pass_success",
+    "failures_per_task",
+    "steps_per_task",
+    "task_duration",
+    "steps_to_resolve",
+)
+
+
+class Groups:
+    def __init__(self) -> None:
+        self._sizes: Counter[bool] = Counter()
+        self._values: dict[tuple[str, bool], list[Weighted]] = defaultdict(list)
+        self._withheld = 0
+
+    def add(self, session: Session, means: Mapping[str, float], withheld: int) -> None:
+        if not session.holdout_share:
+            return
+        held_out = bool(session.held_out)
+        self._sizes[held_out] += 1
+        self._withheld += withheld if held_out else 0
+        # Otherwise, once the share had changed, one group would hold more of the earlier work than the other.
+        weight = 1 / (session.holdout_share if held_out else 1 - session.holdout_share)
+        for name in filter(means.__contains__, COMPARED):
+            self._values[name, held_out].append(Weighted(means[name], weight))
+
+    def compare(self, share: float) -> Comparison | None:
+        if not share and not self._sizes:
+            return None
+        contrasts = [
+            _contrast(DEFINITIONS[name], self._values[name, False], self._values[name, True]) for name in COMPARED
+        ]
+        return Comparison(share, self._sizes[False], self._sizes[True], self._withheld, contrasts, _summary(contrasts))
+
+
+def _contrast(defined: Definition, pushed: Sequence[Weighted], held_out: Sequence[Weighted]) -> Contrast:
+    finding: Finding
+    if (interval := intervals.difference(pushed, held_out)) is None:
+        finding = "too_little_data"
+    elif interval.low <= 0 <= interval.high:
+        finding = "no_clear_difference"
+    else:
+        finding = "better" if (interval.middle > 0) == (defined.better == "higher") else "worse"
+    middle, low, high = interval or (None, None, None)
+    if defined.unit == "share" and interval:
+        low, high = max(interval.low, -1.0), min(interval.high, 1.0)
+    means, sizes = (intervals.mean(pushed), intervals.mean(held_out)), (len(pushed), len(held_out))
+    return Contrast(
+        defined.name, defined.title, defined.unit, defined.better, *means, *sizes, middle, low, high, finding
+    )
+
+
+def _summary(contrasts: Sequence[Contrast]) -> str:
+    if all(each.finding == "too_little_data" for each in contrasts):
+        return f"There is too little data to compare: a measure needs {FEWEST} sessions in each group, and must vary."
+    said = [
+        f"{finding} on {' and '.join(titles)}"
+        for finding in ("better", "worse")
+        if (titles := [each.title.lower() for each in contrasts if each.finding == finding])
+    ]
+    if not said:
+        return "Every interval includes no difference: so far, pushes have not been shown to help or to harm."
+    return f"Sessions with pushes did {', and '.join(said)}. By chance alone, one interval in 20 shows a difference."

@@ -1,0 +1,66 @@
+"""A 95% confidence interval for the difference between two groups' means."""
+
+from collections.abc import Sequence
+from math import sqrt
+from statistics import NormalDist
+from typing import NamedTuple
+
+FEWEST = 20  # in each group; with fewer, skewed values make the interval too narrow
+_Z = NormalDist().inv_cdf(0.975)
+
+
+class Weighted(NamedTuple):
+    value: float
+    weight: float = 1.0
+
+
+class Interval(NamedTuple):
+    middle: float
+    low: float
+    high: float
+
+
+def mean(group: Sequence[Weighted]) -> float | None:
+    return _mean(group) if group else None
+
+
+def difference(one: Sequence[Weighted], other: Sequence[Weighted]) -> Interval | None:
+    """`one` less `other`, by Student's t with the smaller group's degrees of freedom. None with too little data.
+
+    A small group often lacks the rare large values that both are prone to, and then looks far steadier than it is. So
+    neither is taken to vary less than the two do together.
+    """
+    sizes = _effective_size(one), _effective_size(other)
+    # Where nothing has varied yet, there is no telling how much it can.
+    if min(sizes) < FEWEST or len({each.value for each in (*one, *other)}) == 1:
+        return None
+    variances = _variance(one), _variance(other)
+    pooled = sum(size * variance for size, variance in zip(sizes, variances, strict=True)) / sum(sizes)
+    errors = [max(variance, pooled) / size for size, variance in zip(sizes, variances, strict=True)]
+    middle, margin = _mean(one) - _mean(other), t_quantile(min(sizes) - 1) * sqrt(sum(errors))
+    return Interval(middle, middle - margin, middle + margin)
+
+
+def t_quantile(freedom: float) -> float:
+    """Student's, at 97.5%, by the Cornish-Fisher expansion. From 19 degrees of freedom it is right to four places."""
+    terms = (
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+    )
+    return _Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+
+
+def _mean(group: Sequence[Weighted]) -> float:
+    return sum(value * weight for value, weight in group) / sum(weight for _, weight in group)
+
+
+def _effective_size(group: Sequence[Weighted]) -> float:
+    """Kish's: with equal weights, the number of values."""
+    return round(sum(each.weight for each in group) ** 2 / sum(each.weight**2 for each in group), 6) if group else 0
+
+
+def _variance(group: Sequence[Weighted]) -> float:
+    centre, size = _mean(group), _effective_size(group)
+    spread = sum((weight * (value - centre)) ** 2 for value, weight in group) / sum(each.weight**2 for each in group)
+    return spread * size / (size - 1)

@@ -1,0 +1,58 @@
+"""Measures what was pushed to a session, and what came of it."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from hardwon.evaluate.samples import Samples
+from hardwon.evaluate.steps import Step, tokens_in
+from hardwon.store import history
+from hardwon.store.connection import Store
+from hardwon.store.history import Fixing, Pushed
+
+_OUT_OF_DATE = ("stale", "reverted", "unmerged")
+_UNCHECKED = ("", "unknown")
+
+
+class Pushes:
+    def __init__(self, store: Store, samples: Samples) -> None:
+        self._samples = samples
+        self._size_of = cache(lambda session: tokens_in(history.traces(store, session)))
+
+    def measure(self, steps: Sequence[Step], found: Sequence[Pushed], fixings: Sequence[Fixing]) -> None:
+        """`found` includes what was withheld."""
+        samples, pushed = (
+            self._samples,
+            [each for each in found if each.delivered and each.time in self._samples.periods],
+        )
+        self._measure_hits(steps, found)
+        for moment in {each.event: each.time for each in pushed}.values():
+            samples.count("pushes", moment)
+        for each in pushed:
+            if each.status:
+                samples.add("contamination", each.time, each.status in ("rejected", "quarantined"))
+            if each.applicability not in _UNCHECKED:
+                samples.add("stale_pushes", each.time, each.applicability in _OUT_OF_DATE)
+        offered = {each.identity: each.time for each in pushed[::-1] if (each.moment, each.kind) == ("failure", "fix")}
+        for identity, moment in offered.items():
+            samples.add("reuse_rate", moment, any(each.identity == identity and each.time > moment for each in fixings))
+        self._measure_against_replay(pushed)
+
+    def measure_tokens(self, began: float, found: Sequence[Pushed]) -> None:
+        tokens = sum(each.tokens for each in found if each.delivered and each.time in self._samples.periods)
+        self._samples.add("tokens_pushed", began, tokens)
+
+    def _measure_hits(self, steps: Sequence[Step], found: Sequence[Pushed]) -> None:
+        """A fix is pushed once, so an error's return is no miss."""
+        answered, met = {each.event for each in found if each.moment == "failure"}, set[str]()
+        for step in (each for each in steps if each.errors):
+            errors = {error.exact for error in step.errors}
+            if step.trace.is_live and not errors <= met:
+                self._samples.add("hit_rate", step.trace.time, step.trace.id in answered)
+            met |= errors
+
+    def _measure_against_replay(self, pushed: Sequence[Pushed]) -> None:
+        """A session need be replayed only once, however many memories came from it."""
+        for source in {each.source for each in pushed if each.source}:
+            if size := self._size_of(source):
+                drawn = [each for each in pushed if each.source == source]
+                self._samples.add("tokens_against_replay", drawn[0].time, sum(each.tokens for each in drawn), size)

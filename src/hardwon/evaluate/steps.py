@@ -1,0 +1,90 @@
+"""A session's events as measurement sees them: what each did, how large it was, and when, in working time."""
+
+import json
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from hardwon.model.clock import MINUTE
+from hardwon.model.readings import Signature
+from hardwon.recall.citing import CHARACTERS_PER_TOKEN
+from hardwon.runs.commands import parse_command
+from hardwon.store.history import Trace
+
+LONGEST_WAIT = 10 * MINUTE  # beyond this, someone was away
+_MERE_ORDER = 0.01  # a transcript with no times is given ticks shorter than this, to keep its order
+_CALLS = frozenset(("command", "edit", "read", "tool", "delegation", "plan", "rejection"))
+
+
+class Doing(NamedTuple):
+    looks: bool = False  # and does nothing else
+    edits: bool = False
+    tests: bool = False
+
+
+class Step(NamedTuple):
+    trace: Trace
+    doing: Doing
+    errors: tuple[Signature, ...]  # those that can be recognised when they return
+    calls: int  # in the session so far, with this one
+    clock: float  # the working time so far
+    took: float  # working time since the event before
+
+    @property
+    def failed(self) -> bool:
+        return self.trace.verdict == "failed"
+
+    @property
+    def is_call(self) -> bool:
+        return self.trace.type in _CALLS
+
+
+_BY_TYPE = {"read": Doing(looks=True), "edit": Doing(edits=True)}
+_NOTHING = Doing()
+
+
+def steps_from(traces: Sequence[Trace]) -> list[Step]:
+    steps, calls, clock, before = [], 0, 0.0, traces[0].time if traces else 0.0
+    for trace in traces:
+        gap, before = trace.time - before, trace.time
+        took = min(gap, LONGEST_WAIT) if gap > _MERE_ORDER else 0.0
+        calls, clock = calls + (trace.type in _CALLS), clock + took
+        steps.append(
+            Step(trace, _doing(trace), _errors(trace) if trace.verdict == "failed" else (), calls, clock, took)
+        )
+    return steps
+
+
+def tokens_in(traces: Iterable[Trace]) -> float | None:
+    """None where some of the text is no longer kept."""
+    size = 0
+    for trace in traces:
+        if trace.command is None or trace.output == "":
+            return None
+        size += len(trace.command) + trace.bulk + len(trace.text)
+    return size / CHARACTERS_PER_TOKEN
+
+
+def _doing(trace: Trace) -> Doing:
+    if trace.type != "command":
+        return _BY_TYPE.get(trace.type, _NOTHING)
+    doing = _command_does(trace.command or "")
+    # A script of any name that reports tests has run them.
+    if doing.looks or doing.tests or not trace.reading:
+        return doing
+    tests = json.loads(trace.reading)["tests"]
+    return doing._replace(tests=bool(tests["passed"] or tests["failed"]))
+
+
+@lru_cache(maxsize=8192)
+def _command_does(command: str) -> Doing:
+    calls = parse_command(command)
+    jobs, writes = {call.job for call in calls}, [path for call in calls for path in call.writes]
+    # Sending a run's output to a log is no edit.
+    edits = "edit" in jobs or any(call.writes and call.job == "inspect" for call in calls)
+    return Doing(jobs == {"inspect"} and not writes, edits, "test" in jobs)
+
+
+def _errors(trace: Trace) -> tuple[Signature, ...]:
+    signatures = json.loads(trace.reading or "{}").get("signatures", ())
+    return tuple(Signature.from_dict(each) for each in signatures if not each["vague"])

@@ -1,0 +1,23 @@
+"""Measurement of what the server has been told."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from hardwon.evaluate.stats import MOST_DAYS, Every, measure
+from hardwon.server.access import Reader, RepositoryId
+from hardwon.server.forms import Json
+
+router = APIRouter(prefix="/repositories/{repository}", tags=["stats"])
+
+
+@router.get("/stats")
+def get_stats(
+    repository: RepositoryId,
+    visitor: Reader,
+    days: Annotated[int | None, Query(ge=1, le=MOST_DAYS, description="By default, all history.")] = None,
+    every: Every | None = None,
+) -> Json:
+    """What `hardwon stats --json` prints. Memories that the token may not read count in no figure."""
+    with visitor.here(repository) as here:
+        return measure(here, days=days, every=every).to_json()

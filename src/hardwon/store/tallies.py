@@ -1,0 +1,74 @@
+"""What measurement reads of memories, tracked tasks and erasures. Memories outside the caller's sight do not count."""
+
+import json
+import time
+from collections.abc import Iterable
+
+from hardwon.store.connection import Row, Store
+from hardwon.store.memories import LIVE, in_sight, viewer
+
+_SIGNALS = "FROM memories m JOIN signals s ON s.tenant = m.tenant AND s.memory = m.id"
+_VERSIONS = "FROM memories m JOIN memory_versions v ON v.tenant = m.tenant AND v.memory = m.id"
+_REVISED = "m.version > 1 AND v.version > 1 AND v.author != 'system'"
+
+
+def _of_memories(store: Store, repository: str, select: str, condition: str, **parameters: object) -> list[Row]:
+    sql = (
+        f"{select} WHERE m.tenant = :tenant AND m.repository = :repository AND {in_sight(store.sight)} AND {condition}"
+    )
+    return store.rows(sql, repository=repository, viewer=viewer(store.sight), **parameters)
+
+
+def active_memories(store: Store, repository: str) -> int:
+    return int(_of_memories(store, repository, "SELECT count(*) FROM memories m", LIVE, now=time.time())[0][0])
+
+
+def span(store: Store, repository: str) -> tuple[float, float] | None:
+    """The times of the first and the last thing that can be measured."""
+    own = "FROM {} WHERE tenant = :tenant AND repository = :repository".format
+    found = [
+        *store.rows(f"SELECT min(started_at), max(active_at) {own('sessions')}", repository=repository),
+        *store.rows(f"SELECT min(updated_at), max(updated_at) {own('tasks')}", repository=repository),
+        *_of_memories(store, repository, f"SELECT min(s.time), max(s.time) {_SIGNALS}", "TRUE"),
+        *_of_memories(store, repository, f"SELECT min(v.created_at), max(v.created_at) {_VERSIONS}", _REVISED),
+    ]
+    times = [moment for pair in found for moment in pair if moment is not None]
+    return (min(times), max(times)) if times else None
+
+
+def signals(store: Store, repository: str, since: float) -> list[Row]:
+    """Each as its kind and its time."""
+    return _of_memories(store, repository, f"SELECT s.kind, s.time {_SIGNALS}", "s.time >= :since", since=since)
+
+
+def revisions(store: Store, repository: str, since: float) -> list[Row]:
+    """The versions that people and agents made of existing memories: when, and whether it went back to older words."""
+    same = """SELECT 1 FROM memory_versions o WHERE o.tenant = :tenant AND o.memory = v.memory
+              AND o.title = v.title AND o.text = v.text AND o.version"""
+    select = f"""SELECT v.created_at, EXISTS ({same} < v.version) AND NOT EXISTS ({same} = v.version - 1)
+                 {_VERSIONS}"""
+    return _of_memories(store, repository, select, f"{_REVISED} AND v.created_at >= :since", since=since)
+
+
+def fixes_filed_under(store: Store, repository: str, signatures: Iterable[str]) -> list[tuple[str, bool, bool]]:
+    """Each memory, whether it is active, and whether it is in sight. The best confirmed comes first."""
+    sql = f"""SELECT m.id, {LIVE}, {in_sight(store.sight)} FROM memories m
+              WHERE m.tenant = :tenant AND m.repository = :repository AND m.kind = 'fix' AND m.identity IN (
+                  SELECT identity FROM episodes
+                  WHERE tenant = :tenant AND repository = :repository
+                  AND filed_under IN (SELECT value FROM json_each(:digests)))
+              ORDER BY m.confirmations DESC, m.created_at"""
+    digests = json.dumps([store.digest(each) for each in signatures])
+    rows = store.rows(sql, repository=repository, now=time.time(), viewer=viewer(store.sight), digests=digests)
+    return [(name, bool(is_active), bool(is_seen)) for name, is_active, is_seen in rows]
+
+
+def ended_tasks(store: Store, repository: str, since: float) -> list[Row]:
+    """Each as when it last changed, whether it is done, and whether it met an error or a failed effect."""
+    sql = """SELECT t.updated_at, t.status = 'done', EXISTS (
+                 SELECT 1 FROM task_events e WHERE e.tenant = :tenant AND e.task = t.id
+                 AND (e.data LIKE '["error",%' OR e.data LIKE '["effect",%"status":"failed"},%'
+                      OR e.data LIKE '["effect",%"status":"in_doubt"},%'))
+             FROM tasks t WHERE t.tenant = :tenant AND t.repository = :repository
+             AND t.status NOT IN ('running', 'waiting') AND t.updated_at >= :since"""
+    return store.rows(sql, repository=repository, since=since)
