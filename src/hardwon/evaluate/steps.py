@@ -12,7 +12,7 @@ from hardwon.runs.commands import parse_command
 from hardwon.store.history import Trace
 
 LONGEST_WAIT = 10 * MINUTE  # beyond this, someone was away
-_MERE_ORDER = 0.01  # a transcript with no times is given ticks shorter than this, to keep its order
+_MERE_ORDER = 0.05  # seconds for each event; a transcript with no times is given shorter ticks, to keep its order
 _CALLS = frozenset(("command", "edit", "read", "tool", "delegation", "plan", "rejection"))
 
 
@@ -45,9 +45,9 @@ _NOTHING = Doing()
 
 def steps_from(traces: Sequence[Trace]) -> list[Step]:
     steps, calls, clock, before = [], 0, 0.0, traces[0].time if traces else 0.0
+    longest = LONGEST_WAIT if traces and traces[-1].time - before > _MERE_ORDER * len(traces) else 0.0
     for trace in traces:
-        gap, before = trace.time - before, trace.time
-        took = min(gap, LONGEST_WAIT) if gap > _MERE_ORDER else 0.0
+        took, before = min(trace.time - before, longest), trace.time
         calls, clock = calls + (trace.type in _CALLS), clock + took
         steps.append(
             Step(trace, _doing(trace), _errors(trace) if trace.verdict == "failed" else (), calls, clock, took)
