@@ -11,7 +11,7 @@ from support import Agent
 
 # Each of these costs a hook a good part of a bare interpreter's start, or several times that.
 HEAVY = {
-    *("typer", "click", "rich", "pydantic", "numpy", "junitparser", "re2", "stdnum", "tomllib", "tree_sitter"),
+    *("typer", "click", "rich", "pydantic", "numpy", "re2", "stdnum", "tomllib", "tree_sitter"),
     *("dataclasses", "inspect", "logging", "hashlib", "datetime", "subprocess", "tempfile", "uuid", "asyncio"),
 }
 

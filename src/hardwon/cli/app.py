@@ -16,6 +16,7 @@ from hardwon.cli import (
     knowledge,
     memories,
     notes,
+    report,
     review,
     runs,
     search,
@@ -38,7 +39,7 @@ app = typer.Typer(
 
 app.command(context_settings={"allow_interspersed_args": False})(runs.run)
 for _command in (
-    *(demo.demo, setup.init, journal.import_, runs.fix, runs.digest),
+    *(demo.demo, setup.init, journal.import_, runs.fix, runs.digest, report.report),
     *(knowledge.why, knowledge.index),
     *(search.recall, search.brief, handoffs.resume, memories.list_, memories.show, journal.log, ui.ui),
     *(notes.remember, notes.edit, notes.history, notes.rollback),

@@ -6,7 +6,7 @@ from typer.core import TyperGroup
 
 _SECTIONS = {
     "Start": "demo init import doctor",
-    "Runs": "run fix digest log",
+    "Runs": "run fix digest report log",
     "Ask": "recall why brief resume list show ui",
     "Save and correct": "remember edit history rollback feedback verify index",
     "Review": "review pin unpin propose",

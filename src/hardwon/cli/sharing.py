@@ -121,7 +121,7 @@ def _show(preview: Preview, *, errors: bool = False) -> None:
         if parcel.offer.bundle is None:
             say((parcel.memory.id, "cyan"), f"  that it is {parcel.offer.status}", errors=errors)
             continue
-        memory, _, evidence = Bundle.from_dict(parcel.offer.bundle)
+        memory, _, evidence, _ = Bundle.from_dict(parcel.offer.bundle)
         say((parcel.memory.id, "cyan"), f"  {memory.kind}  ", memory.text, errors=errors)
         cause = memory.details.get("cause") or {}
         steps, attempts = (memory.details.get(name, ()) for name in ("steps", "attempts"))

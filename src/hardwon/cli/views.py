@@ -9,7 +9,7 @@ from hardwon.model.events import Event
 from hardwon.model.memories import Memory
 from hardwon.model.wording import shorten
 from hardwon.store import memories, sessions
-from hardwon.workflows.browse import evidence_for
+from hardwon.workflows.browse import evidence_for, signals_about
 from hardwon.workflows.here import Here
 
 VERDICTS = {"passed": ("✓", "green"), "failed": ("✗", "red"), "unknown": ("?", "yellow")}
@@ -69,8 +69,17 @@ def memory_in_full(memory: Memory) -> None:
             say((f"{name:<15}", "dim"), value)
 
 
+def direction(odds: float) -> Part:
+    return ("↑", "green") if odds > 1 else ("↓", "red") if odds < 1 else ("·", "dim")
+
+
 def memory_with_evidence(here: Here, memory: Memory) -> None:
     memory_in_full(memory)
+    if said := signals_about(here, memory):
+        say()
+        say(("What moved its confidence", "bold"))
+    for each in said:
+        say((f"{each['time'][:10]} ", "dim"), direction(each["odds"]), " ", each["reason"])
     for rival in filter(None, (memories.get(here.store, name) for name in memory.conflicts)):
         say()
         say(("It conflicts with", "bold"))

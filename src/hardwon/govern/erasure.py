@@ -1,14 +1,28 @@
 """Deletes what lineage has doomed, and leaves tombstones. Call inside a transaction, and scrub the file afterwards."""
 
 import time
+from typing import Literal
 
 from hardwon.govern import chain
 from hardwon.govern.lineage import Doomed
 from hardwon.model.actors import Actor
 from hardwon.model.ids import new_id
-from hardwon.store import audit, deletion, episodes, people, repositories, search, snapshots, stashes, tombstones
+from hardwon.store import (
+    audit,
+    deletion,
+    episodes,
+    people,
+    repositories,
+    search,
+    signals,
+    snapshots,
+    stashes,
+    tombstones,
+)
 from hardwon.store.connection import Store
 from hardwon.store.deletion import Erasure
+
+_WITH_A_SAY: tuple[Literal["person", "agent"], ...] = ("person", "agent")
 
 
 def counts_of(doomed: Doomed) -> dict[str, int]:
@@ -32,6 +46,9 @@ def erase(store: Store, doomed: Doomed, actor: Actor) -> Erasure:
     for memory in doomed.memories:
         deletion.delete_memory(store, memory)
         audit.append(store, actor, "erased", memory, erasure.id)
+    witnesses = (signals.witness_for(store, Actor(kind, name)) for name in doomed.people for kind in _WITH_A_SAY)
+    for memory in sorted(signals.withdraw_naming(store, {*doomed.events, *doomed.sessions, *witnesses})):
+        audit.append(store, actor, "signalled", memory)  # which puts it in the laptops' feeds
     for stash in doomed.snapshots:
         stashes.delete(store, stash)
     doomed.tasks.erase(erasure.time)

@@ -9,7 +9,8 @@ from hardwon.model.actors import SYSTEM, Actor
 from hardwon.model.confidence import Signal
 from hardwon.model.memories import Memory
 from hardwon.model.settings import Settings
-from hardwon.store import audit, memories, people, signals
+from hardwon.model.signals import REVIEW
+from hardwon.store import audit, memories, signals
 from hardwon.store.connection import Store
 
 Feedback = Literal["helpful", "wrong", "lucky"]
@@ -17,13 +18,14 @@ Feedback = Literal["helpful", "wrong", "lucky"]
 
 def take_feedback(store: Store, memory: Memory, feedback: Feedback, actor: Actor) -> None:
     """Each person, and each agent's session, has one say, which they may change."""
-    source = store.digest("feedback", people.label(store, actor), actor.session)
+    source = signals.witness_for(store, actor)
     signal: Signal = feedback if actor.is_person else "praised" if feedback == "helpful" else "doubted"
     signals.withdraw(store, memory.id, source)
     signals.add(store, memory.id, signal, source)
     audit.append(store, actor, f"called {feedback}", subject_of(memory))
     if signal == "wrong":
         review.reject(store, memory, actor, "a person called it wrong")
+        signals.withdraw(store, memory.id, REVIEW)  # one deed counts once
 
 
 def confirm(store: Store, memory: Memory, settings: Settings, person: Actor) -> None:

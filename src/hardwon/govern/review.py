@@ -7,10 +7,11 @@ from hardwon.govern import conflicts
 from hardwon.govern.records import record
 from hardwon.model.actors import Actor
 from hardwon.model.clock import DAY
-from hardwon.model.confidence import FIRST
+from hardwon.model.confidence import FIRST, Signal
 from hardwon.model.errors import NotAllowed
 from hardwon.model.memories import Memory, outranks
 from hardwon.model.settings import Settings
+from hardwon.model.signals import REVIEW
 from hardwon.store import claims, memories, signals
 from hardwon.store.connection import Store
 
@@ -63,6 +64,7 @@ def approve(store: Store, memory: Memory, person: Actor) -> Memory:
     if memory.status == "expired":
         approved = approved._replace(expires_at=None)
     record(store, approved, memory, person, "approved")
+    _note_ruling(store, memory, "approved")
     conflicts.settle(store, approved, person)
     return approved
 
@@ -72,7 +74,13 @@ def reject(store: Store, memory: Memory, person: Actor, reason: str = "a person 
     rejected = memory._replace(
         status="rejected", status_reason=reason, approver="", decided_by=person.name, pinned=False
     )
+    _note_ruling(store, memory, "rejected")
     return record(store, rejected, memory, person, "rejected")
+
+
+def _note_ruling(store: Store, memory: Memory, ruling: Signal) -> None:
+    signals.withdraw(store, memory.id, REVIEW)
+    signals.add(store, memory.id, ruling, REVIEW)
 
 
 def pin(store: Store, memory: Memory, person: Actor, *, pinned: bool) -> Memory:

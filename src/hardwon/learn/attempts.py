@@ -49,7 +49,7 @@ def _still_fails(event: Event, signature: Signature) -> bool:
 
 def _edits(event: Event, remedy: Remedy) -> list[str]:
     found = []
-    for change in event.changes:
+    for change in event.changes if event.type != "rejection" else ():
         added = [line.strip() for hunk in parse_hunks(change.diff) for line in hunk.added if line.strip()]
         abandoned = [line for line in added if line not in (remedy.diff or "")]
         if abandoned and len(added) <= 3 and change.path in remedy.files:

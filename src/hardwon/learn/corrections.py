@@ -33,13 +33,31 @@ _FILLER = (
 
 
 def corrections_in(events: Sequence[Event]) -> Iterator[Memory]:
+    return (_correction(said, acted) for said, acted in _corrected(events))
+
+
+def stops_in(events: Sequence[Event]) -> list[tuple[Event, Event]]:
+    """What a person said, and the step that it was against. A bare rejection counts, unless it was of the moment."""
+    found = list(_corrected(events))
+    for at, event in enumerate(events):
+        if event.type == "rejection" and not event.text:
+            reply = next((each.text for each in events[at:] if each.type == "prompt"), "")
+            found += [] if re.search(_OF_THE_MOMENT, _plain(reply)) else [(event, event)]
+    return sorted(found, key=lambda pair: pair[0].time)
+
+
+def _plain(text: str) -> str:
+    return text.strip().lower().replace("’", "'")
+
+
+def _corrected(events: Sequence[Event]) -> Iterator[tuple[Event, Event]]:
     acted: Event | None = None  # the last thing that the agent did, or tried to, since the person last spoke
     was_stopped = False
     for event in events:
         if event.type == "rejection" and _corrects(event.text, is_a_reason=True):
-            yield _correction(event, event)
+            yield event, event
         elif event.type == "prompt" and was_stopped and acted and _corrects(event.text, is_a_reason=False):
-            yield _correction(event, acted)
+            yield event, acted
         if event.type in ("command", "edit", "rejection"):
             acted = event
         elif event.type in ("prompt", "plan"):
@@ -50,7 +68,7 @@ def corrections_in(events: Sequence[Event]) -> Iterator[Memory]:
 
 def _corrects(text: str, *, is_a_reason: bool) -> bool:
     """A reason for a rejection is about what was rejected. A prompt may be about anything, so it must object."""
-    said = text.strip().lower().replace("’", "'")
+    said = _plain(text)
     if len(said) > _LONGEST or re.fullmatch(_FILLER, said) or re.search(_OF_THE_MOMENT, said):
         return False
     return bool(re.search(_OBJECTS, said)) or (is_a_reason and not re.search(r"[?\uff1f](?!\w)", said))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hardwon.model.diffs import parse_hunks, parse_patch
 from hardwon.model.episodes import Episode, Sighting
-from hardwon.model.events import Event
+from hardwon.model.events import Event, FileChange
 
 
 def is_miss(known: Episode, sighting: Sighting, events: Sequence[Event]) -> bool:
@@ -14,8 +14,16 @@ def is_miss(known: Episode, sighting: Sighting, events: Sequence[Event]) -> bool
         return remedy is not None and sighting.came_despite(remedy)
     if known.signature.category == "lint":
         return False  # the same rule may be broken in other places too
-    wanted = {line.strip() for hunks in parse_patch(remedy.diff or "").values() for h in hunks for line in h.added}
+    made = [change for event in events if event.type != "rejection" for change in event.changes]
+    return make_patch(remedy.diff or "", made)
+
+
+def make_patch(diff: str, changes: Sequence[FileChange], *, or_its_part: bool = False) -> bool:
+    """Whether the changes leave every line that the patch adds; or every line that it adds to their own files."""
+    paths = {change.path for change in changes}
+    patch = [hunks for path, hunks in parse_patch(diff).items() if path in paths or not or_its_part]
+    wanted = {line.strip() for hunks in patch for hunk in hunks for line in hunk.added} - {""}
     standing: set[str] = set()
-    for hunk in (hunk for event in events for change in event.changes for hunk in parse_hunks(change.diff)):
+    for hunk in (hunk for change in changes for hunk in parse_hunks(change.diff)):
         standing = standing - set(map(str.strip, hunk.removed)) | set(map(str.strip, hunk.added))
-    return bool(wanted - {""}) and wanted - {""} <= standing
+    return bool(wanted) and wanted <= standing

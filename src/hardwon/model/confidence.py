@@ -82,6 +82,8 @@ def weighed(memory: Memory, signals: Mapping[str, int]) -> float:
 def bears_on(memory: Memory, signal: Signal) -> bool:
     if signal == "approved":  # it covers one version, and a note that it lifted to a person's word has had its due
         return bool(memory.approver) and memory.authority != "instructions"
+    if signal == "rejected":
+        return memory.status == "rejected"
     return signal != "doubted" or not memory.approver  # an agent cannot talk down what a person said
 
 

@@ -41,6 +41,13 @@ class Signature(NamedTuple):
         error = self.message if self.code in self.message or self.subject else f"{self.code}: {self.message}"
         return f"{self.test}: {error}" if self.test and self.category != "environment" else error
 
+    def is_same_as(self, other: "Signature") -> bool:
+        return self.exact == other.exact and self.may_be_on_the_line_of(other)
+
+    def may_be_on_the_line_of(self, other: "Signature") -> bool:
+        """Two assertions in one test can fail with the same values."""
+        return self.category != "assertion" or not (self.source and other.source) or self.source == other.source
+
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Signature":
         return cls(**{**data, "files": tuple(data["files"])})

@@ -6,6 +6,7 @@ from hardwon.model.access import Sight
 from hardwon.model.episodes import Episode
 from hardwon.model.events import Event
 from hardwon.model.memories import Memory, Sensitivity, Status
+from hardwon.model.signals import Said
 
 FORMAT = 1
 MEMORY_ID = "m_[0-9a-z]{1,40}"
@@ -26,18 +27,21 @@ class Bundle(NamedTuple):
     memory: Memory
     episodes: tuple[Episode, ...] = ()
     evidence: tuple[Event, ...] = ()
+    signals: tuple[Said, ...] = ()
 
     def to_dict(self) -> Json:
         return {
             "memory": self.memory.to_dict(),
             "episodes": [each.to_dict() for each in self.episodes],
             "evidence": [each.to_dict() for each in self.evidence],
+            "signals": [each._asdict() for each in self.signals],
         }
 
     @classmethod
     def from_dict(cls, data: Json) -> "Bundle":
         episodes, evidence = map(Episode.from_dict, data["episodes"]), map(Event.from_dict, data["evidence"])
-        return cls(Memory.from_dict(data["memory"]), tuple(episodes), tuple(evidence))
+        signals = tuple(Said(**each) for each in data.get("signals", ()))
+        return cls(Memory.from_dict(data["memory"]), tuple(episodes), tuple(evidence), signals)
 
 
 class Offer(NamedTuple):

@@ -75,12 +75,9 @@ def _merit(hit: Hit) -> tuple[bool, int, int, float]:
 
 
 def _is_same_failure(episode: Episode, signature: Signature, command: str) -> bool:
-    earlier = episode.signature
-    if signature.category == "assertion" and earlier.source and signature.source:
-        return earlier.source == signature.source  # two assertions in one test can fail with the same values
     if signature.category == "usage" and command:
         return not _programs(command).isdisjoint(_programs(episode.failed_command))
-    return True
+    return signature.may_be_on_the_line_of(episode.signature)
 
 
 def _programs(command: str) -> set[str]:

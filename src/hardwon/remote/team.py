@@ -1,9 +1,10 @@
-"""The team server's sync routes, as calls."""
+"""The team server's sync and report routes, as calls."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from hardwon.model.errors import BadConfig
+from hardwon.model.reports import Stake, Submission
 from hardwon.model.sharing import FORMAT, Change, Erased, Json, Member, Offer, Outcome, Page
 from hardwon.remote.client import Client
 
@@ -40,6 +41,13 @@ class Team:
 
     def lend(self, lender: str, borrower: str, *, granted: bool) -> None:
         self._client.request("PUT" if granted else "DELETE", f"/v1/repositories/{lender}/borrowers/{borrower}")
+
+    def stakes(self, repository: str) -> list[Stake]:
+        answer = self._client.request("GET", f"/v1/repositories/{repository}/reports/stakes")
+        return [Stake.from_dict(each) for each in answer["stakes"]]
+
+    def report(self, repository: str, submission: Submission) -> Json:
+        return dict(self._client.request("POST", f"/v1/repositories/{repository}/reports", submission.to_dict()))
 
     def _post(self, path: str, **body: Any) -> Json:
         return dict(self._client.request("POST", f"/v1/{path}", {"device": self._device, **body}))

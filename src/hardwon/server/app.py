@@ -18,6 +18,7 @@ from hardwon.server.routes import (
     mcp,
     memories,
     recall,
+    reports,
     repositories,
     review,
     stats,
@@ -31,6 +32,7 @@ from hardwon.server.telemetry import Observed
 ROUTERS = (
     repositories.router,
     events.router,
+    reports.router,
     memories.router,
     recall.router,
     review.router,

@@ -107,6 +107,11 @@ def of_kind_and_status(store: Store, repository: str, kind: str, status: str, of
     return select(store, condition, repository=repository, kind=kind, status=status, offset=offset, limit=limit)
 
 
+def count(store: Store, repository: str) -> int:
+    sql = "SELECT count(*) FROM memories WHERE tenant = :tenant AND repository = :repository"
+    return int(store.value(sql, repository=repository))
+
+
 def page_of(store: Store, repository: str, after: str, size: int) -> list[Memory]:
     """In the order of their ids, which no change moves."""
     condition = "m.repository = :repository AND m.id > :after ORDER BY m.id LIMIT :size"

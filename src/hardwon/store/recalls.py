@@ -89,6 +89,13 @@ def already_pushed(store: Store, session: str, context: str) -> set[tuple[str, s
     return {(memory, moment) for memory, moment in store.rows(sql, session=session, context=context)}
 
 
+def first_pushes(store: Store, session: str) -> dict[str, float]:
+    """When each memory that reached the session first did."""
+    sql = """SELECT memory, min(time) FROM recalls
+             WHERE tenant = :tenant AND session = :session AND delivered = 1 GROUP BY memory"""
+    return dict(store.rows(sql, session=session))
+
+
 def was_pushed(store: Store, session: str, identity: str, before: float) -> bool:
     sql = """SELECT 1 FROM recalls r JOIN memories m ON m.tenant = r.tenant AND m.id = r.memory
              WHERE r.tenant = :tenant AND r.session = :session AND m.identity = :identity

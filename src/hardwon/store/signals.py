@@ -1,8 +1,13 @@
-"""What has happened to a memory since it was made: checks, misses and feedback."""
+"""What has happened to a memory since it was made: checks, CI, review, reverts and feedback."""
 
 import time
+from collections import Counter
+from collections.abc import Collection
 
+from hardwon.model.actors import Actor
 from hardwon.model.confidence import Signal
+from hardwon.model.signals import Said, standing
+from hardwon.store import people
 from hardwon.store.connection import Store
 
 
@@ -16,10 +21,33 @@ def withdraw(store: Store, memory: str, source: str) -> None:
 
 
 def counts(store: Store, memory: str) -> dict[str, int]:
-    sql = "SELECT kind, count(*) FROM signals WHERE tenant = :tenant AND memory = :memory GROUP BY kind"
-    return dict(store.rows(sql, memory=memory))
+    return dict(Counter(each.kind for each in standing(said_of(store, memory))))
 
 
 def of_memory(store: Store, memory: str) -> list[tuple[Signal, str, float]]:
     sql = "SELECT kind, source, time FROM signals WHERE tenant = :tenant AND memory = :memory ORDER BY time"
     return [(kind, source, moment) for kind, source, moment in store.rows(sql, memory=memory)]
+
+
+def said_of(store: Store, memory: str) -> list[Said]:
+    return [Said(*row) for row in of_memory(store, memory)]
+
+
+def witness_for(store: Store, actor: Actor) -> str:
+    """Each person, and each agent's session, has one say."""
+    return store.digest("feedback", people.label(store, actor), actor.session)
+
+
+def of_kind(store: Store, kind: Signal) -> list[tuple[str, Said]]:
+    """Each with its memory."""
+    sql = "SELECT memory, source, time FROM signals WHERE tenant = :tenant AND kind = :kind"
+    return [(memory, Said(kind, source, moment)) for memory, source, moment in store.rows(sql, kind=kind)]
+
+
+def withdraw_naming(store: Store, names: Collection[str]) -> set[str]:
+    """Every signal that came from one of these sessions, events or witnesses. Returns the memories that had one."""
+    rows = store.rows("SELECT memory, source FROM signals WHERE tenant = :tenant")
+    named = [(memory, source) for memory, source in rows if any(word.strip("()") in names for word in source.split())]
+    for memory, source in named:
+        withdraw(store, memory, source)
+    return {memory for memory, _ in named}

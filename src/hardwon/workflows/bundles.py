@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from hardwon.govern import adoption
+from hardwon.govern import adoption, shared_signals
 from hardwon.govern.shapes import require_shape
 from hardwon.learn.drafts import draft_memory
+from hardwon.model.confidence import EFFECTS
 from hardwon.model.episodes import Episode
 from hardwon.model.events import Event
 from hardwon.model.ids import fingerprint
@@ -64,9 +65,10 @@ def reworded(data: Json, change: Callable[[str], str], spared: frozenset[str] = 
 
 def unpack(data: Json, redact: Callable[[str], str]) -> Bundle:
     """Redacted under this store's rules, and less any evidence that tries to steer. Raises one of DAMAGE."""
-    memory, found, events = reworded(with_each_text(data, readable), redact, NAMES)
+    memory, found, events, said = reworded(with_each_text(data, readable), redact, NAMES)
     adoption.require_sound(memory)
-    for record in (*found, *events):
+    said = tuple(each for each in said if each.kind in EFFECTS)  # a newer Hardwon may know more kinds
+    for record in (*found, *events, *said):
         require_shape(record)
     if not memory.fingerprint or not all(each.events for each in found):
         raise ValueError("a damaged bundle")
@@ -81,6 +83,7 @@ def unpack(data: Json, redact: Callable[[str], str]) -> Bundle:
         memory,
         tuple(each for each in found if _adds_nothing_unseen(each, memory)),
         tuple(_as_evidence(each) for each in events if not steering_in(f"{each.command}\n{each.output}")),
+        said,
     )
 
 
@@ -119,6 +122,7 @@ def _is_news(store: Store, episode: Episode) -> bool:
 def drop_received_evidence(store: Store, memory: Memory) -> None:
     """It leaves no tombstone, so that the evidence may come again."""
     evidence.clear(store, memory.id)
+    shared_signals.take_from_team(store, memory, ())
     for episode in episodes.of_memory(store, memory.repository, memory.identity, limit=2**31):
         if not sessions.get(store, episode.session):
             episodes.remove(store, episode)

@@ -55,9 +55,17 @@ def index(here: Here) -> Indexed:
     if not here.checkout.identity:
         return Indexed()
     here = ready_to_index(here)
-    store, repository = here.store, here.repository
     if not (tip := _latest_tip(here)):
         return Indexed()
+    from hardwon.workflows.reverts import note_reverts
+
+    done = _index_up_to(here, tip)
+    note_reverts(here, tip)
+    return done
+
+
+def _index_up_to(here: Here, tip: trunk.Tip) -> Indexed:
+    store, repository = here.store, here.repository
     rules = store.digest(_READERS_VERSION, *here.settings.redaction_patterns, *here.settings.redaction_files)
     known, _, known_rules = indexed.mark(store, repository, "tip").partition(" ")
     if (known, known_rules) == (tip.commit, rules):

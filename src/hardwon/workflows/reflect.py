@@ -14,14 +14,17 @@ from hardwon.home.trail import note_mishap
 from hardwon.learn.corrections import corrections_in
 from hardwon.learn.decisions import decisions_in
 from hardwon.learn.facts import facts_from, fingerprint_of, is_fact_from_runs
+from hardwon.learn.objections import objection_to
 from hardwon.learn.rules import rules_from
 from hardwon.learn.summaries import summaries_in
 from hardwon.learn.trials import trials_in
 from hardwon.model.errors import StoreError
 from hardwon.model.events import Event
 from hardwon.model.memories import Memory
+from hardwon.model.reports import REPORT_TOOL
 from hardwon.model.settings import Settings
-from hardwon.store import memories, repositories, sessions, timeline, tombstones, trials
+from hardwon.model.signals import source_of
+from hardwon.store import memories, recalls, repositories, sessions, signals, timeline, tombstones, trials
 from hardwon.store.connection import Store
 from hardwon.store.sessions import Session
 from hardwon.workflows.learning import settings_of
@@ -63,12 +66,16 @@ def _noting_mishaps(home: Home) -> Iterator[None]:
 
 def _reflect_on(store: Store, session: Session, settings: Settings) -> bool:
     """The reading is slow, so it is done before the write lock is taken. False if an event was erased meanwhile."""
-    events = [_with_commit_output(store, event) for event in timeline.latest(store, session.id, limit=-1)]
+    # Anyone can write a report, so it shows nothing of which commands work here.
+    seen = [event for event in timeline.latest(store, session.id, limit=-1) if event.tool != REPORT_TOOL]
+    events = [_with_commit_output(store, event) for event in seen]
     tried, drafts = trials_in(events), [*corrections_in(events), *decisions_in(events), *summaries_in(events)]
     with store.transaction():
         if not timeline.still_has(store, session.id, events):
             return False
         trials.replace(store, session.id, tried)
+        if not session.thinned:
+            _note_objections(store, session, events)
         cited = filter(None, (memories.get(store, name) for name in memories.citing(store, session.id)))
         earlier = [each for each in cited if each.derived and (each.kind, each.authority) in _OF_ONE_SESSION]
         if session.thinned:  # what it taught when it was whole stays as it is
@@ -76,6 +83,18 @@ def _reflect_on(store: Store, session: Session, settings: Settings) -> bool:
             drafts, earlier = [draft for draft in drafts if draft.fingerprint not in known], []
         _replace(store, session.repository, settings, earlier, [each._replace(owner=session.owner) for each in drafts])
     return True
+
+
+def _note_objections(store: Store, session: Session, events: list[Event]) -> None:
+    if not any(event.type in ("rejection", "interruption") for event in events):
+        return
+    witness = f"in session {session.id}"
+    for name, since in recalls.first_pushes(store, session.id).items():
+        for earlier in signals.said_of(store, name):
+            if earlier.witness == witness:
+                signals.withdraw(store, name, earlier.source)
+        if (memory := memories.get(store, name)) and (said := objection_to(memory, since, events)):
+            signals.add(store, name, "corrected", source_of(witness, said.id), said.time)
 
 
 def _with_commit_output(store: Store, event: Event) -> Event:

@@ -1,5 +1,6 @@
 """Reads an export back in. It adds what this store lacks, and nothing that was erased here."""
 
+import re
 import time
 from collections.abc import Callable
 from typing import Any
@@ -137,7 +138,8 @@ class Reimport:
         if adoption.adopt(self.store, versions, self.here.settings, self.here.actor):
             self.memories += 1
             for kind, source, moment in row["signals"] if self.here.actor.is_person else ():
-                signals.add(self.store, row["id"], kind, source, min(moment, time.time()))
+                named_here = re.sub(r"\b[se]_\w+", lambda name: self._ids.get(name[0], name[0]), source)
+                signals.add(self.store, row["id"], kind, named_here, min(moment, time.time()))
         elif twin := memories.by_identity(
             self.store, versions[-1].repository, self.store.digest(versions[-1].fingerprint)
         ):

@@ -39,7 +39,7 @@ def log_in(home: Home, server: str, token: str) -> Member:
 
 def preview(here: Here) -> Preview:
     """What the next sync would send. The server is asked only what the token is granted."""
-    remote, team = _remote_of(here), sync.team_of(here.home, here.store)
+    remote, team = shared_remote(here), sync.team_of(here.home, here.store)
     member, share = team.member(), shares.get(here.store, here.repository)
     share = share if share and share.team == member.team else None
     found = outbox(here, share or Share(here.repository, team.server, member.team, ""), member.clearance)
@@ -89,7 +89,7 @@ def _share_of(here: Here) -> Share:
     return share
 
 
-def _remote_of(here: Here) -> str:
+def shared_remote(here: Here) -> str:
     """A folder's path means nothing to a teammate, and must not leave the machine."""
     if remote := next((each for each in remotes_of(here.checkout) if not os.path.isabs(each)), ""):
         return remote

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from hardwon.govern import copies, receiving
+from hardwon.govern import copies, receiving, shared_signals
 from hardwon.model.actors import Actor
 from hardwon.model.memories import Memory, Source, Status
 from hardwon.model.sharing import RETIRED, RIVAL, Change
@@ -73,6 +73,8 @@ class Inbox:
             else:
                 memory = own
         memory = copies.corroborate(store, memory, incoming, bundles.keep_evidence(store, memory, bundle), _SERVER)
+        if shared_signals.take_from_team(store, memory, bundle.signals):
+            self.changed.add(memory.id)
         for source in incoming.sources:
             if source.type == RIVAL and memories.get(store, source.id):
                 claims.oppose(store, memory.id, source.id)

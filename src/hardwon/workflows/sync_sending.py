@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hardwon.govern import outgoing
+from hardwon.govern import outgoing, shared_signals
 from hardwon.model.memories import Memory, Sensitivity
 from hardwon.model.sharing import RETIRED, Offer
 from hardwon.privacy.places import without_places
@@ -72,7 +72,7 @@ def outbox(here: Here, share: Share, clearance: Sensitivity) -> Outbox:
         if memory.status == "active":
             # The rules may have grown stricter since it was stored.
             redacted = bundles.reworded(bundles.pack(store, memory, own_only=True).to_dict(), redact, NAMES)
-            bundle = bundles.reworded(redacted.to_dict(), scrub)
+            bundle = bundles.reworded(redacted.to_dict(), scrub)._replace(signals=shared_signals.to_send(store, memory))
             if reason := outgoing.why_held(bundle, clearance):
                 found.held.append((memory, reason))
                 continue

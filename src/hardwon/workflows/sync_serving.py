@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hardwon.govern import copies, merging, outgoing, standing
+from hardwon.govern import copies, merging, outgoing, shared_signals, standing
 from hardwon.model.errors import BadInput, NotAllowed
 from hardwon.model.memories import Memory, Sensitivity
 from hardwon.model.sharing import RETIRED, Bundle, Change, Loss, Offer, Outcome, Page, is_cleared
 from hardwon.privacy.places import without_places
-from hardwon.store import audit, feed, memories, people, tombstones
+from hardwon.store import audit, feed, memories, people, signals, tombstones
 from hardwon.store.connection import Store
 from hardwon.store.feed import Holder
 from hardwon.workflows import bundles
@@ -60,8 +60,14 @@ def _take(here: Here, laptop: Laptop, offer: Offer) -> tuple[Outcome, Memory | N
     if memory and outcome != "conflict" and merging.may_corroborate(incoming, memory):
         memory = copies.corroborate(store, memory, incoming, bundles.keep_evidence(store, memory, bundle), sender)
     if memory:
+        shared_signals.take_from_laptop(store, memory, bundle.signals, _origin_of(here, laptop), sender)
         feed.note_copy(store, Holder(laptop.device, here.repository), memory.id, people.label(store, sender))
     return outcome, memory
+
+
+def _origin_of(here: Here, laptop: Laptop) -> str:
+    """With the user, since anyone can claim a device's name. Erasing the user finds their signals by it."""
+    return f"{signals.witness_for(here.store, here.actor)} {laptop.device}"
 
 
 def is_open_to(laptop: Laptop, here: Here, memory: Memory) -> bool:
@@ -110,6 +116,7 @@ def _delivered(here: Here, laptop: Laptop, memory: Memory) -> Change | None:
     if bundle is None or outgoing.why_held(bundle, laptop.clearance):
         return change if feed.has_copy(store, holder, memory.id) else None
     feed.note_copy(store, holder, memory.id, people.label(store, here.actor))
+    bundle = bundle._replace(signals=shared_signals.to_deliver(store, memory, _origin_of(here, laptop)))
     return change._replace(bundle=(bundle if memory.repository == here.repository else _lent(here, bundle)).to_dict())
 
 

@@ -2,6 +2,7 @@
 
 import json
 
+from hardwon.govern import shared_signals
 from hardwon.model.memories import Memory
 from hardwon.store.connection import Store
 from hardwon.store.shares import Tie
@@ -12,5 +13,6 @@ def in_step(store: Store, tie: Tie, memory: Memory) -> Tie:
     """The tie, with nothing left to send of the memory as it is now."""
     ruling = store.digest(json.dumps([memory.status, memory.approver, memory.pinned, memory.authority]))
     own = [each.to_dict() for each in own_episodes(store, memory)]
-    state = store.digest(ruling, json.dumps([memory.version, memory.seen_at, memory.confirmations, own]))
+    said = [each[:2] for each in shared_signals.to_send(store, memory)]
+    state = store.digest(ruling, json.dumps([memory.version, memory.seen_at, memory.confirmations, own, *said]))
     return tie._replace(version=memory.version, ruling=ruling, state=state)

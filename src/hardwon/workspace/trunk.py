@@ -72,6 +72,12 @@ def commits_since(tip: Tip, known: str, most: int) -> list[Commit]:
     return _log(tip.root, [tip.commit, *([f"^{known}"] if known else [])], f"-{most}", "--reverse")
 
 
+def mentioning_reverts(tip: Tip, most: int) -> list[Commit]:
+    """Those of the last year whose message speaks of one, newest first."""
+    cues = ("--regexp-ignore-case", "--extended-regexp", "--grep=revert|reapply|roll ?back|back out")
+    return _log(tip.root, [tip.commit], f"-{most}", "--topo-order", "--since=1.year", *cues)
+
+
 def commits_named(root: str, commits: Collection[str]) -> list[Commit]:
     return _log(root, commits, "--no-walk") if commits else []
 

@@ -17,7 +17,8 @@ def tool_call(base: Observation, tool: str, arguments: Json, result: Json, said:
     base = base._replace(tool=tool, paths=(path,) if path else (), command=string(arguments, "command"))
     if failed and said.startswith(_REJECTED):
         reason = re.split(r"the user said:|reason for the rejection:", said, maxsplit=1)[1:]
-        return base._replace(type="rejection", text="".join(reason).strip())
+        proposed = (_change(path, arguments, {}, ""),) if tool in ("Edit", "MultiEdit", "Write") else ()
+        return base._replace(type="rejection", text="".join(reason).strip(), changes=proposed)
     if failed and said.startswith(_INTERRUPTED):
         return base._replace(type="interruption")
     if tool.lower() in ("bash", "powershell") and (not failed or said.startswith("Exit code ") or _ran(said)):

@@ -1,0 +1,64 @@
+"""Signals between a laptop and the team. Each side replaces all that it had from the other. Call in a transaction."""
+
+import re
+import time
+from collections.abc import Iterable
+
+from hardwon.govern.records import subject_of
+from hardwon.model.actors import Actor
+from hardwon.model.confidence import Signal
+from hardwon.model.memories import Memory
+from hardwon.model.signals import CI_SIGNALS, TEAM, Said, source_of, standing
+from hardwon.store import audit, signals
+from hardwon.store.connection import Store
+
+_FEEDBACK: tuple[Signal, ...] = ("helpful", "wrong", "lucky")
+# Each clone reads reverts from its own history, and a miss or a check may tell of one machine alone.
+_SENT = (*_FEEDBACK, *CI_SIGNALS, "approved", "corrected", "merged", "changes_requested", "closed_unmerged")
+_MOST = 100
+
+
+def to_send(store: Store, memory: Memory) -> tuple[Said, ...]:
+    """What a laptop's own user did. Never the ids of its sessions' events."""
+    return _bare(each for each in signals.said_of(store, memory.id) if each.origin != TEAM and each.kind in _SENT)
+
+
+def to_deliver(store: Store, memory: Memory, laptop: str) -> tuple[Said, ...]:
+    return _bare(each for each in signals.said_of(store, memory.id) if each.origin != laptop)
+
+
+def take_from_laptop(store: Store, memory: Memory, sent: Iterable[Said], laptop: str, sender: Actor) -> None:
+    """Below a reviewer's role, all that a laptop sends is one agent's opinion."""
+    own, taken = signals.witness_for(store, sender), []
+    for each in _sound(sent):
+        if each.kind in _SENT and sender.is_person:
+            taken.append(each._replace(source=own) if each.kind in _FEEDBACK else each)
+        elif each.kind in (*_FEEDBACK, "corrected"):
+            taken.append(Said("praised" if each.kind == "helpful" else "doubted", own, each.time))
+    if _replace(store, memory, laptop, taken):
+        audit.append(store, sender, "signalled", subject_of(memory))  # which puts it in the other laptops' feeds
+
+
+def take_from_team(store: Store, memory: Memory, delivered: Iterable[Said]) -> bool:
+    """Whether anything changed."""
+    return _replace(store, memory, TEAM, _sound(delivered))
+
+
+def _bare(said: Iterable[Said]) -> tuple[Said, ...]:
+    return tuple(each._replace(source=each.witness) for each in standing(said)[-_MOST:])
+
+
+def _sound(said: Iterable[Said]) -> list[Said]:
+    return [each for each in said if re.fullmatch(r"[a-z0-9_ #-]{1,80}", each.source)][-_MOST:]
+
+
+def _replace(store: Store, memory: Memory, origin: str, said: Iterable[Said]) -> bool:
+    before = [each for each in signals.said_of(store, memory.id) if each.origin == origin]
+    after = [Said(kind, source_of(source, origin), min(at, time.time())) for kind, source, at in standing(said)]
+    if {each[:2] for each in before} == {each[:2] for each in after}:
+        return False
+    for each in before:
+        signals.withdraw(store, memory.id, each.source)
+    for each in after:
+        signals.add(store, memory.id, *each)
+    return True

@@ -1,0 +1,98 @@
+"""What a run in CI shows about a memory. It counts only on the memory's own test, error or check."""
+
+import posixpath
+from collections.abc import Callable, Iterable
+
+from hardwon.model.confidence import Signal
+from hardwon.model.readings import Reading, Signature
+from hardwon.model.reports import Error, Results, Stake
+from hardwon.runs.cases import Cases, shows
+from hardwon.runs.commands import Invocation, parse_command
+from hardwon.runs.normalise import file_name
+from hardwon.runs.reading import MAX_SIGNATURES
+from hardwon.runs.targets import Aim, aim_of, covers
+
+
+class Run:
+    def __init__(self, results: Results, command: str, directory: str, has_test: Callable[[Signature], bool]) -> None:
+        """`has_test` says whether the commit still defines the test that once failed."""
+        self.results, self.reading, self.cases = results, results.reading, Cases(results.cases)
+        self.calls, self.directory, self.has_test = parse_command(command), directory, has_test
+
+    def signal_for(self, stake: Stake, *, is_held: bool) -> Signal | None:
+        """`is_held` says that the commit has its patch."""
+        found = {self._of_check(stake.check) if stake.check else None}
+        if is_held:
+            found.update(self._of_error(error) for error in stake.errors)
+        if stake.workaround and self._is(stake.workaround) and self.reading.verdict == "passed":
+            found.add("ci_passed")  # where it fails, the learner notes a miss
+        return "ci_failed" if "ci_failed" in found else "ci_passed" if "ci_passed" in found else None
+
+    def as_known(self, stakes: Iterable[Stake]) -> Reading:
+        """The reading, with each failed case signed as memory knows it, if it does."""
+        known = {
+            case.signature: signature
+            for stake in stakes
+            for signature, _ in stake.errors
+            for case in self.cases.of(signature.test, signature)
+            if case.outcome == "failed" and shows(case, signature)
+        }
+        others = (each for each in self.reading.signatures if each not in known)
+        distinct = {each.exact: each for each in (*known.values(), *others)}
+        return self.reading._replace(signatures=tuple(distinct.values())[:MAX_SIGNATURES])
+
+    def _of_error(self, error: Error) -> Signal | None:
+        signature, own = error.signature, self.cases.of(error.signature.test, error.signature)
+        is_logged = any(each.is_same_as(signature) for each in self.reading.signatures)
+        if is_logged or any(shows(case, signature) for case in own):
+            return None if signature.vague else "ci_failed"
+        if signature.test and any(each.test == signature.test for each in self.reading.signatures):
+            return None  # it failed in another way
+        if own and (self.results.is_itemised or signature.tool != "go"):  # Go's log names no package beside a test
+            return "ci_passed" if all(case.outcome == "passed" for case in own) else None
+        is_proven = not signature.test or (not self.results.is_itemised and self._ran_every_test(signature))
+        return "ci_passed" if is_proven and self.reading.verdict == "passed" and self._repeats(error) else None
+
+    def _ran_every_test(self, signature: Signature) -> bool:
+        """A count of passes names no test, so none may have been left out, and this one must still be there."""
+        tests = self.reading.tests
+        is_whole = tests.passed > 0 and not tests.skipped and " deselected" not in self.results.output
+        return is_whole and self.has_test(signature)
+
+    def _repeats(self, error: Error) -> bool:
+        """Whether this run did all that the command that failed had set out to."""
+
+        def does(call: Invocation, earlier: Invocation) -> bool:
+            now, then = _aim(call, self.directory), _aim(earlier, ".")
+            has_its_options = call.job == "test" or set(then.options) <= set(now.options)
+            is_alike = call.words == earlier.words if call.job == "script" else call.name == earlier.name
+            return is_alike and has_its_options and covers(now, then)
+
+        failed = [each for each in parse_command(error.command) if each.job not in ("inspect", "edit")]
+        return bool(failed) and all(any(does(call, earlier) for call in self.calls) for earlier in failed)
+
+    def _of_check(self, check: str) -> Signal | None:
+        if self._is(check):
+            if self.reading.verdict == "passed":
+                return "ci_passed"
+            never_ran = any(each.category in ("environment", "usage") for each in self.reading.signatures)
+            return "ci_failed" if self.reading.verdict == "failed" and not never_ran else None
+        calls = parse_command(check)
+        aim = _aim(calls[0], ".") if len(calls) == 1 and calls[0].job == "test" else None
+        if not aim or aim.selectors or not all("::" in target for target in aim.targets):
+            return None
+        named = [self.cases.of(file_name(path) + "::" + test) for path, test in (t.split("::", 1) for t in aim.targets)]
+        outcomes = {case.outcome for cases in named for case in cases}
+        return "ci_failed" if "failed" in outcomes else "ci_passed" if all(named) and outcomes == {"passed"} else None
+
+    def _is(self, command: str) -> bool:
+        ours = [(call.words, _place(call, self.directory)) for call in self.calls]
+        return bool(ours) and ours == [(call.words, _place(call, ".")) for call in parse_command(command)]
+
+
+def _place(call: Invocation, directory: str) -> str:
+    return posixpath.normpath(posixpath.join(directory, call.directory))
+
+
+def _aim(call: Invocation, directory: str) -> Aim:
+    return aim_of(call, _place(call, directory))

@@ -1,0 +1,42 @@
+"""A person's objection to the very command or edit that a push had recommended."""
+
+from collections.abc import Sequence
+
+from hardwon.learn.corrections import stops_in
+from hardwon.learn.misses import make_patch
+from hardwon.model.diffs import parse_hunks, parse_patch
+from hardwon.model.events import Event
+from hardwon.model.memories import Memory
+from hardwon.runs.commands import parse_command
+
+
+def objection_to(memory: Memory, since: float, events: Sequence[Event]) -> Event | None:
+    """The event in which they objected. It is none if the agent was let do the same thing after all."""
+    for said, acted in reversed(list(stops_in(events))):
+        if acted.time >= since and _follows(memory, acted):
+            later = (each for each in events if each.time > said.time and each.type in ("command", "edit"))
+            return None if any(_follows(memory, each) for each in later) else said
+    return None
+
+
+def _follows(memory: Memory, acted: Event) -> bool:
+    remedy, details = memory.remedy, memory.details
+    if remedy and remedy.diff:
+        return make_patch(remedy.diff, acted.changes, or_its_part=True) or _makes_a_hunk(remedy.diff, acted)
+    fact = details.get("command") if details.get("works") else details.get("instead")
+    advised = [call.words for each in (remedy.commands if remedy else [fact or ""]) for call in parse_command(each)]
+    # In a line of several commands, the objection may be to any of them.
+    tried = [call.words for call in parse_command(acted.command)]
+    return bool(tried) and all(words in advised for words in tried)
+
+
+def _makes_a_hunk(diff: str, acted: Event) -> bool:
+    """An edit that was never made is known only by its own words, which may be part of a line."""
+    patch, text = parse_patch(diff), "\n".join
+    return any(
+        edit.removed and text(hunk.removed).replace(text(edit.removed), text(edit.added)) == text(hunk.added)
+        for change in acted.changes
+        for edit in parse_hunks(change.diff)
+        for hunk in patch.get(change.path, ())
+        if hunk.removed
+    )

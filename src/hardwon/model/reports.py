@@ -1,0 +1,81 @@
+"""What a CI job or a code review reports, and the memories that it could bear on."""
+
+from typing import Any, Literal, NamedTuple
+
+from hardwon.model.confidence import Signal
+from hardwon.model.readings import Reading, Signature
+
+REPORT_TOOL = "report"  # of the event that records one
+ReviewOutcome = Literal["merged", "changes_requested", "closed_unmerged"]
+
+
+class Case(NamedTuple):
+    """One test in a report."""
+
+    group: str  # its class, module or package
+    name: str
+    outcome: Literal["passed", "flaky", "failed", "skipped"]  # a flaky one passed only when it was tried again
+    file: str = ""
+    failure: str = ""  # all that is said of its failed attempts
+    signature: Signature | None = None
+
+
+class Results(NamedTuple):
+    """All the files of one run, read together."""
+
+    reading: Reading
+    output: str
+    cases: tuple[Case, ...] = ()
+    is_itemised: bool = False  # a test that is not among the cases did not run
+    left_out: tuple[str, ...] = ()  # the files that could not be read, each with the reason
+
+
+class Error(NamedTuple):
+    signature: Signature
+    command: str  # the one that failed
+
+
+class Stake(NamedTuple):
+    """As much of a memory as is needed to judge it where the checkout is. A team's server has none."""
+
+    memory: str
+    version: int
+    diff: str = ""
+    workaround: str = ""
+    check: str = ""
+    errors: tuple[Error, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self._asdict(), "errors": [[signature._asdict(), command] for signature, command in self.errors]}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> "Stake":
+        errors = tuple(Error(Signature.from_dict(signature), command) for signature, command in data["errors"])
+        return cls(**{**data, "errors": errors})
+
+
+class Finding(NamedTuple):
+    memory: str
+    version: int
+    signal: Signal
+
+
+class Submission(NamedTuple):
+    """A report once it has been judged. It is redacted."""
+
+    id: str  # the same when the same run is reported again
+    commit: str
+    branch: str = ""
+    run: str = ""
+    command: str = ""
+    output: str = ""
+    exit_code: int | None = None
+    reading: Reading | None = None
+    pull: int = 0  # with `review`, in place of a run
+    review: ReviewOutcome | None = None
+    findings: tuple[Finding, ...] = ()
+    held: tuple[str, ...] = ()  # the fixes that the commit already has
+
+    def to_dict(self) -> dict[str, Any]:
+        findings = [each._asdict() for each in self.findings]
+        return {**self._asdict(), "reading": self.reading and self.reading.to_dict(), "findings": findings}

@@ -1,0 +1,54 @@
+"""One thing that happened to a memory. Its source reads `WITNESS (ORIGIN)`.
+
+A witness, such as a commit, a pull request or a person, has one say however many ways it arrives: its latest.
+The origin is the way that it came: the ids of a session and an event, a laptop, or the team.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from hardwon.model.clock import iso
+from hardwon.model.confidence import EFFECTS, Signal, bears_on
+from hardwon.model.memories import Memory
+
+TEAM = "team"  # the origin of what a sync brought
+REVIEW = "review"  # the witness of an approval or a rejection
+CI_SIGNALS: tuple[Signal, ...] = ("ci_passed", "ci_failed")
+RUNS_THAT_COUNT = 5  # the latest, so that a memory recovers from a bad week
+
+
+class Said(NamedTuple):
+    kind: Signal
+    source: str
+    time: float
+
+    @property
+    def witness(self) -> str:
+        return self.source.partition(" (")[0]
+
+    @property
+    def origin(self) -> str:
+        return self.source.partition(" (")[2].removesuffix(")")
+
+    @property
+    def reason(self) -> str:
+        is_named = self.witness != REVIEW and not re.fullmatch("[0-9a-f]+", self.witness)  # a person is a digest
+        notes = [self.witness] * is_named + ["from the team"] * (self.origin == TEAM)
+        return EFFECTS[self.kind].phrase + (f" ({', '.join(notes)})" if notes else "")
+
+    def to_json(self, memory: Memory) -> dict[str, Any]:
+        odds = EFFECTS[self.kind].odds if bears_on(memory, self.kind) else 1.0
+        return {"kind": self.kind, "reason": self.reason, "odds": odds, "time": iso(self.time)}
+
+
+def source_of(witness: str, *origin: str) -> str:
+    return f"{witness} ({' '.join(origin)})" if origin else witness
+
+
+def standing(said: Iterable[Said]) -> list[Said]:
+    """Those that count, oldest first. A failure in CI outlasts a pass at the same commit, as on another platform."""
+    known = sorted((each for each in said if each.kind in EFFECTS), key=lambda e: (e.kind == "ci_failed", e.time))
+    latest = sorted({each.witness: each for each in known}.values(), key=lambda each: each.time)
+    overtaken = [each for each in latest if each.kind in CI_SIGNALS][:-RUNS_THAT_COUNT]
+    return [each for each in latest if each not in overtaken]

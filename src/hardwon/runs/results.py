@@ -1,0 +1,61 @@
+"""Reads the files of one run together: JUnit reports, and plain logs."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from hardwon.model.errors import BadInput
+from hardwon.model.readings import Reading, Verdict
+from hardwon.model.reports import Case, Results
+from hardwon.runs.junit import cases_in, is_junit, summed_up
+from hardwon.runs.prefixes import strip_prefixes
+from hardwon.runs.reading import read_run
+
+# How pytest, Go, Cargo and unittest name a test that passed, when they are verbose.
+_PASSED = (
+    r"(?:\[gw\d+\] \[ *\d+%\] )?PASSED (?P<group>\S+\.py)::(?P<name>\S.*?) *",
+    r"(?P<group>\S+\.py)::(?P<name>\S.*?) PASSED(?: +\[ *\d+%\])?",
+    r"(?P<group>) *--- PASS: (?P<name>\S+) \(.*",
+    r"(?P<group>)test (?P<name>\S+) \.\.\. ok",
+    r"(?P<name>\w+) \((?P<group>[\w.]+?)(?:\.(?P=name))?\) \.\.\. ok",
+)
+
+
+def read_results(
+    texts: Iterable[tuple[str, str]], command: str, exit_code: int | None, redact: Callable[[str], str]
+) -> Results:
+    """`texts` each come with a name. One that cannot be read holds up no other, but the run cannot then be a pass."""
+    cases: list[Case] = []
+    logs, left_out, is_itemised = [], [], False
+    for name, text in texts:
+        if is_junit(text):
+            try:
+                cases, is_itemised = cases + cases_in(text, redact), True
+            except BadInput as error:
+                left_out.append(f"{name}: {error.cause}")
+        elif text.lstrip().startswith("<?xml") or name.endswith((".xml", ".trx")):
+            left_out.append(f"{name}: It is {'not a JUnit report' if text.strip() else 'empty'}.")
+        elif text.strip() or exit_code is not None:  # a linter passes in silence
+            logs.append(redact(text))
+        else:
+            left_out.append(f"{name}: It is empty.")
+    if not (logs or is_itemised):
+        cause = left_out[0] if left_out else "No JUnit report was found."
+        raise BadInput(f"There is nothing to report. {cause}", "Give JUnit XML files, or a run's log.")
+    log = "\n".join(logs)
+    reading, failures = summed_up(cases)
+    logged = read_run(command, log, exit_code) if logs else Reading("unknown")
+    if not is_itemised:
+        reading, cases = logged, list(_passes_in(log))
+    verdict: Verdict = "unknown" if left_out and reading.verdict == "passed" else reading.verdict
+    if is_itemised and (exit_code or logged.verdict == "failed"):
+        verdict = "failed"
+    # A log and a report tell of the same failures, and hooks know them by the log's words.
+    reading = reading._replace(verdict=verdict, signatures=logged.signatures or reading.signatures)
+    return Results(reading, log or failures, tuple(cases), is_itemised, tuple(left_out))
+
+
+def _passes_in(log: str) -> Iterator[Case]:
+    for line in strip_prefixes(log).split("\n"):
+        if ("PASS" in line or line.endswith("ok")) and len(line) < 1000:
+            found = (match for pattern in _PASSED if (match := re.fullmatch(pattern, line)))
+            yield from (Case(match["group"].removesuffix(".py"), match["name"], "passed") for match in found)

@@ -1,0 +1,44 @@
+"""What `hardwon report` calls on a CI runner."""
+
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from hardwon.model.readings import Reading
+from hardwon.model.reports import Finding, ReviewOutcome, Submission
+from hardwon.server.access import Agent, RepositoryId
+from hardwon.server.forms import Form, Json
+from hardwon.server.routes.events import Label, Name
+from hardwon.workflows import report_taking
+
+router = APIRouter(prefix="/repositories/{repository}/reports", tags=["reports"])
+
+
+class Judged(Form):
+    id: Name = Field(description="The same one again is the same report.")
+    commit: str = Field("", pattern=r"^([0-9a-f]{7,64})?$")
+    branch: Label = ""
+    run: Label = ""
+    command: str = ""
+    output: str = ""
+    exit_code: Annotated[int, Field(ge=-(2**31), lt=2**32)] | None = None
+    reading: Reading | None = None
+    pull: Annotated[int, Field(ge=0, lt=2**31)] = 0
+    review: ReviewOutcome | None = None
+    findings: tuple[Finding, ...] = ()
+    held: tuple[Label, ...] = ()
+
+
+@router.get("/stakes")
+def report_stakes(repository: RepositoryId, visitor: Agent) -> Json:
+    """The patches, errors and checks that a report could bear on. The caller has the checkout, and judges them."""
+    with visitor.here(repository) as here:
+        return {"stakes": [each.to_dict() for each in report_taking.hand_out_stakes(here)]}
+
+
+@router.post("")
+def take_report(repository: RepositoryId, form: Judged, visitor: Agent) -> Json:
+    """Records a run or a review, and answers its failures. Only the findings of the role ci move confidence."""
+    with visitor.here(repository, form.branch) as here:
+        return report_taking.take(here, Submission(**dict(form)), is_believed=visitor.caller.role == "ci")

@@ -1,0 +1,75 @@
+"""Notices that the default branch has reverted a fix, or the commit that a memory came from."""
+
+from collections.abc import Iterator, Sequence
+
+from hardwon.learn.commit_messages import reverted_by
+from hardwon.model.commits import Commit
+from hardwon.model.memories import Memory
+from hardwon.store import indexed, memories, signals
+from hardwon.workflows.here import Here
+from hardwon.workspace import trunk
+from hardwon.workspace.history import History, Revision
+from hardwon.workspace.holding import Tree
+from hardwon.workspace.locate import locate
+from hardwon.workspace.trunk import Tip
+
+_MOST_REVERTS = 200
+
+
+def note_reverts(here: Here, tip: Tip) -> None:
+    """A memory may arrive after its revert, by sync or import, so a new one has them all looked at again."""
+    store, repository = here.store, here.repository
+    state = f"{tip.commit} {memories.count(store, repository)}"
+    if indexed.mark(store, repository, "reverts") == state:
+        return
+    reverts = trunk.mentioning_reverts(tip, _MOST_REVERTS)
+    known = memories.of_repository(store, repository) if reverts else []
+    found = {**dict(_of_their_commits(known, reverts)), **dict(_of_their_patches(known, reverts, tip))}
+    looked_at, ours = {_source(each) for each in reverts}, {memory.id for memory in known}
+    with store.transaction():
+        for name, said in signals.of_kind(store, "reverted"):
+            if name in ours and (name in found or said.source in looked_at):
+                signals.withdraw(store, name, said.source)
+        for name, revert in found.items():
+            if memories.get(store, name):
+                signals.add(store, name, "reverted", _source(revert), revert.time)
+        indexed.set_mark(store, repository, "reverts", state=state)
+
+
+def _source(revert: Commit) -> str:
+    return f"commit {revert.hash[:10]}"
+
+
+def _undone(reverts: Sequence[Commit]) -> dict[str, Commit]:
+    """Each commit that stays reverted, with its revert. They come newest first: one that was undone undoes nothing."""
+    undone: dict[str, Commit] = {}
+    for revert in reverts:
+        if revert.hash not in undone:
+            undone.update(dict.fromkeys(reverted_by(revert), revert))
+    return undone
+
+
+def _of_their_commits(known: Sequence[Memory], reverts: Sequence[Commit]) -> Iterator[tuple[str, Commit]]:
+    undone = _undone(reverts)
+    for memory in known:
+        # A revert's own message cites the commit that it undid, and is none the worse for it.
+        own = [memory.details.get("commit"), *(each.commit for each in memory.anchors if each.type == "commit")]
+        for name in (each for each in own if isinstance(each, str) and len(each) >= 7):
+            yield from ((memory.id, revert) for commit, revert in undone.items() if commit.startswith(name))
+
+
+def _of_their_patches(known: Sequence[Memory], reverts: Sequence[Commit], tip: Tip) -> Iterator[tuple[str, Commit]]:
+    """By content, since a rebase or a squash gives a fix another hash. The latest revert to move it decides."""
+    history = History(locate(tip.root))
+    fixes = {each.id: (each, remedy) for each in known if (remedy := each.remedy) and remedy.diff}
+    settled = Tree(history, tip.commit).holding({name: remedy.diff or "" for name, (_, remedy) in fixes.items()})
+    for revert in reverts:
+        diffs = {
+            name: remedy.diff or ""
+            for name, (memory, remedy) in fixes.items()
+            if name not in settled and revert.time >= int(memory.created_at) and set(remedy.files) & set(revert.files)
+        }
+        before, after = (Tree(history, each).holding(diffs) for each in (f"{revert.hash}^", revert.hash))
+        if Revision(revert.hash, None, revert.message).is_revert or reverted_by(revert):
+            yield from ((name, revert) for name in before - after)
+            settled |= before ^ after

@@ -1,0 +1,55 @@
+"""A learned fix, and the reports that CI would write about it."""
+
+import os
+from contextlib import contextmanager
+from unittest import mock
+from xml.sax.saxutils import quoteattr
+
+from hardwon.model.actors import Actor
+from hardwon.workflows import browse, report
+from hardwon.workflows.opening import open_here
+from learning.scenes import BUG, CURE, mends
+from support import BUGGY, PYTEST, Agent
+
+TEST = "test_reserved_units_are_not_available"
+
+
+def junit(inside="", name=TEST):
+    return f'<testsuite><testcase classname="test_stock" name="{name}">{inside}</testcase></testsuite>'
+
+
+def failure(message="assert 13 == 7", tag="failure"):
+    return f"<{tag} message={quoteattr(message)}/>"
+
+
+@contextmanager
+def as_person(repo):
+    with mock.patch.dict(os.environ, repo.user.env), open_here(repo.path, Actor("person", "asha")) as here:
+        yield here
+
+
+def learn_fix(repo):
+    mends(Agent(repo))
+    with as_person(repo) as here:
+        return next(each.id for each in browse.list_memories(here) if each.kind == "fix")
+
+
+def commit_fix(repo):
+    repo.write("stock.py", BUGGY.replace(BUG, CURE))
+    repo.sh("git commit -qam 'Subtract what is reserved'")
+
+
+def another_commit(repo):
+    repo.sh("git commit -q --allow-empty -m More")
+
+
+def tell(repo, text, command=PYTEST, exit_code=None, commit="", run=""):
+    with as_person(repo) as here:
+        return report.report_run(report.keeper_for(here), [("report", text)], command, exit_code, commit, run)
+
+
+def standing(repo, name):
+    """Its confidence, and the kinds of its signals."""
+    with as_person(repo) as here:
+        memory = browse.judged_here(here, browse.find_memory(here, name))
+        return memory.confidence, [each["kind"] for each in browse.signals_about(here, memory)]
