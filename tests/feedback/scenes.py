@@ -52,4 +52,4 @@ def standing(repo, name):
     """Its confidence, and the kinds of its signals."""
     with as_person(repo) as here:
         memory = browse.judged_here(here, browse.find_memory(here, name))
-        return memory.confidence, [each["kind"] for each in browse.signals_about(here, memory)]
+        return memory.confidence, [each["kind"] for each in memory.signals]

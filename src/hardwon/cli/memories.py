@@ -28,12 +28,12 @@ def list_(
 def show(name: MemoryId, as_json: AsJson = False) -> None:
     """Show one memory, with its evidence."""
     from hardwon.cli import views
-    from hardwon.workflows.browse import show_memory, signals_about
+    from hardwon.workflows.browse import show_memory
     from hardwon.workflows.opening import open_here
 
     with open_here() as here:
         memory = show_memory(here, name)
         if as_json:
-            print_json({**memory.to_json(), "signals": signals_about(here, memory)})
+            print_json(memory.to_json())
         else:
             views.memory_with_evidence(here, memory)

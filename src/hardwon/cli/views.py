@@ -9,7 +9,7 @@ from hardwon.model.events import Event
 from hardwon.model.memories import Memory
 from hardwon.model.wording import shorten
 from hardwon.store import memories, sessions
-from hardwon.workflows.browse import evidence_for, signals_about
+from hardwon.workflows.browse import evidence_for
 from hardwon.workflows.here import Here
 
 VERDICTS = {"passed": ("✓", "green"), "failed": ("✗", "red"), "unknown": ("?", "yellow")}
@@ -75,10 +75,10 @@ def direction(odds: float) -> Part:
 
 def memory_with_evidence(here: Here, memory: Memory) -> None:
     memory_in_full(memory)
-    if said := signals_about(here, memory):
+    if memory.signals:
         say()
         say(("What moved its confidence", "bold"))
-    for each in said:
+    for each in memory.signals:
         say((f"{each['time'][:10]} ", "dim"), direction(each["odds"]), " ", each["reason"])
     for rival in filter(None, (memories.get(here.store, name) for name in memory.conflicts)):
         say()
@@ -101,7 +101,13 @@ def event_line(event: Event, *, with_date: bool = False) -> None:
     parts: list[Part] = [(f"{moment} ", "dim"), *([(f"{event.session} ", "cyan")] if with_date else [])]
     parts += [(f"[{event.risk}] ", "red")] * bool(event.risk)
     if event.reading:
-        say(*parts, VERDICTS[event.reading.verdict], " ", (shorten(event.command, 200), "bold"), one_line=True)
+        say(
+            *parts,
+            VERDICTS[event.reading.verdict],
+            " ",
+            (shorten(event.command or event.tool, 200), "bold"),
+            one_line=True,
+        )
         for signature in event.reading.signatures[:3]:
             say(" " * (len(moment) + 3), (shorten(signature.headline, 200), "red"), one_line=True)
         return

@@ -121,6 +121,7 @@ class Memory(NamedTuple):
     # The rest is worked out as it is read.
     conflicts: tuple[str, ...] = ()
     usage: Usage = Usage()
+    signals: tuple[dict[str, Any], ...] = ()  # what has moved its confidence, oldest first
     applicability: Applicability = "unknown"
     applicability_reason: str = ""
 
@@ -181,7 +182,7 @@ class Memory(NamedTuple):
         return {
             **fields,
             **{name: iso(fields[name]) for name in ("created_at", "verified_at", "expires_at")},
-            **{name: list(fields[name]) for name in ("redacted", "conflicts")},
+            **{name: list(fields[name]) for name in ("redacted", "conflicts", "signals")},
             "scope": self.scope._asdict(),
             "usage": self.usage._asdict(),
             "sources": [source._asdict() for source in self.sources],

@@ -1,11 +1,13 @@
 """The one way out: every memory that is read is first placed in scope, weighed, and checked against the checkout."""
 
 import time
+from collections import Counter
 
 from hardwon.model import confidence
 from hardwon.model.checkouts import Checkout
 from hardwon.model.clock import DAY, age
 from hardwon.model.memories import Memory, Usage, Verdict
+from hardwon.model.signals import standing
 from hardwon.store import claims, recalls, signals
 from hardwon.store.connection import Store
 from hardwon.workspace.applicability import verdict_on
@@ -25,7 +27,8 @@ def is_credible(store: Store, memory: Memory) -> bool:
 
 
 def judged(store: Store, memory: Memory, history: History) -> Memory:
-    seen = signals.counts(store, memory.id)
+    said = standing(signals.said_of(store, memory.id))
+    seen: Counter[str] = Counter(each.kind for each in said)
     verdict = _overdue(memory) or verdict_on(memory, history)
     helpful, wrong = (
         sum(seen.get(name, 0) for name in names) for names in (("helpful", "praised"), ("wrong", "doubted"))
@@ -36,6 +39,7 @@ def judged(store: Store, memory: Memory, history: History) -> Memory:
         confidence=confidence.decayed(memory, confidence.weighed(memory, seen)),
         conflicts=tuple(claims.rivals(store, memory)) if memory.status in ("active", "pending") else (),
         usage=Usage(*recalls.counts(store, memory.id), seen.get("restated", 0), helpful, wrong),
+        signals=tuple(each.to_json(memory) for each in said),
     )
 
 

@@ -90,9 +90,9 @@ def _text_of(attempt: Element) -> str:
 
 
 def _error_in(text: str) -> str:
-    """Its first line, unless that only says when it failed."""
+    """Its first line, unless that only says when it failed, or a traceback says it in full."""
     first = text.partition("\n")[0]
-    if re.match(r"collection failure|failed on (?:setup|teardown)|Traceback \(most", first):
+    if re.match(r"collection failure|failed on (?:setup|teardown)|(?:.*\n)?Traceback \(most", text):
         return str(next(reversed(re.findall(r"(?m)^(?:E +)?([\w.]+(?:Error|Exception)\b.*)", text)), first))
     return first
 

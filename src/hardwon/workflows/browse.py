@@ -7,11 +7,10 @@ from hardwon.model.clock import iso
 from hardwon.model.errors import BadInput, NotFound
 from hardwon.model.events import Event
 from hardwon.model.memories import Memory
-from hardwon.model.signals import standing
 from hardwon.privacy.text import readable
 from hardwon.recall.judging import is_in_scope, judged
 from hardwon.runs.excerpt import excerpt
-from hardwon.store import evidence, memories, people, recalls, sessions, signals, timeline
+from hardwon.store import evidence, memories, people, recalls, sessions, timeline
 from hardwon.store.sessions import Session
 from hardwon.workflows.auditing import note_reads
 from hardwon.workflows.here import Here
@@ -67,11 +66,6 @@ def judged_here(here: Here, memory: Memory) -> Memory:
 def show_memory(here: Here, name: str) -> Memory:
     note_reads(here, [memory := find_memory(here, name)])
     return judged_here(here, memory)
-
-
-def signals_about(here: Here, memory: Memory) -> list[dict[str, Any]]:
-    """What has moved its confidence, oldest first."""
-    return [each.to_json(memory) for each in standing(signals.said_of(here.store, memory.id))]
 
 
 def history_of(here: Here, name: str) -> list[dict[str, Any]]:

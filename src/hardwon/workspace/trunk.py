@@ -101,7 +101,7 @@ def _log(root: str, revisions: Collection[str], *options: str) -> list[Commit]:
     form = ("-z", "--name-only", "--format=%x00%H %ct %B")
     log = _ask(root, "log", *options, *plain, *form, "--ignore-missing", "--stdin", lines=revisions)
     commits = []
-    for record in filter(None, f"\0{log}".split("\0\0")):
+    for record in filter(None, f"\0{log}".split("\0\0") if log else ()):
         head, *files = record.strip("\0").split("\0")
         name, moment, message = head.split(" ", 2)
         commits.append(Commit(name, float(moment or 0), message, tuple(path.removeprefix("\n") for path in files)))
