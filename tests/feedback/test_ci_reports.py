@@ -10,8 +10,8 @@ from hardwon.model.confidence import EFFECTS
 from hardwon.upkeep.chores import upkeep
 from hardwon.workflows import forget, report
 from hardwon.workflows.reimport import Reimport
-from learning.scenes import FAILING
-from support import BUGGY, PYTEST, TOKEN, Repo, User, decrypted_pages
+from learning.scenes import FAILING, NO_PYTEST, learned, passes
+from support import BUGGY, PYTEST, TOKEN, Agent, Repo, User, decrypted_pages
 
 from .scenes import TEST, another_commit, as_person, commit_fix, failure, junit, learn_fix, standing, tell
 
@@ -102,6 +102,18 @@ def test_a_checked_memory_follows_its_own_check(repo):
     tell(repo, "", "mypy src", 0)
     tell(repo, junit(failure("assert 1 == 2")))
     assert (standing(repo, whole), standing(repo, one)) == ((0.6, ["ci_passed"]), (0.2, ["ci_failed"]))
+
+
+def test_a_workaround_counts_only_when_it_is_the_command_that_ran(repo):
+    agent = Agent(repo)
+    agent.report("pytest -q", NO_PYTEST, 127)
+    passes(agent, "uv run pytest -q")
+    (fix,) = (each["id"] for each in learned(repo))
+    assert tell(repo, NO_PYTEST, "pytest -q", 127)["hits"][0]["id"] == fix
+    tell(repo, junit(), "uv run pytest -q")
+    another_commit(repo)
+    tell(repo, NO_PYTEST, "uv run pytest -q", 127)
+    assert standing(repo, fix)[1] == ["ci_passed", "ci_failed"]
 
 
 def test_a_pull_request_has_one_say_about_the_fixes_that_it_brought(repo, fix):

@@ -24,8 +24,10 @@ class Run:
         found = {self._of_check(stake.check) if stake.check else None}
         if is_held:
             found.update(self._of_error(error) for error in stake.errors)
-        if stake.workaround and self._is(stake.workaround) and self.reading.verdict == "passed":
-            found.add("ci_passed")  # where it fails, the learner notes a miss
+        if stake.workaround and self._is(stake.workaround):
+            errors = {each.broad for each in self.reading.signatures if not each.vague}
+            is_back = any(signature.broad in errors for signature, _ in stake.errors)
+            found.add("ci_failed" if is_back else "ci_passed" if self.reading.verdict == "passed" else None)
         return "ci_failed" if "ci_failed" in found else "ci_passed" if "ci_passed" in found else None
 
     def as_known(self, stakes: Iterable[Stake]) -> Reading:
