@@ -75,7 +75,7 @@ def _case(element: Element, suite: Element, redact: Callable[[str], str]) -> Cas
     case = Case(element.get("classname", ""), element.get("name", ""), "passed", file)
     failures = [child for child in element if child.tag in _FAILURES]
     if attempts := [*failures, *(child for child in element if child.tag in _EARLIER_ATTEMPTS)]:
-        texts = [redact(_text_of(each)[:_LONGEST_FAILURE]) for each in attempts]
+        texts = [redact(_text_of(each))[:_LONGEST_FAILURE] for each in attempts]
         case = Case(redact(case.group), redact(case.name), "failed" if failures else "flaky", file, "\n".join(texts))
         message = _error_in(texts[0])
         return case._replace(signature=sign("junit", category_of(message), message, test=_full_name(case)))
