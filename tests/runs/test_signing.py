@@ -29,6 +29,7 @@ def test_what_changes_from_run_to_run_is_not_in_the_signature(template, one, ano
     ("one", "another"),
     [
         ("assert 404 == 200", "assert 500 == 200"),
+        ("'ascii' codec can't encode character", "'ascii' codec can't decode byte 0xe2"),
         ("assert 0.1 == 0.3", "assert 0.2 == 0.3"),
         ("assert 'EUR' == 'USD'", "assert 'INR' == 'USD'"),
         ("KeyError: 'price'", "KeyError: 'name'"),

@@ -3,7 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 # Raise this when readers, signatures or episodes change: upkeep then learns every session again.
-ALGORITHM_VERSION = 1
+ALGORITHM_VERSION = 2
 
 Verdict = Literal["passed", "failed", "unknown"]
 Category = Literal["assertion", "exception", "compile", "lint", "format", "environment", "usage", "other"]

@@ -46,6 +46,8 @@ _CAUSES: tuple[tuple[Category, str, str, str], ...] = (
     ("environment", "missing-module", "can't find crate", rf"can't find crate for {_Q}{_NAME}"),
     ("environment", "missing-module", ".h", rf"{_Q}?([\w/.-]+\.hp{{0,2}})(?:: No such file|{_Q} file not found)"),
     ("environment", "missing-module", "shared object", r"(\S+): cannot open shared object file"),
+    # What cures the printing of text does nothing for the reading of a file.
+    ("environment", "decoding", "codec can't decode", rf"{_Q}(ascii|charmap|latin-1|cp\d+){_Q} codec can't"),
     ("environment", "encoding", "codec can't", rf"{_Q}(ascii|charmap|latin-1|cp\d+){_Q} codec can't"),
     ("environment", "unset-variable", "keyerror", rf"KeyError: {_Q}([A-Z][A-Z0-9]*_[A-Z0-9_]+){_Q}$"),
     (
