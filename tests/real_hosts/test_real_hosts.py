@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from real_hosts.drivers import DRIVERS
+from real_hosts.drivers import DRIVERS, PROMPT
 from real_hosts.scripted_model import ScriptedModel
 from support import BUGGY, PYTEST
 
@@ -87,3 +87,19 @@ def test_the_brief_the_mcp_tools_and_the_guard_work_in_each_host(repo, model, dr
     assert "arrive in UTC" in requests[-1]
     assert ("Only a person may" in requests[-1], (repo.path / "ran").exists()) == (True, False)
     assert [hit["authority"] for hit in repo.json("recall", "nightly")["hits"]] == ["agent"]
+
+
+@pytest.mark.parametrize("driver", DRIVERS, ids=lambda driver: driver.name)
+def test_a_trial_has_its_own_store_in_each_host(user, repo, model, driver):
+    user.env.update(HARDWON_HOME=str(user.store), GEMINI_CLI_TRUST_WORKSPACE="true")
+    repo.hardwon("init", "--yes")  # this writes the real store's path into each hook and server
+    repo.hardwon("remember", "Webhook timestamps arrive in UTC.")
+    turns = [*driver.tool("recall", query="webhook"), *driver.tool("remember", text="Stock is counted nightly.")]
+    model.turns = [*turns, "Done.", *turns, "Done."]
+    tasks = user.write("tasks.toml", f"[[task]]\nprompt = '{PROMPT}'\ncheck = 'true'")
+    agent = " ".join(driver.argv[:-1]) + " {prompt}"
+    report = repo.json("eval", "run", tasks, "--agent", agent, "--repeats", 1, "--logs", user.root)
+    assert (model.turns, [bool(each["steps"]) for each in report["trials"]]) == ([], [True, True])
+    on, off = model.requests[len(turns)], model.requests[-1]
+    assert ("arrive in UTC" in on, "arrive in UTC" in off, "Nothing remembered" in off) == (True, False, True)
+    assert (repo.events(), repo.json("recall", "nightly")["hits"]) == ([], [])

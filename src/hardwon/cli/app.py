@@ -11,6 +11,7 @@ from hardwon.cli import (
     care,
     custody,
     demo,
+    evaluating,
     handoffs,
     journal,
     knowledge,
@@ -54,6 +55,7 @@ app.add_typer(review.app, name="review")
 app.add_typer(handoffs.snapshot, name="snapshot")
 app.add_typer(tasks.app, name="task")
 app.add_typer(custody.audit, name="audit")
+app.add_typer(evaluating.app, name="eval")
 app.add_typer(sharing.share, name="share")
 for _of_the_server in (server_storage.archive_audit, server_storage.verify_audit, server_storage.rewrap_keys):
     server.app.command()(_of_the_server)

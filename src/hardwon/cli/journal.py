@@ -30,8 +30,7 @@ def import_(
     from hardwon.workflows.opening import open_here
     from hardwon.workflows.reimport import Reimport, is_export
 
-    if not (files := transcripts_in(paths)):
-        raise BadInput(f"There is no transcript in {paths[0]}.", "They end in .jsonl or .json, and may be .gz or .xz.")
+    files = transcripts_in(paths)
     with open_here(repo or ".") as here:
         importer = Importer(here.home, here.store, into=here.checkout if repo else None)
         reimport, exports = Reimport(here, into_here=bool(repo)), list(filter(is_export, files))
@@ -40,12 +39,7 @@ def import_(
         importer.sessions, importer.events, importer.skipped = reimport.sessions, reimport.events, reimport.skipped
         refusals = import_with_progress(importer, [path for path in files if path not in exports])
         make_room(here.store, here.settings)
-    if len(refusals) == len(files):
-        raise refusals[0]
-    for refusal in refusals[:_MOST_REFUSALS_SHOWN]:
-        say(("Left out: ", "yellow"), refusal.cause, errors=True)
-    if len(refusals) > _MOST_REFUSALS_SHOWN:
-        say((f"Left out {plural(len(refusals) - _MOST_REFUSALS_SHOWN, 'more file')}.", "yellow"), errors=True)
+    tell_refusals(refusals, files)
     if absent := sorted(importer.absent_folders):
         hint = "If they belong to a checkout here, import them with --repo DIR."
         say(f"Some ran in folders that are not on this machine, such as {absent[0]}. {hint}", errors=True)
@@ -56,6 +50,15 @@ def import_(
         say(f"Imported {plural(reimport.memories, 'memory', 'memories')} and {plural(importer.events, 'event')}.")
     else:
         say(import_summary(importer), " `hardwon list` shows what was learned." if importer.events else "")
+
+
+def tell_refusals(refusals: list[BadInput], files: list[str]) -> None:
+    if len(refusals) == len(files):
+        raise refusals[0]
+    for refusal in refusals[:_MOST_REFUSALS_SHOWN]:
+        say(("Left out: ", "yellow"), refusal.cause, errors=True)
+    if len(refusals) > _MOST_REFUSALS_SHOWN:
+        say((f"Left out {plural(len(refusals) - _MOST_REFUSALS_SHOWN, 'more file')}.", "yellow"), errors=True)
 
 
 def import_with_progress(importer: Importer, files: list[str]) -> list[BadInput]:

@@ -11,7 +11,7 @@ _SECTIONS = {
     "Save and correct": "remember edit history rollback feedback verify index",
     "Review": "review pin unpin propose",
     "Unfinished work": "task snapshot",
-    "Measure": "stats",
+    "Measure": "stats eval",
     "Team": "login logout share sync server",
     "Your data": "forget export backup restore rotate-key audit",
 }

@@ -96,12 +96,12 @@ class Stats(NamedTuple):
     signals: dict[str, int]  # how many of each kind bore on a memory's confidence
 
     def to_json(self) -> dict[str, Any]:
-        return dict(_plain(self))
+        return dict(plain(self))
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     if hasattr(value, "_asdict"):
-        return {name: iso(each) if name in _TIMES else _plain(each) for name, each in value._asdict().items()}
+        return {name: iso(each) if name in _TIMES else plain(each) for name, each in value._asdict().items()}
     if isinstance(value, list):
-        return list(map(_plain, value))
+        return list(map(plain, value))
     return round(value, 4) if isinstance(value, float) else value

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from hardwon.evaluate.figures import Contrast, Finding, Stats, Unit
 from hardwon.model.clock import HOUR, MINUTE, iso
@@ -35,14 +35,26 @@ def format_value(value: float | None, unit: Unit) -> str:
 
 
 def format_difference(contrast: Contrast) -> str:
+    return format_signed(contrast.difference, contrast.low, contrast.high, contrast.unit)
+
+
+def format_signed(difference: float | None, low: float | None, high: float | None, unit: Unit) -> str:
     """With its interval, as in "+12 points (+3 to +21)"."""
-    if contrast.difference is None or contrast.low is None or contrast.high is None:
+    if difference is None or low is None or high is None:
         return NO_DATA
-    middle, low, high = (
-        ("-" if each < 0 else "+") + format_value(abs(each), contrast.unit).removesuffix("%")
-        for each in (contrast.difference, contrast.low, contrast.high)
+    middle, start, end = (
+        ("-" if each < 0 else "+") + format_value(abs(each), unit).removesuffix("%") for each in (difference, low, high)
     )
-    return f"{middle}{' points' * (contrast.unit == 'share')} ({low} to {high})"
+    return f"{middle}{' points' * (unit == 'share')} ({start} to {end})"
+
+
+def format_findings(by_title: Mapping[str, Finding]) -> str:
+    """As in "better on time and steps, and worse on pass rate". Empty if no difference is clear."""
+    return ", and ".join(
+        f"{clear} on {' and '.join(titles)}"
+        for clear in ("better", "worse")
+        if (titles := [title.lower() for title, finding in by_title.items() if finding == clear])
+    )
 
 
 def stats_as_csv(stats: Stats) -> str:

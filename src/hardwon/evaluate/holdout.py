@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from hardwon.evaluate import intervals
-from hardwon.evaluate.figures import Comparison, Contrast, Finding
+from hardwon.evaluate.figures import Comparison, Contrast
+from hardwon.evaluate.formats import format_findings
 from hardwon.evaluate.intervals import FEWEST, Weighted
 from hardwon.evaluate.metrics import DEFINITIONS, Definition
 from hardwon.store.sessions import Session
@@ -47,13 +48,7 @@ class Groups:
 
 
 def _contrast(defined: Definition, pushed: Sequence[Weighted], held_out: Sequence[Weighted]) -> Contrast:
-    finding: Finding
-    if (interval := intervals.difference(pushed, held_out)) is None:
-        finding = "too_little_data"
-    elif interval.low <= 0 <= interval.high:
-        finding = "no_clear_difference"
-    else:
-        finding = "better" if (interval.middle > 0) == (defined.better == "higher") else "worse"
+    finding = intervals.finding(interval := intervals.difference(pushed, held_out), defined.better)
     middle, low, high = interval or (None, None, None)
     if defined.unit == "share" and interval:
         low, high = max(interval.low, -1.0), min(interval.high, 1.0)
@@ -66,11 +61,6 @@ def _contrast(defined: Definition, pushed: Sequence[Weighted], held_out: Sequenc
 def _summary(contrasts: Sequence[Contrast]) -> str:
     if all(each.finding == "too_little_data" for each in contrasts):
         return f"There is too little data to compare: a measure needs {FEWEST} sessions in each group, and must vary."
-    said = [
-        f"{finding} on {' and '.join(titles)}"
-        for finding in ("better", "worse")
-        if (titles := [each.title.lower() for each in contrasts if each.finding == finding])
-    ]
-    if not said:
+    if not (said := format_findings({each.title: each.finding for each in contrasts})):
         return "Every interval includes no difference: so far, pushes have not been shown to help or to harm."
-    return f"Sessions with pushes did {', and '.join(said)}. By chance alone, one interval in 20 shows a difference."
+    return f"Sessions with pushes did {said}. By chance alone, one interval in 20 shows a difference."

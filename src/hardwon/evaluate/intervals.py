@@ -1,9 +1,11 @@
-"""A 95% confidence interval for the difference between two groups' means."""
+"""95% confidence intervals: for a group's mean or share, and for the difference between two groups."""
 
 from collections.abc import Sequence
-from math import sqrt
+from math import hypot, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
+
+from hardwon.evaluate.figures import Better, Finding
 
 FEWEST = 20  # in each group; with fewer, skewed values make the interval too narrow
 _Z = NormalDist().inv_cdf(0.975)
@@ -39,6 +41,43 @@ def difference(one: Sequence[Weighted], other: Sequence[Weighted]) -> Interval |
     errors = [max(variance, pooled) / size for size, variance in zip(sizes, variances, strict=True)]
     middle, margin = _mean(one) - _mean(other), t_quantile(min(sizes) - 1) * sqrt(sum(errors))
     return Interval(middle, middle - margin, middle + margin)
+
+
+def of_mean(group: Sequence[Weighted]) -> Interval | None:
+    """By Student's method, for values that cannot be negative."""
+    if (size := _effective_size(group)) < FEWEST:
+        return None
+    middle, margin = _mean(group), t_quantile(size - 1) * sqrt(_variance(group) / size)
+    return Interval(middle, max(middle - margin, 0.0), middle + margin)
+
+
+def of_share(group: Sequence[Weighted]) -> Interval | None:
+    """Of values that are 0 or 1, by Wilson's method, which holds even for a few that are all alike."""
+    if not group:
+        return None
+    share, size = _mean(group), _effective_size(group)
+    centre, margin = share * size + _Z**2 / 2, _Z * sqrt(share * (1 - share) * size + _Z**2 / 4)
+    return Interval(share, *(round((centre + side * margin) / (size + _Z**2), 9) + 0.0 for side in (-1, 1)))
+
+
+def difference_of_shares(one: Sequence[Weighted], other: Sequence[Weighted]) -> Interval | None:
+    """As `difference`, for values that are 0 or 1, by Newcombe's method."""
+    first, second = of_share(one), of_share(other)
+    if not (first and second) or min(_effective_size(one), _effective_size(other)) < FEWEST:
+        return None
+    middle = first.middle - second.middle
+    below = hypot(first.middle - first.low, second.high - second.middle)
+    above = hypot(first.high - first.middle, second.middle - second.low)
+    return Interval(middle, middle - below, middle + above)
+
+
+def finding(interval: Interval | None, better: Better) -> Finding:
+    """What a difference says of the first group."""
+    if interval is None:
+        return "too_little_data"
+    if interval.low <= 0 <= interval.high:
+        return "no_clear_difference"
+    return "better" if (interval.middle > 0) == (better == "higher") else "worse"
 
 
 def t_quantile(freedom: float) -> float:

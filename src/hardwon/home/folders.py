@@ -2,7 +2,10 @@
 
 import os
 import sys
+from contextlib import suppress
 from typing import NamedTuple
+
+TRIAL_VARIABLE, TRIAL_PREFIX, TRIAL_NOTE = "HARDWON_TRIAL", "hardwon-trial-", "trial"
 
 
 class Home(NamedTuple):
@@ -17,6 +20,26 @@ class Home(NamedTuple):
 
 
 def find_home() -> Home:
+    """Inside a trial of `eval run`, it is the trial's own."""
+    home = _users_home()
+    return home_in(trial) if (trial := os.environ.get(TRIAL_VARIABLE) or _trial_around(home)) else home
+
+
+def home_in(base: str) -> Home:
+    return Home(os.path.join(base, "data"), os.path.join(base, "config"))
+
+
+def _trial_around(home: Home) -> str:
+    """Some hosts withhold the variable from hooks and servers. The user's own note vouches for the folder."""
+    with suppress(OSError):
+        if TRIAL_PREFIX in (here := os.getcwd()):
+            with open(home.data_file(TRIAL_NOTE), "rb") as note:
+                trial = os.fsdecode(note.read())
+            return trial if trial and os.path.join(here, "").startswith(os.path.join(trial, "")) else ""
+    return ""
+
+
+def _users_home() -> Home:
     # platformdirs would do this, at the price of pathlib in every hook.
     if chosen := os.environ.get("HARDWON_HOME"):
         base = os.path.abspath(os.path.expanduser(chosen))
@@ -28,4 +51,4 @@ def find_home() -> Home:
         data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
         config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
         return Home(os.path.join(data, "hardwon"), os.path.join(config, "hardwon"))
-    return Home(os.path.join(base, "data"), os.path.join(base, "config"))
+    return home_in(base)

@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 
 from hardwon.model.diffs import parse_hunks, parse_patch
-from hardwon.model.episodes import Episode, Sighting
+from hardwon.model.episodes import Remedy, Sighting
 from hardwon.model.events import Event, FileChange
 from hardwon.model.reports import REPORT_TOOL
 
 
-def is_miss(known: Episode, sighting: Sighting, events: Sequence[Event]) -> bool:
+def is_miss(remedy: Remedy | None, sighting: Sighting, events: Sequence[Event]) -> bool:
     """`events` are the session's, ending with the run in which the error was sighted."""
     if events[-1].tool == REPORT_TOOL:
         return False  # a report has signals of its own, one for each commit
-    remedy = known.remedy
     if remedy is None or remedy.type != "patch":
         return remedy is not None and sighting.came_despite(remedy)
-    if known.signature.category == "lint":
+    if sighting.signature.category == "lint":
         return False  # the same rule may be broken in other places too
     made = [change for event in events if event.type != "rejection" for change in event.changes]
     return make_patch(remedy.diff or "", made)

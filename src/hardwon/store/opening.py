@@ -42,14 +42,24 @@ def open_store(home: Home, *, patience: float = 30.0, may_migrate: bool = True) 
     return store
 
 
+def store_in_memory() -> SqliteStore:
+    """An empty store that never reaches a disk, and is gone once it is closed."""
+    _lay_out(store := SqliteStore(":memory:", None, patience=0))
+    return store
+
+
+def _lay_out(store: SqliteStore) -> None:
+    migrations.migrate(store)
+    store.insert("tenants", secret=os.urandom(32))
+
+
 def _create(path: str, key: str | None) -> None:
     """Builds the store under another name, so that racing first runs never see half of one."""
     temporary = temporary_name(path)
     try:
         with SqliteStore(temporary, key, patience=0, create=True) as store:
             store.run("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = MEMORY")
-            migrations.migrate(store)
-            store.insert("tenants", secret=os.urandom(32))
+            _lay_out(store)
             store.run("PRAGMA journal_mode = WAL")
         link_into_place(temporary, path)
     finally:

@@ -60,6 +60,12 @@ def delete(store: Store, repository: str) -> None:
     store.run("DELETE FROM shares WHERE tenant = :tenant AND repository = :id", id=repository)
 
 
+def cut_off(store: Store) -> None:
+    """For a copy of the store, which keeps what it has received and must never speak to the team."""
+    for table in ("shares", "ties"):
+        store.run(f"DELETE FROM {table} WHERE tenant = :tenant")
+
+
 def tie(store: Store, entry: Tie) -> None:
     store.upsert("ties", "memory", **entry._asdict())
 

@@ -3,11 +3,11 @@
 import os
 import sys
 
-from hardwon.home.folders import Home
+from hardwon.home.folders import TRIAL_PREFIX, Home
 
 
 def start_upkeep(home: Home) -> None:
-    if os.environ.get("HARDWON_UPKEEP") == "0":
+    if os.environ.get("HARDWON_UPKEEP") == "0" or TRIAL_PREFIX in home.data:  # it would outlive a trial
         return
     import subprocess
 

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 
@@ -22,12 +22,14 @@ _BATCH = 100  # events in one transaction, so that a hook never waits long
 _HOOK_DUE_SECONDS = 5
 
 
-def transcripts_in(paths: Iterable[str]) -> list[str]:
+def transcripts_in(paths: Sequence[str]) -> list[str]:
     found = []
     for path in paths:
         if not os.path.exists(path):
             raise BadInput(f"{path} does not exist.", "Give a transcript, or a folder of them.")
         found += find_transcripts(path) if os.path.isdir(path) else [path]
+    if not found:
+        raise BadInput(f"There is no transcript in {paths[0]}.", "They end in .jsonl or .json, and may be .gz or .xz.")
     return list(dict.fromkeys(found))
 
 
@@ -78,7 +80,7 @@ class Importer:
         self._left_to_hooks = False
         prepared = self._prepare(chain([first], observations), owner)
         while batch := list(islice(prepared, _BATCH)):
-            self._append(batch)
+            self.keep(batch)
         self.skipped += max(transcript.skipped - last.skipped, 0)
         imports.note_import(
             self.store, *key, imports.Imported("" if self._left_to_hooks else state, transcript.skipped)
@@ -108,7 +110,7 @@ class Importer:
             event = redacted(self.home, observation, top, self._redactor(checkout))
             yield repository, observation.origin, with_reading(self.home, with_risk(event, self._settings(checkout)))
 
-    def _append(self, batch: list[tuple[str, Origin, Event]]) -> None:
+    def keep(self, batch: list[tuple[str, Origin, Event]]) -> None:
         with self.store.transaction():
             added = [event for entry in batch if (event := journal.append(self.store, *entry))]
             for session in {event.session for event in added if event.type not in ("read", "tool")}:

@@ -97,7 +97,8 @@ class Learner:
             worked_here = {identity for identity, episode in known if episode.session == run.session}
             for identity, episode in dict(known).items():
                 is_news = identity not in worked_here and episode.time < run.time and not self._is_hearsay
-                if is_news and is_miss(episode, sighting, [*history(), run]) and (memory := self._memory(identity)):
+                missed = is_news and is_miss(episode.remedy, sighting, [*history(), run])
+                if missed and (memory := self._memory(identity)):
                     signals.add(self.store, memory.id, "missed", run.session, run.time)
 
     def _memory(self, identity: str) -> Memory | None:

@@ -9,14 +9,17 @@ _READ_ONLY = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", 
 _REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 
 
+def unredirected_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _REDIRECTING}
+
+
 def git(folder: str, *arguments: str, stdin: bytes = b"", seconds: float = 0.5) -> bytes | None:
     """What git printed, or None if it is missing, failed or took too long."""
-    environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTING}
     try:
         done = subprocess.run(
             [*_READ_ONLY, *arguments],
             cwd=folder,
-            env={**environment, "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"},
+            env={**unredirected_environment(), "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"},
             input=stdin,
             capture_output=True,
             timeout=seconds,

@@ -1,0 +1,83 @@
+"""`eval replay` and `eval run`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from hardwon.cli.journal import tell_refusals
+from hardwon.cli.terminal import AsJson, print_json, progress, say
+from hardwon.home.folders import find_home
+from hardwon.model.errors import NotFound
+from hardwon.model.wording import plural
+
+app = typer.Typer(help="Measure whether memory helps, on your own history and tasks.", no_args_is_help=True)
+
+
+@app.command()
+def replay(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PATH]...", help="Transcripts, or folders of them; by default this repository's."),
+    ] = None,
+    repo: Annotated[str, typer.Option(metavar="DIR", help="Where they belong, if not the folder each ran in.")] = "",
+    every_case: Annotated[bool, typer.Option("--all", help="List every case, and not only the latest.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Estimate what Hardwon would have done in past sessions. Your store is not touched."""
+    from hardwon.cli.evaluation_views import show_replay
+    from hardwon.evaluate import replay as replaying
+    from hardwon.evaluate.past import read_past
+    from hardwon.hosts import HOOKED
+    from hardwon.workflows.importing import transcripts_in
+    from hardwon.workflows.install import past_transcripts
+    from hardwon.workflows.opening import checkout_at
+
+    checkout = checkout_at(repo or ".")
+    files = transcripts_in(paths) if paths else past_transcripts(checkout, HOOKED.values())
+    into, only = (checkout if repo else None, None) if paths else (None, checkout)
+    with progress("Reading transcripts", len(files)) as advance:
+        past = read_past(find_home(), files, into=into, only=only, advance=advance)
+    if paths:  # a host's own folder holds other files too
+        tell_refusals(past.refusals, files)
+    elif not past.entries:
+        reason = f" {past.refusals[0].cause}" if past.refusals else ""
+        raise NotFound(f"No past session was found for {checkout.root}.{reason}", "Give the path of some transcripts.")
+    with progress("Replaying", len(past.entries)) as advance:
+        report = replaying.replay(past.entries, advance)
+    if as_json:
+        print_json({**report.to_json(), "unread_files": len(past.refusals)})
+    else:
+        show_replay(report, every_case=every_case)
+
+
+@app.command()
+def run(
+    tasks_file: Annotated[str, typer.Argument(metavar="TASKS_FILE", help="TOML: a prompt and a check for each task.")],
+    agent: Annotated[
+        str,
+        typer.Option(metavar="COMMAND", help="Gets the prompt on standard input, or as the argument {prompt}."),
+    ],
+    repeats: Annotated[int, typer.Option(min=1, metavar="N", help="Trials of each task in each arm.")] = 3,
+    timeout: Annotated[str, typer.Option(metavar="SPAN", help="For each set-up, agent and check.")] = "30m",
+    logs: Annotated[str, typer.Option(metavar="DIR", help="Where to make the folder of logs.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Have your own agent do some tasks with memory on and off, in fresh worktrees, and compare the two."""
+    from hardwon.cli.evaluation_views import show_experiment, show_trial
+    from hardwon.evaluate import experiment
+    from hardwon.workflows.opening import open_here
+
+    with open_here() as here:
+        plan = experiment.make_plan(here, tasks_file, agent, repeats, timeout, logs)
+        say(f"Running {plural(plan.size, 'trial')}. Logs go to {plan.logs}", errors=True)
+        report = experiment.conduct(here, plan, lambda number, result: show_trial(number, plan.size, result))
+    if as_json:
+        print_json(report.to_json())
+    else:
+        show_experiment(report)
+    for warning in report.warnings:
+        say((warning, "yellow"), errors=True)
+    if report.interrupted:
+        raise typer.Exit(130)

@@ -1,0 +1,61 @@
+"""Reads transcripts as `import` does, and gives their events as one stream, in the order in which they happened."""
+
+import heapq
+from collections.abc import Callable, Sequence
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from hardwon.home.folders import Home
+from hardwon.model.checkouts import Checkout
+from hardwon.model.errors import BadInput
+from hardwon.model.events import Event, Origin
+from hardwon.store.opening import store_in_memory
+from hardwon.workflows.importing import Importer
+
+
+class Entry(NamedTuple):
+    repository: str
+    origin: Origin
+    event: Event
+
+
+class Past(NamedTuple):
+    entries: list[Entry]
+    refusals: list[BadInput]  # why each file that was left out could not be read
+
+
+class _Collector(Importer):
+    collected: list[Entry]
+
+    def keep(self, batch: list[tuple[str, Origin, Event]]) -> None:
+        # Outputs are most of a transcript's size, and each has been read by now.
+        self.collected += [Entry(repository, origin, event._replace(output="")) for repository, origin, event in batch]
+
+
+def read_past(
+    home: Home,
+    files: Sequence[str],
+    *,
+    into: Checkout | None = None,
+    only: Checkout | None = None,
+    advance: Callable[[int], None] = lambda _: None,
+) -> Past:
+    """Of `home`, only the configuration is read: its redaction rules hold here too."""
+    streams, refusals = [], []
+    with TemporaryDirectory(prefix="hardwon-replay-") as scratch, store_in_memory() as store:
+        collector = _Collector(home._replace(data=scratch), store, into=into, only=only)
+        for path in files:
+            collector.collected = []
+            try:
+                collector.import_file(path)
+            except BadInput as refusal:
+                refusals.append(refusal)
+            streams.append(sorted(collector.collected, key=lambda entry: entry.event.time))
+            advance(1)
+    # A failure goes before whatever another session did in the same instant, which it could not have known of.
+    merged = heapq.merge(*streams, key=lambda entry: (entry.event.time, not has_failed(entry.event)))
+    return Past(list(merged), refusals)
+
+
+def has_failed(event: Event) -> bool:
+    return bool(event.reading and (event.reading.verdict == "failed" or event.reading.signatures))

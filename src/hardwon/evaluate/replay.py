@@ -1,0 +1,113 @@
+"""Lives through past sessions again, one event at a time, with the hook's own code and a store that starts empty.
+
+It cannot look ahead: the store holds only what has happened so far, and the checkout, which is today's, is never read.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from tempfile import TemporaryDirectory
+
+from hardwon.evaluate.past import Entry, has_failed
+from hardwon.evaluate.replay_report import Failure, Offer, Report
+from hardwon.evaluate.verdicts import covered_by_a_brief, judge
+from hardwon.home.folders import Home
+from hardwon.learn.failures import sightings_in
+from hardwon.model.actors import SYSTEM
+from hardwon.model.checkouts import Checkout
+from hardwon.model.events import Event
+from hardwon.model.ids import new_id
+from hardwon.model.memories import Memory
+from hardwon.model.readings import Signature
+from hardwon.model.settings import NEVER, Settings
+from hardwon.recall.push import Push
+from hardwon.store import episodes, journal, memories, recalls, repositories, sightings
+from hardwon.store.connection import Store
+from hardwon.store.opening import store_in_memory
+from hardwon.workflows.here import Here
+from hardwon.workflows.observe import record, reply_to
+from hardwon.workflows.reflect import reflect
+
+# Expiry goes by today's clock, under which a note on an old failure would be dead as soon as it was made.
+_SETTINGS = Settings(expiry=(("failure", NEVER),))
+_NO_CHECKOUT = Checkout("", "")
+
+
+def replay(entries: Sequence[Entry], advance: Callable[[int], None] = lambda _: None) -> Report:
+    with TemporaryDirectory(prefix="hardwon-replay-") as scratch, store_in_memory() as store:
+        for repository in {entry.repository for entry in entries}:
+            repositories.create(store, repository)
+        walk = _Walk(Home(scratch, scratch), store)
+        for entry in entries:
+            walk.take(entry)
+            advance(1)
+        # Only now, when all that would have been pushed is settled, is what came next consulted.
+        cases = [judge(store, failure) for failure in walk.failures if failure.offers]
+        covered = [each for failure in walk.failures if (each := covered_by_a_brief(store, failure))]
+        return Report(len({session for session, _ in walk.briefs}), walk.failures, cases, covered, walk.tokens())
+
+
+class _Walk:
+    def __init__(self, home: Home, store: Store) -> None:
+        self.home, self.store = home, store
+        self.failures: list[Failure] = []
+        self.briefs: dict[tuple[str, str], list[Memory]] = {}  # by session and subagent
+        self._started: set[tuple[str, ...]] = set()
+
+    def take(self, entry: Entry) -> None:
+        repository, origin, event = entry
+        if journal.is_recorded(self.store, repository, origin):
+            return  # a forked session copies its parent's history
+        here = Here(self.home, self.store, _NO_CHECKOUT, repository, _SETTINGS, SYSTEM)
+        if (agent := (repository, origin.host, origin.session, event.agent)) not in self._started:
+            self._started.add(agent)
+            self._answer(here, _start_of(entry))
+        self._answer(here, entry)
+
+    def tokens(self) -> dict[str, int]:
+        by_moment = Counter[str]()
+        for each in recalls.select(self.store, "TRUE"):
+            by_moment[each.recall.moment] += each.recall.tokens
+        return dict(by_moment)
+
+    def _answer(self, here: Here, entry: Entry) -> None:
+        if (event := record(here, entry.origin, entry.event, None)) is None:
+            return
+        push, brief = reply_to(here, event), self.briefs.setdefault((event.session, event.agent), [])
+        if has_failed(event):
+            self.failures.append(self._failure(entry._replace(event=event), push, brief))
+        elif push:
+            logged = recalls.of_session(self.store, event.session)
+            at_the_start = {each["memory"] for each in logged if each["moment"] == "start"}
+            brief += self._as_they_stand(name for name in push.costs if name in at_the_start)
+        if event.type in ("session_start", "message") and not event.agent:
+            reflect(self.home, self.store)  # as the upkeep that a hook starts here would
+
+    def _failure(self, entry: Entry, push: Push | None, brief: list[Memory]) -> Failure:
+        event = entry.event
+        signatures = [each.signature for each in sightings_in(event)]
+        repeated = [each for each in signatures if self._was_met_elsewhere(entry, each)]
+        pushed = self._as_they_stand(push.costs if push else ())
+        offers = [offer for memory in pushed if (offer := self._offer(entry, memory, signatures))]
+        return Failure(event, entry.origin.session, repeated, offers, push.text if push else "", list(brief))
+
+    def _offer(self, entry: Entry, memory: Memory, signatures: list[Signature]) -> Offer | None:
+        for signature in signatures:
+            known = episodes.answering(self.store, entry.repository, signature)
+            if taught_by := {episode.session for identity, episode in known if identity == memory.identity}:
+                return Offer(memory, signature, is_from_another_session=taught_by != {entry.event.session})
+        return None
+
+    def _was_met_elsewhere(self, entry: Entry, signature: Signature) -> bool:
+        seen = sightings.of_signature(self.store, entry.repository, signature)
+        return any(each.session != entry.event.session for each in seen)
+
+    def _as_they_stand(self, names: Iterable[str]) -> list[Memory]:
+        """Later events will revise them."""
+        return [memory for name in names if (memory := memories.get(self.store, name))]
+
+
+def _start_of(first: Entry) -> Entry:
+    """A transcript has no row for the moment at which a hook would have briefed the agent."""
+    event = first.event
+    start = Event(new_id("e", 8), "session_start", event.time, event.host, event.worktree, agent=event.agent)
+    return Entry(first.repository, first.origin._replace(call="", delivery=start.id), start)

@@ -1,0 +1,102 @@
+"""What a replay found. docs/evaluating.md defines each figure."""
+
+from typing import Any, Literal, NamedTuple
+
+from hardwon.model.clock import iso
+from hardwon.model.episodes import Remedy
+from hardwon.model.events import Event
+from hardwon.model.memories import Memory
+from hardwon.model.readings import Signature
+
+Verdict = Literal["helpful", "wrong", "unjudged"]
+VERDICTS: tuple[Verdict, ...] = ("helpful", "wrong", "unjudged")
+_MOMENTS = ("start", "prompt", "failure", "file")
+
+
+class Offer(NamedTuple):
+    memory: Memory  # as it stood when it was pushed
+    signature: Signature  # the error that it answers
+    is_from_another_session: bool
+
+
+class Failure(NamedTuple):
+    """A failed run, and what was known at that moment."""
+
+    event: Event
+    session: str  # the host's name for it
+    repeated: list[Signature]  # the errors that another session had already met
+    offers: list[Offer]
+    pushed: str  # the text, as the agent would have read it
+    brief: list[Memory]  # what its agent would have been told at the start
+
+    def to_json(self, signature: Signature) -> dict[str, Any]:
+        event = self.event
+        where = {"time": iso(event.time), "host": event.host, "session": self.session}
+        return {**where, "command": event.command, "error": signature.headline}
+
+
+class Case(NamedTuple):
+    failure: Failure
+    offer: Offer  # the one that decided the verdict
+    got_past_by: Remedy | None
+    verdict: Verdict
+    reason: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            **self.failure.to_json(self.offer.signature),
+            "pushed": self.failure.pushed,
+            "remedy": _remedy_json(self.offer.memory.remedy),
+            "from_another_session": self.offer.is_from_another_session,
+            "got_past_by": _remedy_json(self.got_past_by),
+            "verdict": self.verdict,
+            "reason": self.reason,
+        }
+
+
+class Covered(NamedTuple):
+    failure: Failure
+    signature: Signature
+    by: Memory
+
+    def to_json(self) -> dict[str, Any]:
+        return {**self.failure.to_json(self.signature), "brief": self.by.text}
+
+
+class Report(NamedTuple):
+    sessions: int
+    failures: list[Failure]
+    cases: list[Case]
+    covered: list[Covered]
+    tokens: dict[str, int]  # by the moment of the push
+
+    @property
+    def repeats(self) -> int:
+        return sum(bool(failure.repeated) for failure in self.failures)
+
+    @property
+    def helpful_across_sessions(self) -> int:
+        return sum(case.offer.is_from_another_session for case in self.judged("helpful"))
+
+    def judged(self, verdict: Verdict) -> list[Case]:
+        return [case for case in self.cases if case.verdict == verdict]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "estimate": True,
+            "sessions": self.sessions,
+            "failures": len(self.failures),
+            "repeats": self.repeats,
+            "pushed": len(self.cases),
+            **{verdict: len(self.judged(verdict)) for verdict in VERDICTS},
+            "helpful_across_sessions": self.helpful_across_sessions,
+            "preventable": len(self.covered),
+            "tokens": sum(self.tokens.values()),
+            "tokens_by_moment": {moment: self.tokens.get(moment, 0) for moment in _MOMENTS},
+            "cases": [case.to_json() for case in self.cases],
+            "preventable_cases": [each.to_json() for each in self.covered],
+        }
+
+
+def _remedy_json(remedy: Remedy | None) -> dict[str, Any] | None:
+    return {name: getattr(remedy, name) for name in ("type", "commands", "files", "diff")} if remedy else None

@@ -1,0 +1,63 @@
+"""What stands in for the user's Hardwon folders during a trial, and what it then shows of the agent's work."""
+
+import tomllib
+from typing import Any, NamedTuple
+
+import tomlkit
+
+from hardwon.home.config import USER_FILE
+from hardwon.home.files import make_folder, read_text, write_file
+from hardwon.home.folders import Home
+from hardwon.store import copies, recalls, sessions, shares, timeline
+from hardwon.store.keys import STORE_FILE, key_for
+from hardwon.store.opening import open_store
+from hardwon.workflows.here import Here
+from hardwon.workflows.opening import drain
+
+_STEPS = ("command", "edit", "read", "tool", "delegation")
+# A trial calls no model on the user's account, and is never held out.
+_LEFT_OUT = ("enabled", "proposals", "holdout")
+
+
+class Seen(NamedTuple):
+    steps: int | None  # None if nothing reported to Hardwon
+    pushes: int
+    tokens: int
+
+
+def prepare_with_memory(here: Here, home: Home) -> None:
+    """A copy of the user's store, with no login and no tie to a team."""
+    config = _users_configuration(here.home)
+    _configure(home, {**config, "mode": "suggest" if config.get("mode") == "suggest" else "auto"})
+    copies.copy(here.store, home.data_file(STORE_FILE), key_for(home))
+    with open_store(home) as store:
+        store.run("PRAGMA journal_mode = WAL")
+        shares.cut_off(store)
+
+
+def prepare_without_memory(here: Here, home: Home) -> None:
+    """An empty store. It records, so that steps are counted alike, but all that it learns waits for review."""
+    config = _users_configuration(here.home)
+    _configure(home, {**config, "mode": "suggest", "expiry": {"handoff": "0.001s"}})
+    open_store(home).close()
+
+
+def seen_between(home: Home, start: float, end: float) -> Seen:
+    with open_store(home) as store:
+        drain(home, store)
+        active = [session.id for session in sessions.everywhere(store) if session.active_at >= start]
+        events = [each for name in active for each in timeline.of_session(store, name) if start <= each.time <= end]
+        logged = recalls.select(store, "time BETWEEN :start AND :end AND delivered = 1", start=start, end=end)
+    pushes = [each.recall for each in logged if each.recall.moment != recalls.READ]
+    steps = sum(event.type in _STEPS for event in events) if events else None
+    return Seen(steps, len(pushes), sum(push.tokens for push in pushes))
+
+
+def _users_configuration(home: Home) -> dict[str, Any]:
+    given = tomllib.loads(read_text(home.config_file(USER_FILE)) or "")
+    return {name: value for name, value in given.items() if name not in _LEFT_OUT}
+
+
+def _configure(home: Home, config: dict[str, Any]) -> None:
+    make_folder(home.data)
+    write_file(home.config_file(USER_FILE), tomlkit.dumps(config).encode())
