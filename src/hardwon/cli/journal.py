@@ -69,17 +69,18 @@ def import_with_progress(importer: Importer, files: list[str]) -> list[BadInput]
 
     refusals = []
     sizes = [os.path.getsize(path) if os.path.exists(path) else 0 for path in files]
-    with progress("Reading transcripts", sum(sizes)) as advance:
-        for path, size in zip(files, sizes, strict=True):
-            try:
-                importer.import_file(path)
-            except BadInput as refusal:
-                refusals.append(refusal)
-            advance(size)
-    with progress("Learning", len(unlearned(importer.store))) as advance:
-        catch_up(importer.home, importer.store, lambda: advance(1))
-    with progress("Summing up", len(unreflected(importer.store))) as advance:
-        reflect(importer.home, importer.store, lambda: advance(1))
+    with importer.store.in_bulk():
+        with progress("Reading transcripts", sum(sizes)) as advance:
+            for path, size in zip(files, sizes, strict=True):
+                try:
+                    importer.import_file(path)
+                except BadInput as refusal:
+                    refusals.append(refusal)
+                advance(size)
+        with progress("Learning", len(unlearned(importer.store))) as advance:
+            catch_up(importer.home, importer.store, lambda: advance(1))
+        with progress("Summing up", len(unreflected(importer.store))) as advance:
+            reflect(importer.home, importer.store, lambda: advance(1))
     return refusals
 
 

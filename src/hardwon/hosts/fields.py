@@ -8,7 +8,10 @@ Json = dict[str, Any]
 
 def string(data: Json, *names: str) -> str:
     """The first of these fields that holds text."""
-    return next((value for name in names if isinstance(value := data.get(name), str) and value), "")
+    for name in names:
+        if (value := data.get(name)) and isinstance(value, str):
+            return value
+    return ""
 
 
 def integer(data: Json, *names: str) -> int | None:

@@ -8,7 +8,8 @@ import os
 import re
 import zlib
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import contextmanager
+from itertools import chain, islice
 from typing import IO, Any
 
 from hardwon.home.files import encoding_of
@@ -34,6 +35,7 @@ class Transcript:
         self.skipped = 0  # rows that could not be read
         self.now = 0.0
         self._first_bad_line = 0
+        self._begun: Iterator[Json] | None = None  # the rows that `identify` has looked at, and then the rest
 
     def clock(self, stamp: Any) -> float:
         """The time of the current row. One without a time of its own comes just after the last."""
@@ -42,22 +44,39 @@ class Transcript:
 
     def rows(self) -> Iterator[Json]:
         """A file that is one document is one row; a bare list of messages is given as `{"messages": [...]}`."""
+        begun, self._begun = self._begun, None
+        return begun or self._from_the_start()
+
+    def mentions_early(self, word: str) -> bool:
+        """Parses nothing, so it is cheap even for a file that is one large document."""
+        start = ""
+        with self._noting_damage(), self._open() as file:
+            start = file.read(2000)
+        return word in start
+
+    def _from_the_start(self) -> Iterator[Json]:
         self.skipped = 0
+        with self._noting_damage(), self._open() as file:
+            yield from self._parse(file)
+
+    @contextmanager
+    def _noting_damage(self) -> Iterator[None]:
         try:
-            with self._open() as file:
-                yield from self._parse(file)
+            yield
         except (EOFError, lzma.LZMAError, zlib.error, gzip.BadGzipFile):
             self.skipped += 1  # cut off; the rows before the cut have been read
         except OSError as error:
             raise BadInput(f"{self.path} cannot be read: {error.strerror}.", "Check its permissions.") from error
 
     def identify(self) -> Host:
-        rows = list(islice(self.rows(), _ROWS_TO_RECOGNISE))
-        other = next((name for name, matches in _OTHER_FORMATS if any(map(matches, rows))), "")
-        for row in [] if other else rows:
-            for host in HOSTS:
-                if host.transcripts().recognises(row):
-                    return host
+        rows, rest, other = [], self.rows(), ""
+        for row in islice(rest, _ROWS_TO_RECOGNISE):
+            rows.append(row)
+            if other := next((name for name, matches in _OTHER_FORMATS if matches(row)), ""):
+                break
+            if host := next((each for each in HOSTS if each.transcripts().recognises(row)), None):
+                self._begun = chain(rows, rest)
+                return host
         if other:
             what = f"{other}, which Hardwon does not read"
         elif rows:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 
 from hardwon.model import fence
+from hardwon.privacy.cues import Cues
 from hardwon.privacy.files import is_secret_file
 from hardwon.privacy.patterns import compile_pattern
 from hardwon.privacy.rules import RULES, Rule
@@ -46,14 +47,12 @@ class Redactor:
             text, count = pattern.subn(mask("custom"), text)
             if count:
                 found.add("custom")
-        lowered = text.lower()
-        for rule in RULES:
-            if not rule.cues or any(cue in lowered for cue in rule.cues):
-                text = re.sub(rule.pattern, partial(_replace, rule, found), text)
-        return text
+        return _under_the_rules(text, found)
 
     def _drop_secret_files(self, text: str, found: set[str]) -> str:
         """Withholds a secret file's lines where `git diff` or `grep -r` shows them among others."""
+        if ":" not in text and "diff --git " not in text:
+            return text
         kept, inside_diff = [], False
         for line in text.split("\n"):
             if line.startswith("diff --git "):
@@ -70,6 +69,22 @@ class Redactor:
                     found.add("file")
             kept.append(line)
         return "\n".join(kept)
+
+
+def _under_the_rules(text: str, found: set[str]) -> str:
+    cues = Cues(text)
+    for rule in RULES if cues.present else ():
+        if cues.present.isdisjoint(rule.cues):
+            continue
+        replace = partial(re.compile(rule.pattern).sub, partial(_replace, rule, found))
+        if rule.spans_lines:
+            cues = Cues(text := replace(text))
+        else:
+            lines = text.split("\n")
+            for number in cues.lines_holding(rule.cues):
+                lines[number] = replace(lines[number])
+            text = "\n".join(lines)
+    return text
 
 
 def _replace(rule: Rule, found: set[str], match: re.Match[str]) -> str:

@@ -1,7 +1,8 @@
 """The built-in redaction rules, in the order they run.
 
-A pattern is compiled only when one of its cues is in the text, which keeps a hook fast. Every repetition is bounded
-or cannot overlap the next, so the cost is linear. The group `secret`, or else the whole match, is what goes.
+A pattern is compiled only when one of its cues is in the text, and runs only on the lines that hold one.
+Every repetition is bounded or cannot overlap the next, so the cost is linear. The group `secret`, or else the whole
+match, is what goes.
 """
 
 import re
@@ -13,9 +14,10 @@ from hardwon.privacy import judges
 
 class Rule(NamedTuple):
     name: str
-    cues: tuple[str, ...]  # in lower case; none means that the rule always runs
+    cues: tuple[str, ...]  # in lower case, with 0 for any digit
     pattern: str
     confirm: Callable[[re.Match[str]], bool] | None = None
+    spans_lines: bool = False
 
 
 def _secret(judge: Callable[[str], bool]) -> Callable[[re.Match[str]], bool]:
@@ -26,6 +28,10 @@ def _token(cues: str, pattern: str) -> Rule:
     return Rule("token", tuple(cues.split()), rf"(?<![A-Za-z0-9])(?:{pattern})")
 
 
+def _private_key(pattern: str) -> Rule:
+    return Rule("private-key", ("private key",), pattern, spans_lines=True)
+
+
 _LITERAL = _secret(judges.is_literal)
 _KEY_LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
 _SECRET_NAME = (
@@ -33,27 +39,28 @@ _SECRET_NAME = (
     r"|(?:api|access|secret|private|signing|encryption|account|license|master|auth)[_-]?key)"
 )
 _SECRET_CUES = ("pass", "pwd", "secret", "token", "credential", "key")
+_LONG_NUMBER = ("000000000000", "0000 0000", "0000-0000")
 _QUOTE = r"""(?P<quote>\\?["'`])?"""
 _VALUE = r"""(?P<secret>(?(quote)(?:(?!(?P=quote))[^\n]){1,500}|%s))"""
 _WORD = _QUOTE + _VALUE % r"""[^\s"'`]{1,500}"""
 _ALONE = r"(?<![\w.:/#-])(?P<secret>%s)(?![\w-]|\.\d)"
 
 RULES = (
-    Rule("private-key", ("private key",), rf"-----BEGIN {_KEY_LABEL}(?s:.*?)(?:-----END {_KEY_LABEL}|\Z)"),
+    _private_key(rf"-----BEGIN {_KEY_LABEL}(?s:.*?)(?:-----END {_KEY_LABEL}|\Z)"),
     # The end of a key, as `tail` shows it.
-    Rule("private-key", ("private key",), rf"(?m)^(?:[ +-]?[A-Za-z0-9+/=]{{4,80}}\n){{1,100}}+.?-----END {_KEY_LABEL}"),
+    _private_key(rf"(?m)^(?:[ +-]?[A-Za-z0-9+/=]{{4,80}}\n){{1,100}}+.?-----END {_KEY_LABEL}"),
     Rule("jwt", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*"),
     _token("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}"),
     _token("glpat- glrt- gldt-", r"gl(?:pat|rt|dt)-[\w.-]{20,}"),
     _token("sk-", r"sk-(?:ant|proj|svcacct|admin|or)-[\w-]{20,}|sk-[A-Za-z0-9]{20,}"),
     _token("k_live_ k_test_ whsec_", r"(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}"),
     _token("akia asia", r"(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
-    _token("aiza ya29. gocspx-", r"AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}"),
+    _token("aiza ya00. gocspx-", r"AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}"),
     _token("xox xapp-", r"(?:xox[abeprs]|xapp)-[A-Za-z0-9-]{10,}"),
     _token("hooks.slack.com /api/webhooks/", r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/[\w/-]{20,}"),
-    _token("npm_ hf_ gsk_ xai- r8_ pplx-", r"(?:npm_|hf_|gsk_|xai-|r8_|pplx-)[A-Za-z0-9]{30,}"),
+    _token("npm_ hf_ gsk_ xai- r0_ pplx-", r"(?:npm_|hf_|gsk_|xai-|r8_|pplx-)[A-Za-z0-9]{30,}"),
     _token("pypi-age dckr_pat_ hvs. sntry", r"(?:pypi-AgE|dckr_pat_|hvs\.|sntry[su]_)[\w=-]{24,}"),
-    _token("_v1_ shpat_ shpss_ lin_api_ sbp_", r"(?:do[opr]_v1|shpat|shpss|lin_api|sbp)_[A-Za-z0-9]{30,}"),
+    _token("_v0_ shpat_ shpss_ lin_api_ sbp_", r"(?:do[opr]_v1|shpat|shpss|lin_api|sbp)_[A-Za-z0-9]{30,}"),
     _token("hwt_", r"hwt_[a-z0-9-]{1,63}_[0-9a-f]{64}"),
     _token("sg. age-secret-key", r"SG\.[\w-]{20,30}\.[\w-]{30,}|AGE-SECRET-KEY-1[A-Z0-9]{50,}"),
     Rule("url-password", ("://",), r"://[^\s/:@[]{0,200}:(?P<secret>(?!\d{1,5}[/?])[^\s\"'/]{1,300})@", _LITERAL),
@@ -111,19 +118,19 @@ RULES = (
     ),
     Rule(
         "card",
-        (),
+        _LONG_NUMBER,
         _ALONE % r"(?:4\d|5[1-5]|2[2-7]|6[05])\d\d([ -]?)\d{4}\2\d{4}\2\d{4}|3[47]\d\d([ -]?)\d{6}\3\d{5}",
         _secret(judges.is_card),
     ),
-    Rule("aadhaar", (), _ALONE % r"(?<!\d )[2-9]\d{3}([ -]?)\d{4}\2\d{4}(?! \d{4})", _secret(judges.is_aadhaar)),
-    Rule("pan", (), r"\b[A-Z]{3}[ABCFGHJLPT][A-Z]\d{4}[A-Z]\b"),
+    Rule("aadhaar", _LONG_NUMBER, _ALONE % r"(?<!\d )[2-9]\d{3}([ -]?)\d{4}\2\d{4}(?! \d{4})", _secret(judges.is_aadhaar)),
+    Rule("pan", ("0000",), r"\b[A-Z]{3}[ABCFGHJLPT][A-Z]\d{4}[A-Z]\b"),
     Rule(
         "phone",
-        ("+",),
+        ("+0",),
         r"(?<![\w.+)])(?P<secret>\+[1-9]\d{0,2}(?:[ -]?\(?\d{1,5}\)?){2,5})(?![\w.:-]\w)",
         _secret(judges.is_phone),
     ),
-    Rule("phone", ("-",), _ALONE % r"(?:\([2-9]\d\d\) ?|[2-9]\d\d-)\d{3}-\d{4}"),
+    Rule("phone", ("000-0000",), _ALONE % r"(?:\([2-9]\d\d\) ?|[2-9]\d\d-)\d{3}-\d{4}"),
     Rule(
         "phone",
         ("phone", "mobile", "tel", "whatsapp"),

@@ -5,6 +5,7 @@ from _blake2 import blake2b  # hashlib would load OpenSSL into every hook
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import apsw
@@ -53,6 +54,11 @@ class Store(ABC):
     def scrub(self) -> None:
         """Removes the copies that deleting a row leaves behind."""
 
+    @contextmanager
+    def in_bulk(self) -> Iterator[None]:
+        """For many commits, of which none is reported until all are done."""
+        yield
+
     def stored_vector(self, vector: bytes) -> object:
         """16-bit floats, as the column takes them."""
         return vector
@@ -77,23 +83,31 @@ class Store(ABC):
 
     def value(self, sql: str, **parameters: Any) -> Any:
         """The first column of the first row, or None."""
-        return next((row[0] for row in self.rows(sql, **parameters)), None)
+        return rows[0][0] if (rows := self.rows(sql, **parameters)) else None
 
     def insert(self, table: str, on_conflict: str = "", **values: Any) -> None:
-        columns = ["tenant", *values]
-        clause = f" ON CONFLICT {on_conflict}" if on_conflict else ""
-        self.run(f"INSERT INTO {table} ({', '.join(columns)}) VALUES (:{', :'.join(columns)}){clause}", **values)
+        self.rows(_insertion(table, on_conflict, *values), **values)
 
     def upsert(self, table: str, primary_key: str, **values: Any) -> None:
-        updates = ", ".join(f"{column} = excluded.{column}" for column in values)
-        key = f"tenant, {primary_key}" if primary_key else "tenant"
-        self.insert(table, f"({key}) DO UPDATE SET {updates}", **values)
+        self.rows(_insertion(table, _replacement(primary_key, *values), *values), **values)
 
     def digest(self, *parts: str) -> str:
         """A keyed hash. A plain one would give away a short secret to anyone who guesses it."""
         if not self._secret:
             self._secret = self.value("SELECT secret FROM tenants WHERE tenant = :tenant")
         return blake2b("\0".join(parts).encode(errors="replace"), key=self._secret, digest_size=16).hexdigest()
+
+
+@cache
+def _insertion(table: str, on_conflict: str, *named: str) -> str:
+    columns, clause = ("tenant", *named), f" ON CONFLICT {on_conflict}" if on_conflict else ""
+    return f"INSERT INTO {table} ({', '.join(columns)}) VALUES (:{', :'.join(columns)}){clause}"
+
+
+@cache
+def _replacement(primary_key: str, *columns: str) -> str:
+    key = f"tenant, {primary_key}" if primary_key else "tenant"
+    return f"({key}) DO UPDATE SET {', '.join(f'{column} = excluded.{column}' for column in columns)}"
 
 
 class SqliteStore(Store):
@@ -167,6 +181,21 @@ class SqliteStore(Store):
             yield
         finally:
             self.run("ROLLBACK")
+
+    @contextmanager
+    def in_bulk(self) -> Iterator[None]:
+        """A power cut meanwhile can undo the last commits, but not damage the file. The end syncs them all."""
+        self.run("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 8000")
+        try:
+            yield
+        finally:
+            self.run("PRAGMA synchronous = FULL; PRAGMA cache_size = -2000; PRAGMA wal_autocheckpoint = 1000")
+        self.write_nothing()
+
+    def write_nothing(self) -> None:
+        """Commits a page as it is, which syncs the log and shows that the file can be written."""
+        with self.transaction():
+            self.run(f"PRAGMA user_version = {self.value('PRAGMA user_version')}")
 
     def size(self) -> int:
         (pages,), (free,), (size,) = self.rows("PRAGMA page_count; PRAGMA freelist_count; PRAGMA page_size")

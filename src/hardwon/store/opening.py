@@ -82,5 +82,4 @@ def check_health(store: SqliteStore) -> None:
     """Reads every page and tries a write. Raises the StoreError that says what is wrong."""
     if store.value("PRAGMA quick_check(1)") != "ok":
         raise damaged(store.path)
-    with store.transaction():
-        store.run(f"PRAGMA user_version = {migrations.version_of(store)}")
+    store.write_nothing()

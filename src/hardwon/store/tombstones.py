@@ -14,8 +14,9 @@ def bury(store: Store, marks: Iterable[Mark], until: float = _FOR_GOOD) -> None:
 
 
 def stop(store: Store, marks: Iterable[Mark], moment: float = 0.0) -> bool:
-    sql = "SELECT 1 FROM tombstones WHERE tenant = :tenant AND digest = :digest AND time >= :moment"
-    return any(store.value(sql, digest=store.digest("tombstone", *mark), moment=moment) for mark in marks)
+    named = {f"mark{at}": store.digest("tombstone", *mark) for at, mark in enumerate(marks)}
+    sql = f"SELECT 1 FROM tombstones WHERE tenant = :tenant AND digest IN (:{', :'.join(named)}) AND time >= :moment"
+    return bool(named and store.value(sql, moment=moment, **named))
 
 
 def everything(store: Store) -> dict[str, float]:

@@ -26,7 +26,8 @@ _LEFT_BEHIND = ("export", "push")  # they tell of the store that made the export
 
 def is_export(path: str) -> bool:
     try:
-        return next(Transcript(path).rows(), {}).get("record") == "export"
+        file = Transcript(path)
+        return file.mentions_early('"export"') and next(file.rows(), {}).get("record") == "export"
     except BadInput:
         return False
 
