@@ -86,6 +86,13 @@ def test_hashes_uuids_versions_and_test_ids_survive(text):
     assert Redactor().redact(text) == text
 
 
+def test_every_sample_is_caught_among_the_others_and_other_scripts():
+    lines = [f"İ 日本 {setting.format(secret)}\n" if "\n" not in secret else "" for _, secret, setting, _ in SAMPLES]
+    text = f"-----BEGIN PRIVATE KEY-----\n{KEY_BODY}\n-----END PRIVATE KEY-----\n"
+    redact = Redactor().redact
+    assert redact(text + "".join(lines * 2)) == redact(text) + "".join(map(redact, lines * 2))
+
+
 def test_values_of_secret_looking_variables_go_wherever_they_appear():
     environment = {"DEPLOY_TOKEN": "plain-words-only", "EDITOR": "plain-editor", "SSH_KEY": "/home/dev/.ssh/id"}
     redacted = Redactor(environment=environment).redact("plain-words-only plain-editor /home/dev/.ssh/id")

@@ -111,7 +111,7 @@ def test_every_page_is_accessible_fits_a_phone_and_shows_markup_as_text(repo, si
     for path in furnish(repo, MARKUP):
         assert page.goto(site.url + path).ok
         assert (path, page.locator("main :is(img, script)").count()) == (path, 0)
-        assert path in ("", "audit", "erase") or "<img src=x" in page.locator("main").text_content()
+        assert path in ("audit", "erase") or "<img src=x" in page.locator("main").text_content()
         for scheme, width, rules in (("light", 1280, None), ("dark", 360, {"runOnly": ["color-contrast"]})):
             page.emulate_media(color_scheme=scheme)
             page.set_viewport_size({"width": width, "height": 800})

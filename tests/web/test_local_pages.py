@@ -11,7 +11,7 @@ from hardwon.model.actors import Actor
 from hardwon.web.app import ROUTERS
 from hardwon.web.listening import listen
 from sites import client_for, furnish, local_site
-from support import BIN, Agent
+from support import BIN, Agent, teach_setup
 
 ROUTES = [
     (method, re.sub(r"\{\w+\}", "x", route.path).lstrip("/"))
@@ -170,3 +170,13 @@ def test_a_name_is_no_formula_in_the_audit_log_s_csv(repo, site):
     repo.at_a_terminal("review", "reject", note["id"], keys=())
     rows = list(csv.DictReader(site.client.get("audit/latest.csv").text.splitlines()))
     assert (rows[-1]["actor"], rows[-1]["action"]) == ("'=cmd|calc", "rejected")
+
+
+def test_the_overview_compares_the_holdout_and_gives_its_figures_as_csv(user, repo, site):
+    user.configure("holdout = 0.5")
+    for _ in range(4):
+        teach_setup(repo)
+    shown = site.client.get("?every=week").text
+    assert ("With pushes" in shown, "too little data" in shown, "Failures, by week" in shown) == (True, True, True)
+    rows = csv.DictReader(site.client.get("stats.csv").text.splitlines())
+    assert {row["metric"]: row["value"] for row in rows if row["period"] == "all"}["repeated_errors"] == "0.75"

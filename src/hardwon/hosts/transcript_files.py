@@ -7,7 +7,7 @@ import lzma
 import os
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import IO, Any
@@ -21,7 +21,7 @@ _ENDINGS = (".jsonl", ".json")
 _MAX_CHARACTERS = 256_000_000  # in one row, or in a file that is one document
 _ROWS_TO_RECOGNISE = 200
 _DECODER, _NOT_BLANK = json.JSONDecoder(), re.compile(r"\S")
-_OTHER_FORMATS = (
+_OTHER_FORMATS: tuple[tuple[str, Callable[[Json], bool]], ...] = (
     ("an ATIF trajectory", lambda row: str(row.get("schema_version", "")).startswith("ATIF")),
     ("a GitHub Copilot CLI session", lambda row: row.get("type") == "session.start" and "data" in row),
     ("an OpenCode export", lambda row: "projectID" in str(row.get("info", ""))[:2000]),

@@ -122,7 +122,9 @@ RULES = (
         _ALONE % r"(?:4\d|5[1-5]|2[2-7]|6[05])\d\d([ -]?)\d{4}\2\d{4}\2\d{4}|3[47]\d\d([ -]?)\d{6}\3\d{5}",
         _secret(judges.is_card),
     ),
-    Rule("aadhaar", _LONG_NUMBER, _ALONE % r"(?<!\d )[2-9]\d{3}([ -]?)\d{4}\2\d{4}(?! \d{4})", _secret(judges.is_aadhaar)),
+    Rule(
+        "aadhaar", _LONG_NUMBER, _ALONE % r"(?<!\d )[2-9]\d{3}([ -]?)\d{4}\2\d{4}(?! \d{4})", _secret(judges.is_aadhaar)
+    ),
     Rule("pan", ("0000",), r"\b[A-Z]{3}[ABCFGHJLPT][A-Z]\d{4}[A-Z]\b"),
     Rule(
         "phone",

@@ -47,8 +47,9 @@ def busy_span(activity: Sequence[Activity]) -> slice:
 
 
 def failure_bars(activity: Sequence[Activity], every: Every) -> Bars:
-    step = _round_up(max((each.failures for each in activity), default=0) / 4)
-    top, slot, stride = 4 * step, 100 / max(len(activity), 1), math.ceil(len(activity) / _MOST_LABELS)
+    step = _round_up((most := max([1, *(each.failures for each in activity)])) / 5)
+    top = step * math.ceil(most / step)
+    slot, stride = 100 / max(len(activity), 1), math.ceil(len(activity) / _MOST_LABELS)
     bars = [
         Bar(
             each,

@@ -45,7 +45,7 @@ _TEMPLATES.filters.update({each.__name__: each for each in _FILTERS})
 def address(visit: Visit, *path: str, **query: object) -> str:
     """Of a page of the visit's repository. Empty parameters are left out."""
     parts = "/".join(quote(part, safe="") for part in (visit.repository, *path))
-    given = urlencode({name: value for name, value in query.items() if value not in ("", None, False)})
+    given = urlencode({name: value for name, value in query.items() if value not in ("", None) and value is not False})
     return f"{_base(visit.request)}/r/{parts}{'?' * bool(given)}{given}"
 
 

@@ -4,11 +4,10 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from hardwon.govern.conflicts import rivals_of
-from hardwon.model.confidence import EFFECTS, Effect
 from hardwon.model.diffs import diff_texts
 from hardwon.model.events import Event
 from hardwon.model.memories import Memory
-from hardwon.store import sessions, signals
+from hardwon.store import sessions
 from hardwon.store.sessions import Session
 from hardwon.workflows import browse, timelines
 from hardwon.workflows.here import Here
@@ -22,7 +21,6 @@ class Dossier(NamedTuple):
     sessions: list[Session]
     versions: list[dict[str, Any]]  # the latest first, each with the `change` from the one before
     rivals: list[Memory]
-    signals: list[tuple[Effect, str, float]]  # each with its source and its time, the latest first
     files: list[str]
     commits: list[str]
 
@@ -38,7 +36,6 @@ def dossier_of(here: Here, name: str, *, everyone_s_sessions: bool) -> Dossier:
         [each for each in found if each and (everyone_s_sessions or timelines.is_own(here, each))],
         _versions(here, memory),
         [browse.judged_here(here, each) for each in rivals_of(store, memory) if each.id in memory.conflicts],
-        [(EFFECTS[kind], source, moment) for kind, source, moment in signals.of_memory(store, memory.id)][::-1],
         _files(memory),
         _commits(memory),
     )

@@ -4,25 +4,26 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
+from hardwon.evaluate.figures import Every
 from hardwon.evaluate.formats import FINDINGS, stats_as_csv
-from hardwon.evaluate.stats import measure
+from hardwon.evaluate.stats import MOST_DAYS, measure
 from hardwon.web import charts
 from hardwon.web.rendering import download, render
 from hardwon.web.visits import Reader
 from hardwon.workflows import review, tasks
 
 router = APIRouter()
-Days = Annotated[int | None, Query(ge=0, le=36_500)]  # 0 is all history
+Days = Annotated[int | None, Query(ge=0, le=MOST_DAYS)]  # 0 is all history
 _USUAL_DAYS = 90
 
 
 @router.get("/")
-def overview_page(visit: Reader, days: Days = None) -> Response:
+def overview_page(visit: Reader, days: Days = None, every: Every | None = None) -> Response:
     with visit.here() as here:
-        stats = measure(here, days=(_USUAL_DAYS if days is None else days) or None)
+        stats = measure(here, days=(_USUAL_DAYS if days is None else days) or None, every=every)
         # Someone who has only imported old transcripts should not begin at an empty page.
         if days is None and not stats.totals.sessions:
-            stats, days = measure(here, days=None), 0
+            stats, days = measure(here, days=None, every=every), 0
         queue = review.waiting(here, everything=False) if visit.guest.may_see("reviewer") else None
         under_way = tasks.listed(here, ended_too=False) if visit.guest.may_see("reviewer") else []
     return render(
