@@ -12,6 +12,7 @@ import pytest
 from hardwon.evaluate import trial_homes
 from hardwon.evaluate.experiment import Plan
 from hardwon.evaluate.experiment_report import Result, report_on
+from hardwon.evaluate.formats import format_signed
 from hardwon.evaluate.task_file import load_tasks, parse_agent
 from hardwon.home.folders import find_home, home_in
 from hardwon.model.errors import BadInput
@@ -191,6 +192,10 @@ def test_pass_rates_have_the_published_intervals():
     groups = (("on", 56, 70), ("off", 48, 80))
     results = [Result("a", 1, arm, "passed" if at < k else "failed", "") for arm, k, n in groups for at in range(n)]
     assert report_on(results, 150, "").measures[0].difference[1:] == pytest.approx((0.2, 0.0524, 0.3339), abs=1e-4)
+
+
+def test_a_difference_of_under_a_second_is_readable():
+    assert format_signed(-0.2, -0.6, 0.3, "seconds") == "+0 s (-1 s to +1 s)"
 
 
 def read_tasks(repo, content):

@@ -64,7 +64,7 @@ def run(
     logs: Annotated[str, typer.Option(metavar="DIR", help="Where to make the folder of logs.")] = "",
     as_json: AsJson = False,
 ) -> None:
-    """Have your own agent do some tasks with memory on and off, in fresh worktrees, and compare the two."""
+    """Compare your agent on some tasks, with memory on and off."""
     from hardwon.cli.evaluation_views import show_experiment, show_trial
     from hardwon.evaluate import experiment
     from hardwon.workflows.opening import open_here

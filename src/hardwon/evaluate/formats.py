@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from hardwon.evaluate.figures import Contrast, Finding, Stats, Unit
@@ -42,6 +43,8 @@ def format_signed(difference: float | None, low: float | None, high: float | Non
     """With its interval, as in "+12 points (+3 to +21)"."""
     if difference is None or low is None or high is None:
         return NO_DATA
+    if unit == "seconds":  # "-<1 s" is hard to read
+        difference, low, high = round(difference), math.floor(low), math.ceil(high)
     middle, start, end = (
         ("-" if each < 0 else "+") + format_value(abs(each), unit).removesuffix("%") for each in (difference, low, high)
     )
