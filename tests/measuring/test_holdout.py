@@ -75,6 +75,14 @@ def test_the_draw_follows_the_share_even_for_ids_in_sequence(user, repo):
     assert sum(drawn[::2]) / 2000 == pytest.approx(0.2, abs=0.03) == sum(drawn[1::2]) / 2000
 
 
+def test_neither_a_trial_nor_hardwon_run_is_held_out(repo, monkeypatch):
+    repo.write(".hardwon.toml", NEARLY_ALL)
+    with open_here(str(repo.path)) as here:
+        assert [holdout.may_push(here, Origin(host, "one", "hook")) for host in ("codex", "run")] == [False, True]
+        monkeypatch.setenv("HARDWON_TRIAL", str(repo.path))
+        assert holdout.may_push(here, Origin("codex", "one", "hook"))
+
+
 def test_groups_travel_with_an_export(user, repo, tmp_path):
     user.configure(NEARLY_ALL)
     Sitting(repo).asks()

@@ -1,7 +1,9 @@
 """Decides whether a session gets pushes. With a holdout a share get none, so that the two groups can be compared."""
 
+import os
 from contextlib import suppress
 
+from hardwon.home.folders import TRIAL_VARIABLE
 from hardwon.model.errors import StoreError
 from hardwon.model.events import Origin
 from hardwon.store import recalls, sessions
@@ -30,7 +32,9 @@ def enrol(here: Here, session: str, host: str) -> bool:
 
 
 def _applies(here: Here, host: str) -> bool:
-    return bool(here.settings.holdout) and here.settings.pushes and host != _ASKED_FOR
+    """A trial of `eval run` already has its group, whatever the repository's own file says."""
+    is_on = bool(here.settings.holdout) and here.settings.pushes
+    return is_on and host != _ASKED_FOR and not os.environ.get(TRIAL_VARIABLE)
 
 
 def _in_its_group(here: Here, session: Session) -> Session:
