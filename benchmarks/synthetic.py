@@ -8,11 +8,13 @@ from itertools import accumulate
 from hardwon.govern.records import record
 from hardwon.home import presence
 from hardwon.model.ids import new_id
+from hardwon.model.kinds import Kind
 from hardwon.model.memories import Anchor, Memory
 from hardwon.store import vectors
 from hardwon.workflows.identify import repository_of
 from hardwon.workflows.opening import open_here
 
+_KINDS: tuple[Kind, ...] = ("summary", "fact", "summary", "decision", "summary", "fact", "constraint")
 _VOCABULARY, _TOPICS, _BATCH = 40_000, 200, 2000
 
 
@@ -40,7 +42,8 @@ def fill_with_memories(folder: str, count: int, *, with_vectors: bool) -> None:
         for start in range(0, count, _BATCH):
             with store.transaction():
                 for number in range(start, min(start + _BATCH, count)):
-                    memory = Memory("summary", sentences.words(6), sentences.words(35), "agent", {}, new_id("m", 8))
+                    kind = _KINDS[number % len(_KINDS)]
+                    memory = Memory(kind, sentences.words(6), sentences.words(35), "agent", {}, new_id("m", 8))
                     anchors = (Anchor("file", f"src/part{number % 50}/file{number % 5000}.py"),)
                     memory = memory._replace(repository=repository, identity=memory.id, anchors=anchors)
                     record(store, memory._replace(created_at=time.time()), None, here.actor)

@@ -1,11 +1,13 @@
 """The `hardwon` program. A hook branches off here, before the command line's libraries are imported."""
 
+import gc
 import sys
 
 
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments[:1] == ["hook"] and "--help" not in arguments:
+        gc.disable()  # it ends before there is anything to collect
         from hardwon.hook.main import main as run_hook
 
         run_hook(arguments[1:])

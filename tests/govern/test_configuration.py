@@ -6,7 +6,7 @@ import pytest
 import hardwon
 from hardwon.home.config import load_settings
 from hardwon.home.folders import find_home
-from hardwon.model.memories import KINDS
+from hardwon.model.kinds import KINDS
 from hardwon.model.settings import Settings
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import hardwon
-from hardwon.model.memories import KINDS
+from hardwon.model.kinds import KINDS
 from support import TOKEN, Agent, ids
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from hardwon.cli.terminal import AsJson, MemoryId, Yes, confirm_as_person, print_json, say, say_diff
-from hardwon.model.memories import KINDS
+from hardwon.model.kinds import KINDS
 
 
 def _option(name: str, metavar: str, description: str) -> Any:

@@ -2,7 +2,8 @@
 
 import re
 
-from hardwon.model.memories import PERSONAL_KINDS, Memory, Sensitivity
+from hardwon.model.kinds import PERSONAL_KINDS
+from hardwon.model.memories import Memory, Sensitivity
 from hardwon.model.readings import Signature
 from hardwon.model.sharing import Bundle, is_cleared
 from hardwon.runs.commands import parse_command

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, get_args
 
 from hardwon.model.clock import seconds_in
-from hardwon.model.memories import KINDS
+from hardwon.model.kinds import KINDS
 from hardwon.model.settings import Answer, Mode, Settings
 
 _ANSWERS = get_args(Answer)

@@ -8,8 +8,9 @@ from typing import Any
 from hardwon.learn.steps import files_touched, steps_of
 from hardwon.model.confidence import FIRST
 from hardwon.model.events import Event
+from hardwon.model.kinds import Kind
 from hardwon.model.languages import language_of
-from hardwon.model.memories import Anchor, Authority, Kind, Memory, Source
+from hardwon.model.memories import Anchor, Authority, Memory, Source
 
 _MOST_ANCHORS = 12
 

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from hardwon.model.confidence import FIRST
 from hardwon.model.ids import fingerprint
-from hardwon.model.memories import Anchor, Authority, Kind, Memory, Source
+from hardwon.model.kinds import Kind
+from hardwon.model.memories import Anchor, Authority, Memory, Source
 from hardwon.model.wording import shorten
 
 MOST_FILES = 20

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from hardwon.model.diffs import parse_hunks, parse_patch
 from hardwon.model.episodes import Remedy, Sighting
-from hardwon.model.events import Event, FileChange
-from hardwon.model.reports import REPORT_TOOL
+from hardwon.model.events import REPORT_TOOL, Event, FileChange
 
 
 def is_miss(remedy: Remedy | None, sighting: Sighting, events: Sequence[Event]) -> bool:

@@ -25,6 +25,7 @@ Channel = Literal["hook", "transcript", "export"]
 Snapshot = Literal["none", "taken", "compared", "incomplete"]
 # The hosts of the events that a team's server is told of. It chooses between them by the sender's role.
 CI_HOST, HEARSAY_HOST = "api-ci", "api"
+REPORT_TOOL = "report"  # of the event that records a CI run or a review
 
 
 class FileChange(NamedTuple):

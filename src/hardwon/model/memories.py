@@ -4,22 +4,9 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from hardwon.model.clock import iso
 from hardwon.model.episodes import Remedy
+from hardwon.model.kinds import Kind
 from hardwon.model.wording import shorten
 
-Kind = Literal[
-    "fix",
-    "failure",
-    "fact",
-    "procedure",
-    "decision",
-    "constraint",
-    "correction",
-    "preference",
-    "policy",
-    "risk",
-    "summary",
-    "handoff",
-]
 Authority = Literal["evidence", "adr", "review", "instructions", "agent", "chat", "external"]
 Status = Literal["active", "pending", "quarantined", "rejected", "superseded", "expired"]
 Applicability = Literal["applies", "already_applied", "stale", "unmerged", "reverted", "unknown"]
@@ -27,10 +14,8 @@ Audience = Literal["user", "team"]
 Place = Literal["repository", "service", "path", "branch", "worktree", "task"]
 Sensitivity = Literal["public", "internal", "confidential"]
 
-KINDS: tuple[Kind, ...] = get_args(Kind)
 AUTHORITIES: tuple[Authority, ...] = get_args(Authority)  # strongest first
 STATUSES: tuple[Status, ...] = get_args(Status)
-PERSONAL_KINDS: tuple[Kind, ...] = ("preference", "correction")
 _NOT_SEARCHED = ("conditions", "grade", "grade_notes", "based_on")
 _PRIVATE_FIELDS = ("fingerprint", "identity", "details", "derived", "decided_by", "offered_at")
 

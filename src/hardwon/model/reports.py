@@ -5,7 +5,6 @@ from typing import Any, Literal, NamedTuple
 from hardwon.model.confidence import Signal
 from hardwon.model.readings import Reading, Signature
 
-REPORT_TOOL = "report"  # of the event that records one
 ReviewOutcome = Literal["merged", "changes_requested", "closed_unmerged"]
 
 

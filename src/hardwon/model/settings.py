@@ -4,7 +4,7 @@ import os
 from typing import Literal, NamedTuple
 
 from hardwon.model.clock import DAY
-from hardwon.model.memories import KINDS
+from hardwon.model.kinds import KINDS
 
 Mode = Literal["auto", "suggest", "observe"]
 Answer = Literal["record", "ask", "deny"]  # from the mildest

@@ -4,7 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from hardwon.model.memories import KINDS, Memory
+from hardwon.model.kinds import KINDS
+from hardwon.model.memories import Memory
 from hardwon.model.terms import stems_of
 from hardwon.store import anchors, memories, search
 from hardwon.store.connection import Store

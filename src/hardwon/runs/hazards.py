@@ -13,13 +13,15 @@ _SQL = r"(?i:\b(?:drop (?:database|schema|table)|truncate |delete from (?![^;]*\
 _INFRASTRUCTURE = "kubectl helm terraform tofu pulumi aws gcloud gsutil az heroku fly flyctl"
 _GIT = r"^git (?:-[Cc] \S+ |--\S+ )*"  # up to its subcommand, so that a commit's message counts for nothing
 _CACHES = r"-name \S*(?:\.py[co]|__pycache__|\.DS_Store) "
-# For each group of programs, what in their arguments destroys something. Only a program's own patterns are compiled.
+# For each group of programs, what in their arguments destroys something. Only a program's own patterns are compiled,
+# and those of `program:word` only where it is given that word.
 _DESTROYS = (
-    ("git", rf"{_GIT}(?:reset\b.* --hard|clean\b(?!.* -\w*n).* (?:-\w*f|--force))", "discards work"),
-    ("git", rf"{_GIT}(?:checkout\b.* (?:-f|--force|\.|--)(?: |$)|stash (?:drop|clear))", "discards work"),
-    ("git", rf"{_GIT}restore (?!(?:--staged|-S) (?!--worktree|-W))", "discards work"),
-    ("git", rf"{_GIT}push\b.* (?:--force\S*|-u?[fd]u?|--delete|--mirror|[+:]\S+)(?: |$)", "rewrites history"),
-    ("git", rf"{_GIT}(?:branch -D |filter-)", "rewrites history"),
+    ("git:reset git:clean", rf"{_GIT}(?:reset\b.* --hard|clean\b(?!.* -\w*n).* (?:-\w*f|--force))", "discards work"),
+    ("git:checkout", rf"{_GIT}checkout\b.* (?:-f|--force|\.|--)(?: |$)", "discards work"),
+    ("git:stash", rf"{_GIT}stash (?:drop|clear)", "discards work"),
+    ("git:restore", rf"{_GIT}restore (?!(?:--staged|-S) (?!--worktree|-W))", "discards work"),
+    ("git:push", rf"{_GIT}push\b.* (?:--force\S*|-u?[fd]u?|--delete|--mirror|[+:]\S+)(?: |$)", "rewrites history"),
+    ("git:branch git:filter-branch git:filter-repo", rf"{_GIT}(?:branch -D |filter-)", "rewrites history"),
     ("gh", r"^gh (?:repo|release) delete\b", "deletes a repository or a release"),
     ("rsync", r" --delete", "deletes files"),
     ("psql mysql mariadb sqlite3 clickhouse-client", _SQL, "deletes data"),
@@ -68,7 +70,7 @@ def _destruction(call: Invocation, command: str) -> str:
         from hardwon.runs.risk import deletes_sources
 
         return "deletes files recursively outside build output" if deletes_sources(call) else ""
-    names = {program.partition(".")[0], call.name.partition(" ")[0]}
+    names = {program.partition(".")[0], call.name.partition(" ")[0], *(f"{program}:{word}" for word in line.split())}
     for programs, pattern, reason in _DESTROYS:
         # SQL may come through a pipe or a here-document.
         if not names.isdisjoint(programs.split()) and re.search(pattern, command[:20_000] if pattern is _SQL else line):

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from hardwon.model import paging
 from hardwon.model.errors import NotFound
-from hardwon.model.memories import KINDS, STATUSES, Memory
+from hardwon.model.kinds import KINDS
+from hardwon.model.memories import STATUSES, Memory
 from hardwon.model.paging import Page
 from hardwon.privacy.text import readable
 from hardwon.recall.judging import judged

@@ -6,8 +6,9 @@ from typing import Any, cast, get_args
 from hardwon.model.clock import seconds_in
 from hardwon.model.episodes import MAX_COMMANDS, Remedy
 from hardwon.model.errors import BadInput
+from hardwon.model.kinds import PERSONAL_KINDS
 from hardwon.model.languages import language_of
-from hardwon.model.memories import PERSONAL_KINDS, Anchor, Memory, Place, Scope, Sensitivity, title_from
+from hardwon.model.memories import Anchor, Memory, Place, Scope, Sensitivity, title_from
 from hardwon.model.notes import KIND_FIELDS, Note
 from hardwon.model.settings import NEVER
 from hardwon.model.versions import parse_revisit

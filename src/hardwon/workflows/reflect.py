@@ -19,9 +19,8 @@ from hardwon.learn.rules import rules_from
 from hardwon.learn.summaries import summaries_in
 from hardwon.learn.trials import trials_in
 from hardwon.model.errors import StoreError
-from hardwon.model.events import Event
+from hardwon.model.events import REPORT_TOOL, Event
 from hardwon.model.memories import Memory
-from hardwon.model.reports import REPORT_TOOL
 from hardwon.model.settings import Settings
 from hardwon.model.signals import source_of
 from hardwon.store import memories, recalls, repositories, sessions, signals, timeline, tombstones, trials

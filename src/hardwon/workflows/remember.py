@@ -10,7 +10,8 @@ from hardwon.model.confidence import FIRST
 from hardwon.model.errors import BadInput, NotAllowed, NotFound
 from hardwon.model.events import Event
 from hardwon.model.ids import fingerprint
-from hardwon.model.memories import KINDS, Anchor, Authority, Kind, Memory, Source
+from hardwon.model.kinds import KINDS, Kind
+from hardwon.model.memories import Anchor, Authority, Memory, Source
 from hardwon.model.notes import Note
 from hardwon.store import claims, memories
 from hardwon.workflows import notes

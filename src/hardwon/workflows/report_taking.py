@@ -6,10 +6,10 @@ from typing import Any
 
 from hardwon.govern.records import subject_of
 from hardwon.model.errors import NotAllowed
-from hardwon.model.events import CI_HOST, HEARSAY_HOST, Event, Observation, Origin
+from hardwon.model.events import CI_HOST, HEARSAY_HOST, REPORT_TOOL, Event, Observation, Origin
 from hardwon.model.memories import Memory
 from hardwon.model.readings import Reading
-from hardwon.model.reports import REPORT_TOOL, Error, Stake, Submission
+from hardwon.model.reports import Error, Stake, Submission
 from hardwon.model.signals import CI_SIGNALS, TEAM, Said, source_of, standing
 from hardwon.privacy.places import with_each_text
 from hardwon.privacy.text import readable

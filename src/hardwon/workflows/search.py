@@ -11,7 +11,8 @@ from hardwon.embedding.files import find_model
 from hardwon.model.clock import seconds_in
 from hardwon.model.errors import BadInput, ModelMissing
 from hardwon.model.filters import Filters
-from hardwon.model.memories import AUTHORITIES, KINDS, Memory, Place
+from hardwon.model.kinds import KINDS
+from hardwon.model.memories import AUTHORITIES, Memory, Place
 from hardwon.privacy.text import readable
 from hardwon.recall import hybrid, moments
 from hardwon.recall.brief import START_BUDGET

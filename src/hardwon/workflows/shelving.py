@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from hardwon.govern import gate
 from hardwon.model.claims import same_words
-from hardwon.model.memories import KINDS, Memory
+from hardwon.model.kinds import KINDS
+from hardwon.model.memories import Memory
 from hardwon.model.settings import NEVER
 from hardwon.store import indexed, memories, tombstones
 from hardwon.workflows.here import Here

@@ -9,6 +9,8 @@ _BLOCK_LINES = 400
 
 
 def matches(pattern: str, lines: Sequence[str]) -> Iterator[tuple[int, re.Match[str]]]:
+    if not lines:
+        return iter(())
     compiled = re.compile(pattern)
     return ((at, match) for at, line in enumerate(lines) if (match := compiled.match(line)))
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from hardwon.govern.lifecycle import Feedback
-from hardwon.model.memories import Kind
+from hardwon.model.kinds import Kind
 from hardwon.model.notes import Note
 from hardwon.server.access import Agent, Reader, RepositoryId
 from hardwon.server.forms import Form, Json

@@ -6,7 +6,8 @@ from fastapi import APIRouter, Form, Response
 
 from hardwon.govern.lifecycle import Feedback
 from hardwon.govern.review import require_person
-from hardwon.model.memories import KINDS, STATUSES
+from hardwon.model.kinds import KINDS
+from hardwon.model.memories import STATUSES
 from hardwon.web.rendering import redirect, render
 from hardwon.web.visits import Agent, PageNumber, Reader, Reviewer
 from hardwon.workflows import catalogue, review

@@ -1,0 +1,100 @@
+"""Each kind of hook, as a whole process, on a store of 1,000,000 events and 100,000 memories and on a nearly empty one.
+
+Usage: python benchmarks/hook_scale.py [FOLDER]    A folder that is named keeps the stores for the next run.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from pathlib import Path
+from statistics import median
+
+import hardwon
+from long_history import failure, fill_with_events, teach
+from synthetic import Sentences, fill_with_memories
+
+EVENTS, MEMORIES, ROUNDS = 1_000_000, 100_000, 25
+BIN = Path(sys.executable).parent
+SENTENCES = Sentences(seed=3)
+# A child's peak memory starts at its parent's, so a small process starts the hook and reports on it.
+PEAK = "import os, subprocess, sys; print(os.wait4(subprocess.Popen(sys.argv[1:], stdout=-3).pid, 0)[2].ru_maxrss)"
+
+
+def tool(event: str, name: str, arguments: dict[str, str], **fields: object) -> dict[str, object]:
+    call = {"tool_name": name, "tool_input": arguments, "tool_use_id": uuid.uuid4().hex}
+    return {"hook_event_name": event, **call, **fields}
+
+
+def payloads(repository: Path) -> dict[str, dict[str, object]]:
+    """Those of one new session, in its order."""
+    log, tests = {"command": "git log -5"}, {"command": "python -m pytest"}
+    return {
+        "Session start": {"hook_event_name": "SessionStart", "source": "startup"},
+        "Prompt": {"hook_event_name": "UserPromptSubmit", "prompt": f"Mend file7.py: {SENTENCES.words(20)}"},
+        "Before a command": tool("PreToolUse", "Bash", log),
+        "Capturing a command": tool("PostToolUse", "Bash", log, tool_response={"stdout": "a line\n" * 100}),
+        "Reading a file": tool("PostToolUse", "Read", {"file_path": str(repository / "src/part7/file7.py")}),
+        "A failure, with its fix": tool("PostToolUseFailure", "Bash", tests, error=f"Exit code 1\n{failure(0)}"),
+        "End of a turn": {"hook_event_name": "Stop", "last_assistant_message": "Done."},
+    }
+
+
+def prepare(root: Path, size: str) -> None:
+    """Both stores have something to say at each moment, so that both do the same work."""
+    os.environ["HARDWON_HOME"], repository = str(root / size / "home"), root / size / "repository"
+    if repository.exists():
+        return
+    subprocess.run(["git", "init", "-q", str(repository)], check=True)
+    (file := repository / "src/part7/file7.py").parent.mkdir(parents=True)
+    file.write_text("units = 7\n")
+    with hardwon.open(repository, actor="user") as memory:
+        memory.remember("Stock is counted in units", kind="constraint", files=["src/part7/file7.py"])
+        memory.remember("Webhook times are UTC", pinned=True)
+        if size == "empty":
+            teach(memory, 0)
+    if size == "full":
+        fill_with_events(str(repository), EVENTS)
+        fill_with_memories(str(repository), MEMORIES, with_vectors=False)
+
+
+def fire(root: Path, size: str, session: str, kind: str, *through: str) -> tuple[float, bytes]:
+    repository = root / size / "repository"
+    payload = json.dumps({"cwd": str(repository), "session_id": session, **payloads(repository)[kind]}).encode()
+    environment = {**os.environ, "HARDWON_HOME": str(root / size / "home")}
+    started = time.perf_counter()
+    command = [*through, str(BIN / "hardwon"), "hook", "claude-code"]
+    said = subprocess.run(command, input=payload, env=environment, capture_output=True, check=True).stdout
+    return time.perf_counter() - started, said
+
+
+def main(root: Path) -> None:
+    os.environ.update(HARDWON_UPKEEP="0", HARDWON_MODEL="none")
+    kinds, sizes, floors = list(payloads(root)), ("empty", "full"), []
+    for size in sizes:
+        prepare(root, size)
+    times: dict[tuple[str, str], list[float]] = {(kind, size): [] for kind in kinds for size in sizes}
+    for session in (uuid.uuid4().hex for _ in range(ROUNDS)):
+        started = time.perf_counter()
+        subprocess.run([sys.executable, "-c", "pass"], capture_output=True, check=True)
+        floors.append(time.perf_counter() - started)
+        for kind, size in times:
+            seconds, said = fire(root, size, session, kind)
+            assert b"pip install part0" in said or kind != "A failure, with its fix"
+            times[kind, size].append(seconds)
+    floor, session = median(floors), uuid.uuid4().hex
+    print(f"A bare start takes {floor * 1e3:.0f} ms.\nHook | Empty, over a bare start | Full, over empty | Peak memory")
+    for kind in kinds:
+        empty, full = (median(times[kind, size]) for size in sizes)
+        peak = int(fire(root, "full", session, kind, sys.executable, "-c", PEAK)[1])
+        print(
+            f"{kind} | {empty / floor:.1f} | {full / empty:.2f} | {peak / (1e6 if sys.platform == 'darwin' else 1e3):.0f} MB"
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1] if sys.argv[1:] else scratch).resolve())
