@@ -223,3 +223,8 @@ def teach_setup(repo, command="pip install pyyaml", module="yaml"):
 def decrypted_pages():
     with open_store(find_home()) as store:
         return store.connection.serialize("main")
+
+
+def imported_by(repo, *arguments, stdin=""):
+    log = repo.spawn(sys.executable, "-X", "importtime", *arguments, stdin=stdin).stderr
+    return {line.rpartition("|")[2].strip() for line in log.splitlines()}

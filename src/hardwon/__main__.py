@@ -3,8 +3,11 @@
 import gc
 import sys
 
+from hardwon.home.bytecode import keep_bytecode
+
 
 def main() -> None:
+    keep_bytecode()
     arguments = sys.argv[1:]
     if arguments[:1] == ["hook"] and "--help" not in arguments:
         gc.disable()  # it ends before there is anything to collect

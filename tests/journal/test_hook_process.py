@@ -1,24 +1,18 @@
 """What a hook loads, and what it leaves behind."""
 
 import json
-import sys
 import time
 from pathlib import Path
 
 import pytest
 
-from support import Agent
+from support import Agent, imported_by
 
 # Each of these costs a hook a good part of a bare interpreter's start, or several times that.
 HEAVY = {
     *("typer", "click", "rich", "pydantic", "numpy", "re2", "stdnum", "tomllib", "tree_sitter"),
     *("dataclasses", "inspect", "logging", "hashlib", "datetime", "subprocess", "tempfile", "uuid", "asyncio"),
 }
-
-
-def imported_by(repo, *arguments, stdin=""):
-    log = repo.spawn(sys.executable, "-X", "importtime", *arguments, stdin=stdin).stderr
-    return {line.rpartition("|")[2].strip() for line in log.splitlines()}
 
 
 def test_capturing_a_command_imports_little(repo):

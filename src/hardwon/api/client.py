@@ -16,8 +16,9 @@ from hardwon.api.session import LocalSession, Session
 from hardwon.api.tasks import Tasks
 from hardwon.api.views import Brief, Memory
 from hardwon.home import presence
+from hardwon.home.extras import require_extra
 from hardwon.home.folders import find_home
-from hardwon.model.errors import BadInput, HardwonError, ModelMissing
+from hardwon.model.errors import BadInput, ModelMissing
 from hardwon.store.graphs import Graphs
 from hardwon.store.opening import open_store
 from hardwon.upkeep import chores, embedding
@@ -156,10 +157,9 @@ class Hardwon:
 
     def checkpointer(self, *, serde: SerializerProtocol | None = None) -> Checkpointer:
         """A LangGraph checkpoint saver, which lasts until this is closed."""
-        try:
-            from hardwon.api.checkpointer import Checkpointer
-        except ModuleNotFoundError as error:
-            raise HardwonError("The LangGraph saver is not installed.", "Install `hardwon[langgraph]`.") from error
+        require_extra("langgraph")
+        from hardwon.api.checkpointer import Checkpointer
+
         with self._here() as here:
             graphs = Graphs(here.store, repository_of(here.store, here.checkout))
         return Checkpointer(graphs, self._turn, self._actor.name, serde)

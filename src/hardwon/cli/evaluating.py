@@ -12,7 +12,9 @@ from hardwon.home.folders import find_home
 from hardwon.model.errors import NotFound
 from hardwon.model.wording import plural
 
-app = typer.Typer(help="Measure whether memory helps, on your own history and tasks.", no_args_is_help=True)
+app = typer.Typer(
+    help="Measure whether memory helps, on your own history and tasks.", no_args_is_help=True, rich_markup_mode=None
+)
 
 
 @app.command()

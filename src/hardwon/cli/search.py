@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from hardwon.cli.terminal import AsJson, print_json, say
-from hardwon.model.errors import HardwonError
+from hardwon.home.extras import require_extra
 
 
 def recall(
@@ -83,12 +83,10 @@ def brief(
 
 def mcp() -> None:
     """Serve memory to an agent over the Model Context Protocol, on standard input and output. `init` registers this."""
+    require_extra("mcp")
     from hardwon.home import presence
+    from hardwon.mcp.server import build
     from hardwon.workflows.opening import open_here
 
-    try:
-        from hardwon.mcp.server import build
-    except ModuleNotFoundError as error:
-        raise HardwonError("The MCP server is not installed.", "Install `hardwon[mcp]`.") from error
     folder = os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd()
     build(lambda: open_here(folder, presence.agent())).run()

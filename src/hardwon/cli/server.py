@@ -6,7 +6,6 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
@@ -14,8 +13,9 @@ from typer import Option
 
 from hardwon.cli.terminal import AsJson, print_json, say
 from hardwon.home import presence
+from hardwon.home.extras import require_extra
 from hardwon.model.access import EVERY_REPOSITORY, ROLES, SENSITIVITIES, Caller, Role, checked_tenant
-from hardwon.model.errors import BadInput, HardwonError
+from hardwon.model.errors import BadInput
 from hardwon.model.memories import Sensitivity
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def run(
     oidc_grants_claim: Annotated[str, Option(help="The claim that holds hardwon:ROLE and grants.")] = "groups",
 ) -> None:
     """Serve the HTTP API and MCP. Replicas keep no state, so start as many as you need."""
-    require_the_extra()
+    require_extra("server")
     from hardwon.remote.client import is_loopback
     from hardwon.server import limits, oidc, service, serving, telemetry, upkeep
     from hardwon.web.listening import listen
@@ -125,14 +125,9 @@ def revoke(
     return print_json(revoked.to_json()) if as_json else say(f"Revoked {revoked.id}, of {revoked.caller.user}.")
 
 
-def require_the_extra() -> None:
-    if not all(map(find_spec, ("fastapi", "psycopg", "prometheus_client"))):
-        raise HardwonError("The team server is not installed.", "Install `hardwon[server]`.")
-
-
 @contextmanager
 def opened_database(url: str) -> Iterator[Database]:
-    require_the_extra()
+    require_extra("server")
     from hardwon.store.postgres import Database
 
     with Database(url) as database:

@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from hardwon.cli.server import DatabaseUrl, Tenant, existing_tenant, opened_database, require_the_extra
+from hardwon.cli.server import DatabaseUrl, Tenant, app, existing_tenant, opened_database
 from hardwon.cli.terminal import AsJson, print_json, say
+from hardwon.home.extras import require_extra
 from hardwon.model.errors import BadConfig, NotFound
 
 if TYPE_CHECKING:
     from hardwon.store.postgres.archive import Archive
 
 
+@app.command()
 def archive_audit(database_url: DatabaseUrl, tenant: Tenant, as_json: AsJson = False) -> None:
     """Write a snapshot of the audit log's new entries to the bucket. A running server does this every hour."""
     archive = _archive(tenant)
@@ -28,6 +30,7 @@ def archive_audit(database_url: DatabaseUrl, tenant: Tenant, as_json: AsJson = F
     return say("\n".join(f"Wrote entries {each.span} to {each.path}." for each in written) or "Nothing is new.")
 
 
+@app.command()
 def verify_audit(
     tenant: Tenant,
     database_url: Annotated[
@@ -49,6 +52,7 @@ def verify_audit(
     return say(f"Entries 1-{verified.entries} are whole. {compared} The last snapshot's SHA-256 is {verified.digest}.")
 
 
+@app.command()
 def rewrap_keys(database_url: DatabaseUrl, as_json: AsJson = False) -> None:
     """Put every tenant's key under the first key in HARDWON_SERVER_KEY. Any that follow, after commas, are old ones."""
     with opened_database(database_url) as database:
@@ -57,7 +61,7 @@ def rewrap_keys(database_url: DatabaseUrl, as_json: AsJson = False) -> None:
 
 
 def _archive(tenant: str) -> Archive:
-    require_the_extra()
+    require_extra("server")
     from hardwon.store.postgres.archive import Archive
     from hardwon.store.postgres.bucket import Bucket
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -36,12 +37,14 @@ def console(*, errors: bool = False) -> Console:
 
 def say(*parts: Part, errors: bool = False, one_line: bool = False) -> None:
     """`one_line` cuts the text at the edge of a terminal."""
+    styled = [(_shown(part), "") if isinstance(part, str) else (_shown(part[0]), part[1]) for part in parts]
+    stream = sys.stderr if errors else sys.stdout
+    if stream and not stream.isatty() and not os.environ.get("FORCE_COLOR"):  # spares agents and scripts rich's import
+        print("".join(text for text, _ in styled), file=stream, flush=True)
+        return
     from rich.text import Text
 
-    target = console(errors=errors)
-    text = Text.assemble(
-        *((_shown(part), "") if isinstance(part, str) else (_shown(part[0]), part[1]) for part in parts)
-    )
+    target, text = console(errors=errors), Text.assemble(*styled)
     if one_line and target.is_terminal:
         text.truncate(target.width, overflow="ellipsis")
     target.print(text, soft_wrap=True)

@@ -1,21 +1,19 @@
 """`ui`."""
 
 from contextlib import suppress
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
 from hardwon.cli.terminal import say
-from hardwon.model.errors import HardwonError
+from hardwon.home.extras import require_extra
 
 
 def ui(
     port: Annotated[int, typer.Option(min=0, max=65535, show_default=False, help="By default, any free one.")] = 0,
 ) -> None:
     """See, search and review memory in a browser."""
-    if not all(map(find_spec, ("fastapi", "jinja2", "python_multipart", "uvicorn"))):
-        raise HardwonError("The web pages are not installed.", "Install `hardwon[ui]`.")
+    require_extra("ui")
     from hardwon.web.listening import listen
     from hardwon.web.local import server_for
     from hardwon.workflows.opening import open_here

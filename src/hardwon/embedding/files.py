@@ -1,14 +1,13 @@
 """Finds a model's files: in a folder, in the Hugging Face cache, or by downloading them there once."""
 
 import os
-from importlib.util import find_spec
 from typing import NamedTuple
 
+from hardwon.home.extras import require_extra
 from hardwon.model.errors import ModelMissing
 
 _TOKENIZER = "tokenizer.json"
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-_LIBRARIES = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub")
 
 
 class ModelFiles(NamedTuple):
@@ -18,8 +17,7 @@ class ModelFiles(NamedTuple):
 
 def find_model(name: str, *, may_download: bool = False) -> ModelFiles:
     """Raises ModelMissing, which says what to do. Nothing but a download touches the network."""
-    if not all(map(find_spec, _LIBRARIES)):
-        raise ModelMissing("Search by meaning is not installed.", "Install `hardwon[semantic]`.")
+    require_extra("semantic", ModelMissing)
     if name.startswith(("/", "~", ".")) or os.path.isabs(name):
         return _in_folder(os.path.expanduser(name))
     from huggingface_hub import try_to_load_from_cache

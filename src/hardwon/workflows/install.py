@@ -6,9 +6,9 @@ import shutil
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
-from importlib.util import find_spec
 from typing import NamedTuple
 
+from hardwon.home.extras import has_extra
 from hardwon.home.files import read_text, remove, write_file
 from hardwon.home.folders import Home
 from hardwon.home.recording import Recording, load_recording, save_recording
@@ -61,7 +61,7 @@ def plan_install(host: Host) -> list[Change]:
     settings, entries = read_settings(setup.settings_path()), setup.entries(our_command(host))
     hooks = Change(host, settings, with_entries(settings, entries), f"add a hook for {', '.join(entries)}")
     server = setup.mcp_entry({"command": program, "args": [*arguments, "mcp"], "env": _variables()})
-    return _with_server(hooks, server, {}) if find_spec("mcp") else [hooks]
+    return _with_server(hooks, server, {}) if has_extra("mcp") else [hooks]
 
 
 def plan_uninstall(home: Home, host: Host) -> list[Change]:
