@@ -21,7 +21,8 @@ EVENTS, MEMORIES, ROUNDS = 1_000_000, 100_000, 25
 BIN = Path(sys.executable).parent
 SENTENCES = Sentences(seed=3)
 # A child's peak memory starts at its parent's, so a small process starts the hook and reports on it.
-PEAK = "import os, subprocess, sys; print(os.wait4(subprocess.Popen(sys.argv[1:], stdout=-3).pid, 0)[2].ru_maxrss)"
+PEAK = "import os, sys, subprocess as S; print(os.wait4(S.Popen(sys.argv[1:], stdout=S.DEVNULL).pid, 0)[2].ru_maxrss)"
+PEAK_UNIT = 1e6 if sys.platform == "darwin" else 1e3
 
 
 def tool(event: str, name: str, arguments: dict[str, str], **fields: object) -> dict[str, object]:
@@ -90,9 +91,7 @@ def main(root: Path) -> None:
     for kind in kinds:
         empty, full = (median(times[kind, size]) for size in sizes)
         peak = int(fire(root, "full", session, kind, sys.executable, "-c", PEAK)[1])
-        print(
-            f"{kind} | {empty / floor:.1f} | {full / empty:.2f} | {peak / (1e6 if sys.platform == 'darwin' else 1e3):.0f} MB"
-        )
+        print(f"{kind} | {empty / floor:.1f} | {full / empty:.2f} | {peak / PEAK_UNIT:.0f} MB")
 
 
 if __name__ == "__main__":
