@@ -43,7 +43,8 @@ def fill_with_memories(folder: str, count: int, *, with_vectors: bool) -> None:
             with store.transaction():
                 for number in range(start, min(start + _BATCH, count)):
                     kind = _KINDS[number % len(_KINDS)]
-                    memory = Memory(kind, sentences.words(6), sentences.words(35), "agent", {}, new_id("m", 8))
+                    text = sentences.words(8 if kind == "fact" else 35)  # only a short one can conflict
+                    memory = Memory(kind, sentences.words(6), text, "agent", {}, new_id("m", 8))
                     anchors = (Anchor("file", f"src/part{number % 50}/file{number % 5000}.py"),)
                     memory = memory._replace(repository=repository, identity=memory.id, anchors=anchors)
                     record(store, memory._replace(created_at=time.time()), None, here.actor)

@@ -4,9 +4,13 @@ import json
 import time
 from pathlib import Path
 
+import apsw
 import pytest
 
-from support import Agent, imported_by
+from hardwon.govern.records import record
+from hardwon.model.memories import Anchor, Memory
+from hardwon.workflows.opening import open_here
+from support import Agent, imported_by, teach_setup
 
 # Each of these costs a hook a good part of a bare interpreter's start, or several times that.
 HEAVY = {
@@ -75,3 +79,29 @@ def test_a_session_leaves_the_repository_as_it_was_and_no_process(repo):
     assert (repo.user.data / "upkeep.lock").exists()
     assert git_files() == before
     assert repo.sh("git status --porcelain --ignored").stdout == ""
+
+
+def test_no_hook_reads_more_of_a_larger_store(repo, agent, monkeypatch):
+    """Counts the steps of SQLite's virtual machine, which a scan would multiply."""
+
+    def steps_of_a_session():
+        counted, session = [], agent.session()
+        counting = [lambda connection: connection.set_progress_handler(lambda: bool(counted.append(1)), 10)]
+        monkeypatch.setattr(apsw, "connection_hooks", counting)
+        session.start(), session.prompt("Mend stock.py"), session.ran("ls", "", 0), session.read("stock.py")
+        session.ran("python build.py", failure, 1), session.said("Done")
+        return len(counted)
+
+    failure = teach_setup(repo)
+    fill(repo, 0, 600)
+    few = steps_of_a_session()
+    fill(repo, 600, 1800)
+    assert 0 < steps_of_a_session() < 1.2 * few
+
+
+def fill(repo, first, last):
+    with open_here(str(repo.path)) as here, here.store.transaction():
+        for number in range(first, last):
+            kind, anchors = ("fact", "constraint", "fix")[number % 3], (Anchor("file", f"src/part{number}.rs"),)
+            memory = Memory(kind, "Crate", f"Crate x{number} is blue", "agent", {}, f"m_{number}", here.repository)
+            record(here.store, memory._replace(identity=memory.id, anchors=anchors), None, here.actor)

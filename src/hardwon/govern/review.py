@@ -31,8 +31,12 @@ def group_of(memory: Memory) -> str:
     return memory.status_reason.partition(":")[0]
 
 
-def queue(store: Store, repository: str, settings: Settings, *, everything: bool = False) -> Queue:
-    waiting = [each for each in memories.waiting(store, repository) if everything or not _comes_in_bulk(each)]
+def queue(
+    store: Store, repository: str, settings: Settings, *, everything: bool = False, among_latest: int = 0
+) -> Queue:
+    """With `among_latest`, only what concerns that many of the store's newest memories."""
+    found = memories.waiting(store, repository, among_latest)
+    waiting = [each for each in found if everything or not _comes_in_bulk(each)]
     recurrence = {
         each.id: max(each.confirmations, 1 + signals.counts(store, each.id).get("restated", 0)) for each in waiting
     }
@@ -41,8 +45,9 @@ def queue(store: Store, repository: str, settings: Settings, *, everything: bool
     held_back = set() if everything else {each.id for each in [m for m in waiting if not m.offered_at][allowance:]}
     shown = [each for each in waiting if each.id not in held_back]
     groups = list(dict.fromkeys(map(group_of, shown)))
-    pairs = [(memories.get(store, one), memories.get(store, other)) for one, other in claims.pairs(store, repository)]
-    live = [(one, other) for one, other in pairs if one and other and one.status == "active"]
+    named = claims.pairs(store, repository, among_latest)
+    pairs = [(memories.get(store, one), memories.get(store, other)) for one, other in named]
+    live = [(one, other) for one, other in pairs if one and other and one.status == other.status == "active"]
     return Queue(sorted(shown, key=lambda each: groups.index(group_of(each))), len(held_back), live)
 
 

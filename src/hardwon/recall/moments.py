@@ -22,26 +22,26 @@ def at_the_start(store: Store, repository: str) -> list[Memory]:
     """What works here and what does not; what a person has pinned or approved; remedies that keep being needed."""
     from hardwon.privacy.screening import is_standing_order
 
-    def select(condition: str, kinds: str) -> list[Memory]:
+    def select(condition: str) -> list[Memory]:
         order = "m.pinned DESC, m.confirmations DESC, m.number DESC"
-        where = f"m.repository = :repository AND {memories.LIVE} AND m.kind IN ({kinds}) AND {condition}"
+        where = f"m.repository = :repository AND {memories.LIVE} AND {condition}"
         return memories.select(store, f"{where} ORDER BY {order} LIMIT 40", repository=repository)
 
-    commands = [
-        each for each in select("m.derived = 1 AND m.authority = 'evidence'", "'fact'") if "job" in each.details
-    ]
+    from_runs = select("m.kind = 'fact' AND m.derived = 1 AND m.authority = 'evidence'")
+    commands = [each for each in from_runs if "job" in each.details]
     commands.sort(
         key=lambda each: (each.details["directory"] != ".", -each.confirmations, _JOBS.index(each.details["job"]))
     )
     pinned = memories.select(
         store, f"m.repository = :repository AND m.pinned = 1 AND {memories.LIVE} LIMIT 40", repository=repository
     )
-    approved = select("m.decided_by != '' AND m.place != 'path'", "'policy', 'preference', 'constraint', 'fact'")
+    kinds = "'policy', 'preference', 'constraint', 'fact'"
+    approved = select(f"m.decided_by != '' AND m.place != 'path' AND m.kind IN ({kinds})")
     rules = [each for each in approved if not each.near and (each.kind != "fact" or is_standing_order(each.text))]
     covered = {each.details["command"] for each in commands}
     remedies = [
         each
-        for each in select("m.confirmations > 1", "'fix'")
+        for each in select("m.kind = 'fix' AND m.confirmations > 1")
         if each.remedy and each.remedy.type != "patch" and covered.isdisjoint(each.remedy.commands)
     ]
     return [*commands[:_COMMANDS_BEFORE_RULES], *pinned, *rules, *commands[_COMMANDS_BEFORE_RULES:], *remedies[:2]]
@@ -83,7 +83,7 @@ def named_in(store: Store, repository: str, prompt: str, folder: str) -> Iterato
         yield from most_specific([each for each in found if each and _is_anchored_to(each, symbol)])
 
     query = WordQuery(store, prompt[:2000], most=30)
-    for name in query.scores(where, 3):
+    for name in query.scores(where, 3) if query.rare else ():
         match = query.match(name)
         is_very_strong = len(match.terms) >= 3 and (
             match.coverage >= 0.7 or (match.share >= 0.6 and match.coverage >= 0.25)

@@ -33,10 +33,14 @@ class WordQuery:
         self.rarity = {term: math.log(1 + (total + 1) / max(count, 1)) for term, count in self._frequency.items()}
         self._worth = {term: self.rarity[term] * (1 + math.log(counts[term])) for term in chosen}
 
+    @property
+    def rare(self) -> list[str]:
+        """The terms that some memories hold, but not thousands."""
+        return [term for term, count in self._frequency.items() if 0 < count < _COMMON]
+
     def scores(self, where: Where, limit: int) -> dict[str, float]:
-        known = [term for term in self._worth if self._frequency[term]]
-        rare = [term for term in known if self._frequency[term] < _COMMON]
-        if not rare:
+        if not (rare := self.rare):
+            known = [term for term in self._worth if self._frequency[term]]
             return search.by_terms(self.store, where, known[:4], limit, every=True)
         used, rows = [], 0
         for term in sorted(rare, key=lambda term: -self._worth[term] * self._weight(term))[:_MOST_USED]:

@@ -40,8 +40,10 @@ def at(store: Store, repository: str, paths: Iterable[str], kinds: Iterable[str]
 def paths_ending_in(store: Store, repository: str, name: str) -> list[str]:
     """For a file that is named without all of its folders."""
     sql = """SELECT DISTINCT path FROM anchors WHERE tenant = :tenant AND repository = :repository
+             AND substr(path, length(rtrim(path, replace(path, '/', ''))) + 1) = :last
              AND substr('/' || path, length(path) + 2 - length(:name)) = :name LIMIT 4"""
-    return [path for (path,) in store.rows(sql, repository=repository, name=f"/{name}")]
+    rows = store.rows(sql, repository=repository, last=posixpath.basename(name), name=f"/{name}")
+    return [path for (path,) in rows]
 
 
 def stated_with_files(store: Store, repository: str) -> list[Memory]:

@@ -51,10 +51,14 @@ def rivals(store: Store, memory: Memory) -> dict[str, bool]:
     return {rival: bool(by_key) for rival, by_key in rows}
 
 
-def pairs(store: Store, repository: str) -> list[tuple[str, str]]:
-    """Each conflict once. The second of a pair is live; the first may not be."""
-    sql = f"SELECT DISTINCT a.memory, m.id {_RIVALS} AND a.memory < m.id"
-    return [(one, other) for one, other in store.rows(sql, repository=repository, now=time.time())]
+def pairs(store: Store, repository: str, among_latest: int = 0) -> list[tuple[str, str]]:
+    """Each conflict once, as two ids of which one may not be live. With `among_latest`, only those of new memories."""
+    latest = "a.memory IN (SELECT id FROM memories WHERE tenant = :tenant AND number > :after)"
+    sql = f"SELECT DISTINCT a.memory, m.id {_RIVALS} AND {latest if among_latest else 'a.memory < m.id'}"
+    after = memories.last_number(store) - among_latest
+    return sorted(
+        {(min(pair), max(pair)) for pair in store.rows(sql, repository=repository, now=time.time(), after=after)}
+    )
 
 
 def with_the_key_of(store: Store, memory: Memory) -> list[Memory]:

@@ -128,8 +128,14 @@ def everywhere(store: Store) -> list[Memory]:
     return select(store, "TRUE ORDER BY m.created_at")
 
 
-def waiting(store: Store, repository: str) -> list[Memory]:
-    return select(store, f"m.repository = :repository AND {WAITING}", repository=repository)
+def waiting(store: Store, repository: str, among_latest: int = 0) -> list[Memory]:
+    condition = f"m.repository = :repository AND {WAITING} AND m.number > :after"
+    return select(store, condition, repository=repository, after=among_latest and last_number(store) - among_latest)
+
+
+def last_number(store: Store) -> int:
+    """Numbers rise as memories are made."""
+    return int(store.value("SELECT max(number) FROM memories") or 0)
 
 
 def offered_since(store: Store, moment: float) -> int:

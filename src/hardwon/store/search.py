@@ -9,7 +9,7 @@ from hardwon.model.filters import Filters
 from hardwon.model.memories import Memory
 from hardwon.model.terms import stems_of
 from hardwon.store.connection import SqliteStore, Store
-from hardwon.store.memories import LIVE, in_sight, viewer
+from hardwon.store.memories import LIVE, in_sight, last_number, viewer
 
 if TYPE_CHECKING:
     from hardwon.model.access import Sight
@@ -128,7 +128,7 @@ class Fts5:
         self.store.run("DELETE FROM memory_terms WHERE rowid = :number", number=number)
 
     def size(self) -> int:
-        return int(self.store.value("SELECT max(number) FROM memories") or 0)
+        return last_number(self.store)
 
     def frequency(self, term: str, most: int) -> int:
         sql = "SELECT count(*) FROM (SELECT 1 FROM memory_terms WHERE memory_terms MATCH :term LIMIT :most)"

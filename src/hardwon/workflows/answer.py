@@ -18,6 +18,7 @@ from hardwon.workflows.here import Here
 from hardwon.workspace.history import History
 
 _GIT_SECONDS = 0.4
+_MOST_LOOKED_OVER = 500  # of the newest memories, for what awaits review
 _REMEMBER = "remember:"
 _ERROR_CUES = ("rror", "FAIL", "not found", "panic", "xception")
 
@@ -118,7 +119,7 @@ class _Reply:
     def mention_review(self) -> None:
         from hardwon.govern.review import queue
 
-        waiting = queue(self.here.store, self.here.repository, self.here.settings)
+        waiting = queue(self.here.store, self.here.repository, self.here.settings, among_latest=_MOST_LOOKED_OVER)
         counts = ((len(waiting.proposals), "proposal"), (len(waiting.conflicts), "conflict"))
         if said := " and ".join(plural(count, noun) for count, noun in counts if count):
             self.notices.append(f"Hardwon has {said} for you: hardwon review")
