@@ -1,7 +1,7 @@
 """A journal of made-up sessions in bulk: a few are recorded for real, and the rest are their copies."""
 
 import hardwon
-from hardwon.home import presence
+from hardwon.hosts import presence
 from hardwon.model.clock import DAY
 from hardwon.workflows.opening import open_here
 from synthetic import Sentences

@@ -6,7 +6,7 @@ import time
 import psycopg
 
 from hardwon.govern.records import record
-from hardwon.home import presence
+from hardwon.hosts import presence
 from hardwon.model.memories import Memory
 from hardwon.model.settings import Settings
 from hardwon.model.terms import stems_of

@@ -10,8 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from statistics import mean, quantiles
 
-from hardwon.home import presence
 from hardwon.home.folders import find_home
+from hardwon.hosts import presence
 from hardwon.model.checkouts import Checkout
 from hardwon.model.settings import Settings
 from hardwon.store.postgres import Database, neighbours

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import accumulate
 
 from hardwon.govern.records import record
-from hardwon.home import presence
+from hardwon.hosts import presence
 from hardwon.model.ids import new_id
 from hardwon.model.kinds import Kind
 from hardwon.model.memories import Anchor, Memory

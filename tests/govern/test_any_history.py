@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 import hardwon
-from hardwon.home import presence
+from hardwon.hosts import presence
 from hardwon.workflows import auditing
 from hardwon.workflows.export import export
 from hardwon.workflows.opening import open_here

@@ -15,9 +15,9 @@ from hardwon.api.fields import Content, Fields, checked_note
 from hardwon.api.session import LocalSession, Session
 from hardwon.api.tasks import Tasks
 from hardwon.api.views import Brief, Memory
-from hardwon.home import presence
 from hardwon.home.extras import require_extra
 from hardwon.home.folders import find_home
+from hardwon.hosts import presence
 from hardwon.model.errors import BadInput, ModelMissing
 from hardwon.store.graphs import Graphs
 from hardwon.store.opening import open_store

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hardwon.cli.terminal import AsJson, Yes, confirm_as_person, print_json, say
-from hardwon.home import presence
 from hardwon.home.folders import find_home
+from hardwon.hosts import presence
 from hardwon.model.errors import BadInput
 from hardwon.model.wording import plural
 

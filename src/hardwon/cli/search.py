@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import Annotated, Any
 
 import typer
@@ -84,9 +83,9 @@ def brief(
 def mcp() -> None:
     """Serve memory to an agent over the Model Context Protocol, on standard input and output. `init` registers this."""
     require_extra("mcp")
-    from hardwon.home import presence
+    from hardwon.hosts import presence
     from hardwon.mcp.server import build
     from hardwon.workflows.opening import open_here
 
-    folder = os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd()
+    folder = presence.project_folder()
     build(lambda: open_here(folder, presence.agent())).run()

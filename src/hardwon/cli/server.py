@@ -12,8 +12,8 @@ import typer
 from typer import Option
 
 from hardwon.cli.terminal import AsJson, print_json, say
-from hardwon.home import presence
 from hardwon.home.extras import require_extra
+from hardwon.hosts import presence
 from hardwon.model.access import EVERY_REPOSITORY, ROLES, SENSITIVITIES, Caller, Role, checked_tenant
 from hardwon.model.errors import BadInput
 from hardwon.model.memories import Sensitivity

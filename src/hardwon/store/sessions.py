@@ -3,7 +3,7 @@
 import time
 from typing import NamedTuple
 
-from hardwon.home.presence import user_name
+from hardwon.home.user import user_name
 from hardwon.model.events import Event, Origin
 from hardwon.model.ids import new_id
 from hardwon.model.readings import ALGORITHM_VERSION

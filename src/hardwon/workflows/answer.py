@@ -3,8 +3,7 @@
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from hardwon.home import presence
-from hardwon.hosts import HOOKED
+from hardwon.hosts import HOOKED, presence
 from hardwon.model.errors import StoreError
 from hardwon.model.events import Event
 from hardwon.model.memories import Memory
@@ -26,19 +25,18 @@ _ERROR_CUES = ("rror", "FAIL", "not found", "panic", "xception")
 def answer(here: Here, event: Event, anchored: Sequence[Memory] = (), *, repeat: bool = False) -> Push | None:
     """`anchored` are the memories at the files that it touched. With `repeat`, a fix is given even a second time."""
     reply = _Reply(here, event)
-    starts_late = event.host in HOOKED and HOOKED[event.host].briefs_at_a_prompt
     if event.reading and event.reading.signatures:
         # A fix is pushed on its failure even if a brief has mentioned it.
         said = () if repeat else {memory for memory, moment in reply.said if moment == "failure"}
         reply.add("failure", advise(here, event.command, event.reading.signatures, said))
     elif event.type == "prompt":
-        if starts_late and all(moment != "start" for _, moment in reply.said):
+        if reply.deaf_to and all(moment != "start" for _, moment in reply.said):
             reply.start()
         reply.prompt()
     elif anchored:
         reply.file(anchored)
     else:
-        if not starts_late:
+        if event.type not in reply.deaf_to:
             reply.start()
         if event.type == "session_start" and not event.agent:
             reply.mention_review()
@@ -55,6 +53,7 @@ def advise(here: Here, command: str, signatures: Sequence[Signature], skip: Coll
 class _Reply:
     def __init__(self, here: Here, event: Event) -> None:
         self.here, self.event, self.history = here, event, History(here.checkout, _GIT_SECONDS)
+        self.deaf_to = HOOKED[event.host].deaf_to if event.host in HOOKED else ()
         self.delivers = holdout.enrol(here, event.session, event.host)
         self.context = recalls.context_of(here.store, event)
         self.said = recalls.already_pushed(here.store, event.session, self.context)
@@ -66,7 +65,7 @@ class _Reply:
         return {memory for memory, _ in self.said}
 
     def add(self, moment: str, push: Push | None) -> None:
-        if push:
+        if push and self.event.type not in self.deaf_to:
             self.pushes.append((moment, push))
             self.said |= {(memory, moment) for memory in push.costs}
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from hardwon.capture.events import envelope
-from hardwon.home import presence
 from hardwon.home.folders import Home
 from hardwon.home.trail import note_mishap
+from hardwon.hosts import presence
 from hardwon.model.checkouts import Checkout, TreeState
 from hardwon.model.errors import HardwonError, StoreError
 from hardwon.model.events import Event, Observation, Origin

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from hardwon.home import presence
 from hardwon.home.files import remove
 from hardwon.home.folders import Home, find_home
+from hardwon.hosts import presence
 from hardwon.model.actors import Actor
 from hardwon.model.checkouts import Checkout
 from hardwon.model.errors import BadInput, StoreLocked, StoreUnwritable

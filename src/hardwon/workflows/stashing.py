@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from typing import get_args
 
-from hardwon.home.presence import user_name
+from hardwon.home.user import user_name
 from hardwon.learn.marks import marks_in
 from hardwon.model.diffs import diff_texts
 from hardwon.model.errors import BadInput, NotAllowed, NotFound
