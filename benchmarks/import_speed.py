@@ -48,7 +48,7 @@ def lay_out(source: Path, target: Path, *, compressed: bool, copies: int = 1) ->
         if compressed:
             (target / path.name).symlink_to(path.resolve())
         for copy in range(0 if compressed else copies):
-            mark = rb'\g<0>%d' % copy if copy else rb"\g<0>"
+            mark = rb"\g<0>%d" % copy if copy else rb"\g<0>"
             with lzma.open(path) as lines, open(target / f"{copy}{path.stem}", "wb") as file:
                 file.writelines(re.sub(rb'"(?:sessionId|uuid|instance_id)": ?"|"toolu_', mark, line) for line in lines)
     return target
@@ -64,7 +64,9 @@ def ratio(transcripts: Path) -> tuple[float, float, float]:
 
 
 def main(sets: list[Path]) -> None:
-    print(f"Set | Size | Time | Over json.loads | The same, both reading .xz | Peak memory | With {COPIES} times as much")
+    print(
+        f"Set | Size | Time | Over json.loads | The same, both reading .xz | Peak memory | With {COPIES} times as much"
+    )
     for source in sets:
         with tempfile.TemporaryDirectory() as scratch:
             plain = lay_out(source, Path(scratch, "plain"), compressed=False)

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from hardwon.model.events import Event
@@ -89,9 +90,10 @@ def _directory(event: Event, change: str) -> str:
     # Claude Code's hook reports the folder that the command ended in.
     if event.platform and f"/{event.directory}".endswith(f"/{change}"):
         return event.directory
-    return _inside(event.worktree, posixpath.join(event.directory, change))
+    return _inside(event.worktree, event.directory if change == "." else posixpath.join(event.directory, change))
 
 
+@lru_cache(maxsize=512)
 def _inside(worktree: str, path: str) -> str:
     path = posixpath.normpath(path)
     return "." if path == worktree else path.removeprefix(f"{worktree}/") if worktree else path

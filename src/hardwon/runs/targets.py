@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from hardwon.model.readings import Signature
@@ -33,6 +34,7 @@ class Aim(NamedTuple):
     options: tuple[str, ...]  # the other flags, less those that only change what is printed
 
 
+@lru_cache(maxsize=512)
 def aim_of(invocation: Invocation, directory: str) -> Aim:
     targets, selectors, exclusions, options = set(), set(), set(), []
     words = iter(invocation.words[len(invocation.launcher) :] if _has_only_flags(invocation) else invocation.arguments)
