@@ -64,9 +64,7 @@ def ratio(transcripts: Path) -> tuple[float, float, float]:
 
 
 def main(sets: list[Path]) -> None:
-    print(
-        f"Set | Size | Time | Over json.loads | The same, both reading .xz | Peak memory | With {COPIES} times as much"
-    )
+    print(f"Set | Size | Time | Over json.loads | Both reading .xz | Peak memory | With {COPIES} times as much")
     for source in sets:
         with tempfile.TemporaryDirectory() as scratch:
             plain = lay_out(source, Path(scratch, "plain"), compressed=False)
