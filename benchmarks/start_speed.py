@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-ROUNDS, MOST_FOR_HELP = 25, 10
+ROUNDS, MOST_FOR_HELP = 15, 10
 PROGRAM = str(Path(sys.executable).with_name("hardwon"))
 COMMANDS = ("--help", "--version", "list", "brief", "run -- true")
 

@@ -15,9 +15,13 @@ def main() -> None:
 
         run_hook(arguments[1:])
     else:
+        gc.set_threshold(50_000)  # imports make little garbage
         from hardwon.cli.app import main as run_cli
 
-        run_cli()
+        try:
+            run_cli()
+        finally:
+            gc.freeze()  # spares the last collection, on the way out
 
 
 if __name__ == "__main__":
