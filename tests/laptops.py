@@ -6,8 +6,9 @@ from unittest import mock
 
 import hardwon
 from hardwon.model.actors import Actor
-from hardwon.workflows import forget, sharing, sync
+from hardwon.workflows import forget
 from hardwon.workflows.opening import open_here
+from hardwon.workflows.sync import sharing, syncing
 from support import User
 
 APP = "example.com/shop/app"
@@ -46,7 +47,7 @@ class Laptop:
 
     def sync(self):
         with self.here() as here:
-            return sync.sync(here.home, here.store)
+            return syncing.sync(here.home, here.store)
 
     def forget(self, name="", **target):
         with self.here() as here:

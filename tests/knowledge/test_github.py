@@ -10,7 +10,7 @@ import pytest
 
 from hardwon import HardwonError
 from hardwon.model.clock import iso
-from hardwon.workflows.index_github import index_github
+from hardwon.workflows.knowledge.github import index_github
 from hardwon.workflows.opening import open_here
 from support import TOKEN, decrypted_pages
 

@@ -3,7 +3,7 @@ import pytest
 import hardwon
 from hardwon.learn.commit_messages import commit_memory
 from hardwon.model.commits import Commit
-from hardwon.workflows import index_commits
+from hardwon.workflows.knowledge import commits
 from support import Agent, ids
 
 CODE = "def total(items):\n    return sum(items)\n\n\ndef tax(amount):\n    return amount // 10\n"
@@ -102,7 +102,7 @@ def test_a_reverted_or_rewritten_commit_is_withdrawn(repo, agent, cart):
 
 
 def test_old_and_unmerged_commits_are_read_when_blame_leads_to_them(repo, agent, cart, monkeypatch):
-    monkeypatch.setattr(index_commits, "_MOST_COMMITS", 1)
+    monkeypatch.setattr(commits, "_MOST_COMMITS", 1)
     agent.upkeep()
     assert titles(agent.list(every_status=True)) == [REFUNDS]
     assert titles(agent.why("shop/cart.py:tax")) == [ROUNDING]

@@ -1,7 +1,7 @@
 import pytest
 
 from hardwon.model.errors import BadConfig, NotAllowed
-from hardwon.workflows import sharing
+from hardwon.workflows.sync import sharing
 from laptops import APP, sync_all
 from support import TOKEN, Agent, teach_setup
 

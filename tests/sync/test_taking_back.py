@@ -1,7 +1,7 @@
 import pytest
 
 from hardwon.model.errors import NotFound, NotSignedIn
-from hardwon.workflows import sharing
+from hardwon.workflows.sync import sharing
 from laptops import sync_all
 from support import teach_setup
 

@@ -12,7 +12,7 @@ from hardwon.model.wording import plural, shorten
 
 if TYPE_CHECKING:
     from hardwon.model.memories import Memory
-    from hardwon.workflows.indexing import Indexed
+    from hardwon.workflows.knowledge.indexing import Indexed
 
 _BY_ORIGIN = {
     "commit": "Commits",
@@ -82,8 +82,8 @@ def index(
     as_json: AsJson = False,
 ) -> None:
     """Read this repository's instruction files, ADRs, owners, docs and commits now. Upkeep does so by itself."""
-    from hardwon.workflows import indexing
-    from hardwon.workflows.index_github import index_github
+    from hardwon.workflows.knowledge import indexing
+    from hardwon.workflows.knowledge.github import index_github
     from hardwon.workflows.opening import open_here
 
     with open_here() as here:

@@ -62,7 +62,7 @@ def init(
 
 def _index() -> None:
     from hardwon.cli.knowledge import index_summary
-    from hardwon.workflows.indexing import index_if_on
+    from hardwon.workflows.knowledge.indexing import index_if_on
     from hardwon.workflows.opening import open_here
 
     with open_here() as here:

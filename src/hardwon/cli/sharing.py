@@ -14,7 +14,7 @@ from hardwon.model.errors import NotFound
 from hardwon.model.wording import plural, shorten
 
 if TYPE_CHECKING:
-    from hardwon.workflows.sharing import Preview
+    from hardwon.workflows.sync.sharing import Preview
 
 share = typer.Typer(rich_markup_mode=None, no_args_is_help=True, help="Share this repository's memory with the team.")
 Remote = Annotated[str, typer.Argument(metavar="REMOTE", help="The other repository, as in github.com/shop/web.")]
@@ -22,7 +22,7 @@ Remote = Annotated[str, typer.Argument(metavar="REMOTE", help="The other reposit
 
 def login(server: Annotated[str, typer.Argument(metavar="URL")], as_json: AsJson = False) -> None:
     """Save a team server's address and your token, which is read from standard input."""
-    from hardwon.workflows.sharing import log_in
+    from hardwon.workflows.sync.sharing import log_in
 
     token = typer.prompt("Token", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.readline()
     member = log_in(find_home(), server, token)
@@ -44,8 +44,8 @@ def logout() -> None:
 def share_on(yes: Yes = False, as_json: AsJson = False) -> None:
     """Show what will leave this machine, then share it, and all that is learned here later."""
     from hardwon.govern.review import require_person
-    from hardwon.workflows import sharing
     from hardwon.workflows.opening import open_here
+    from hardwon.workflows.sync import sharing
 
     with open_here() as here:
         require_person(here.actor, "share a repository")
@@ -61,8 +61,8 @@ def share_on(yes: Yes = False, as_json: AsJson = False) -> None:
 @share.command("off")
 def share_off(yes: Yes = False, as_json: AsJson = False) -> None:
     """Stop sharing. What was received goes, and what was sent stays with the team."""
-    from hardwon.workflows import sharing
     from hardwon.workflows.opening import open_here
+    from hardwon.workflows.sync import sharing
 
     with open_here() as here:
         confirm_as_person(here.actor, "Stop sharing, and remove what teammates sent?", yes=yes, default=False)
@@ -76,8 +76,8 @@ def share_off(yes: Yes = False, as_json: AsJson = False) -> None:
 @share.command("preview")
 def share_preview(as_json: AsJson = False) -> None:
     """Show what the next sync would send, and what stays. With --json, every field of it."""
-    from hardwon.workflows import sharing
     from hardwon.workflows.opening import open_here
+    from hardwon.workflows.sync import sharing
 
     with open_here() as here:
         preview = sharing.preview(here)
@@ -103,8 +103,8 @@ def share_revoke(remote: Remote) -> None:
 
 
 def _lend(remote: str, *, granted: bool) -> None:
-    from hardwon.workflows import sharing
     from hardwon.workflows.opening import open_here
+    from hardwon.workflows.sync import sharing
 
     with open_here() as here:
         sharing.lend(here, remote, granted=granted)
@@ -144,8 +144,8 @@ def _show(preview: Preview, *, errors: bool = False) -> None:
 
 def sync(as_json: AsJson = False) -> None:
     """Exchange changes with the team now, for every shared repository."""
-    from hardwon.workflows import sync as workflow
     from hardwon.workflows.opening import open_here
+    from hardwon.workflows.sync import syncing as workflow
 
     with open_here() as here:
         if not workflow.has_work(here.store):

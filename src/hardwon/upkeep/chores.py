@@ -20,13 +20,14 @@ from hardwon.store.locks import exclusively
 from hardwon.store.opening import open_store
 from hardwon.tasks import effects
 from hardwon.upkeep.moves import follow_moves
-from hardwon.workflows import auditing, sync
+from hardwon.workflows import auditing
 from hardwon.workflows.forget import finish_erasures
 from hardwon.workflows.importing import Importer
-from hardwon.workflows.indexing import index_recorded
+from hardwon.workflows.knowledge.indexing import index_recorded
 from hardwon.workflows.learning import catch_up
 from hardwon.workflows.opening import drain
 from hardwon.workflows.reflect import reflect
+from hardwon.workflows.sync import syncing
 from hardwon.workspace.locate import locate, marks_of
 
 
@@ -74,9 +75,9 @@ def make_room(store: Store, settings: Settings) -> int:
 
 
 def _sync(home: Home, store: Store) -> None:
-    if sync.has_work(store):
+    if syncing.has_work(store):
         with suppress(HardwonError):  # a laptop is often offline, and `doctor` tells of the last failure
-            sync.sync(home, store, patience=2)
+            syncing.sync(home, store, patience=2)
 
 
 def _read_hooked_transcripts(home: Home, store: Store) -> int:

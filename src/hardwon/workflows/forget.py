@@ -20,7 +20,7 @@ from hardwon.store.connection import Store
 from hardwon.workflows import team_erasure
 from hardwon.workflows.browse import find_session
 from hardwon.workflows.here import Here
-from hardwon.workflows.indexing import stop_indexing
+from hardwon.workflows.knowledge.indexing import stop_indexing
 from hardwon.workflows.learning import learn_again_from
 from hardwon.workflows.opening import drain
 

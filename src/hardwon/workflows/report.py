@@ -23,7 +23,7 @@ from hardwon.workflows import report_taking
 from hardwon.workflows.here import Here
 from hardwon.workflows.identify import repository_of
 from hardwon.workflows.prepare import redactor_of
-from hardwon.workflows.sharing import shared_remote
+from hardwon.workflows.sync.sharing import shared_remote
 from hardwon.workspace.history import History
 from hardwon.workspace.holding import Tree
 

@@ -16,7 +16,7 @@ from hardwon.store import indexed, memories, trails
 from hardwon.workflows.auditing import note_reads
 from hardwon.workflows.checkpoints import Turns
 from hardwon.workflows.here import Here
-from hardwon.workflows.index_commits import index_named
+from hardwon.workflows.knowledge.commits import index_named
 from hardwon.workspace.anchoring import split_target
 from hardwon.workspace.blame import Past, Piece, past_of, piece_at
 from hardwon.workspace.files import read_file

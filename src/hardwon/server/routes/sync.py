@@ -12,9 +12,10 @@ from hardwon.model.sharing import MEMORY_ID, Member, Offer
 from hardwon.server.access import Admin, Agent, Reader, RepositoryId, Reviewer, Visitor
 from hardwon.server.forms import Form, Json
 from hardwon.store import feed
-from hardwon.workflows import sync_erasing, sync_serving, team_erasure
+from hardwon.workflows import team_erasure
 from hardwon.workflows.here import Here
-from hardwon.workflows.sync_serving import Laptop
+from hardwon.workflows.sync import erasing, serving
+from hardwon.workflows.sync.serving import Laptop
 
 router = APIRouter(tags=["sync"])
 MemoryId = Annotated[str, Field(pattern=f"^{MEMORY_ID}$")]
@@ -72,7 +73,7 @@ def sync_member(visitor: Reader) -> Json:
 def sync_offers(repository: RepositoryId, form: Offers, visitor: Agent) -> Json:
     """Takes a laptop's changes, with no more authority than the token's role."""
     with _visit(visitor, repository, form) as (here, laptop):
-        answers = sync_serving.take(here, laptop, [Offer(**dict(each)) for each in form.offers])
+        answers = serving.take(here, laptop, [Offer(**dict(each)) for each in form.offers])
     return {"answers": [{"outcome": outcome, "change": change and change._asdict()} for outcome, change in answers]}
 
 
@@ -80,7 +81,7 @@ def sync_offers(repository: RepositoryId, form: Offers, visitor: Agent) -> Json:
 def sync_changes(repository: RepositoryId, form: Position, visitor: Reader) -> Json:
     """A page of what has changed, in the order of the audit chain."""
     with _visit(visitor, repository, form) as (here, laptop):
-        page = sync_serving.changes_since(here, laptop, form.cursor)
+        page = serving.changes_since(here, laptop, form.cursor)
     return {**page._asdict(), "changes": [each._asdict() for each in page.changes]}
 
 
@@ -88,7 +89,7 @@ def sync_changes(repository: RepositoryId, form: Position, visitor: Reader) -> J
 def sync_erasures(repository: RepositoryId, form: Erasures, visitor: Agent) -> Json:
     """Erases the team's copies of what a laptop has erased."""
     with _visit(visitor, repository, form) as (here, laptop):
-        return sync_erasing.erase_for(here, laptop, form.memories)._asdict()
+        return erasing.erase_for(here, laptop, form.memories)._asdict()
 
 
 @router.post("/sync/releases")
@@ -123,5 +124,5 @@ def _lend(visitor: Visitor, lender: str, borrower: str, *, granted: bool) -> Jso
     with visitor.here(borrower):  # the token must reach both
         pass
     with visitor.here(lender) as here:
-        sync_serving.lend(here, borrower, granted=granted)
+        serving.lend(here, borrower, granted=granted)
     return {"granted": granted}

@@ -17,11 +17,11 @@ from hardwon.store.locks import exclusively
 from hardwon.store.shares import Share
 from hardwon.workflows.here import Here
 from hardwon.workflows.learning import settings_of
-from hardwon.workflows.sync_departures import MOST_IDS_AT_ONCE, tell_what_has_gone
-from hardwon.workflows.sync_erasing import give_up, give_up_all
-from hardwon.workflows.sync_receiving import Inbox
-from hardwon.workflows.sync_report import Report
-from hardwon.workflows.sync_sending import Parcel, outbox
+from hardwon.workflows.sync.departures import MOST_IDS_AT_ONCE, tell_what_has_gone
+from hardwon.workflows.sync.erasing import give_up, give_up_all
+from hardwon.workflows.sync.receiving import Inbox
+from hardwon.workflows.sync.report import Report
+from hardwon.workflows.sync.sending import Parcel, outbox
 from hardwon.workflows.team_erasure import mark_of
 
 

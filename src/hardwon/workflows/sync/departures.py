@@ -7,7 +7,7 @@ from hardwon.model.sharing import Member
 from hardwon.remote.team import Team
 from hardwon.store import shares, tombstones
 from hardwon.store.connection import Store
-from hardwon.workflows.sync_report import Report
+from hardwon.workflows.sync.report import Report
 from hardwon.workflows.team_erasure import mark_of
 
 MOST_IDS_AT_ONCE = 1000

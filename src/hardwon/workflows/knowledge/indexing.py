@@ -57,7 +57,7 @@ def index(here: Here) -> Indexed:
     here = ready_to_index(here)
     if not (tip := _latest_tip(here)):
         return Indexed()
-    from hardwon.workflows.reverts import note_reverts
+    from hardwon.workflows.knowledge.reverts import note_reverts
 
     done = _index_up_to(here, tip)
     note_reverts(here, tip)
@@ -70,8 +70,8 @@ def _index_up_to(here: Here, tip: trunk.Tip) -> Indexed:
     known, _, known_rules = indexed.mark(store, repository, "tip").partition(" ")
     if (known, known_rules) == (tip.commit, rules):
         return Indexed()
-    from hardwon.workflows.index_commits import index_commits
-    from hardwon.workflows.index_documents import index_documents
+    from hardwon.workflows.knowledge.commits import index_commits
+    from hardwon.workflows.knowledge.documents import index_documents
 
     done = Indexed(index_documents(here, tip, rules), index_commits(here, tip, known if known_rules == rules else ""))
     with store.transaction():

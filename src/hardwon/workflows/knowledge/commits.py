@@ -8,8 +8,8 @@ from hardwon.learn.indexed import MOST_FILES
 from hardwon.model.commits import Commit
 from hardwon.model.memories import Memory, Scope
 from hardwon.store import indexed
-from hardwon.workflows import shelving
 from hardwon.workflows.here import Here
+from hardwon.workflows.knowledge import shelving
 from hardwon.workflows.prepare import redactor_of
 from hardwon.workspace import trunk
 from hardwon.workspace.trunk import Tip

@@ -6,7 +6,7 @@ from hardwon.govern import shared_signals
 from hardwon.model.memories import Memory
 from hardwon.store.connection import Store
 from hardwon.store.shares import Tie
-from hardwon.workflows.bundles import own_episodes
+from hardwon.workflows.sync.bundles import own_episodes
 
 
 def in_step(store: Store, tie: Tie, memory: Memory) -> Tie:

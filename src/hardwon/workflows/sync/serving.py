@@ -12,9 +12,9 @@ from hardwon.privacy.places import without_places
 from hardwon.store import audit, feed, memories, people, signals, tombstones
 from hardwon.store.connection import Store
 from hardwon.store.feed import Holder
-from hardwon.workflows import bundles
 from hardwon.workflows.here import Here
 from hardwon.workflows.prepare import redactor_of
+from hardwon.workflows.sync import bundles
 
 PAGE = 200  # audit entries
 

@@ -7,8 +7,8 @@ from hardwon.learn.shelves import Layout, Shelf, shelve
 from hardwon.model.memories import Memory
 from hardwon.privacy.redactor import MAX_CHARACTERS
 from hardwon.store import indexed
-from hardwon.workflows import shelving
 from hardwon.workflows.here import Here
+from hardwon.workflows.knowledge import shelving
 from hardwon.workflows.prepare import redactor_of
 from hardwon.workspace import trunk
 from hardwon.workspace.trunk import Blob, Tip

@@ -9,9 +9,10 @@ from hardwon.model.sharing import Erased, Loss
 from hardwon.store import feed, memories, shares
 from hardwon.store.feed import Holder
 from hardwon.store.shares import Share
-from hardwon.workflows import bundles, forget, team_erasure
+from hardwon.workflows import forget, team_erasure
 from hardwon.workflows.here import Here
-from hardwon.workflows.sync_serving import Laptop, is_open_to
+from hardwon.workflows.sync import bundles
+from hardwon.workflows.sync.serving import Laptop, is_open_to
 
 
 def erase_for(here: Here, laptop: Laptop, wanted: Mapping[str, bool]) -> Erased:

@@ -8,11 +8,11 @@ from hardwon.model.memories import Memory, Source, Status
 from hardwon.model.sharing import RETIRED, RIVAL, Change
 from hardwon.store import claims, memories, shares, tombstones
 from hardwon.store.shares import Share, Tie
-from hardwon.workflows import bundles
 from hardwon.workflows.here import Here
 from hardwon.workflows.prepare import redactor_of
+from hardwon.workflows.sync import bundles
+from hardwon.workflows.sync.ties import in_step
 from hardwon.workflows.team_erasure import mark_of
-from hardwon.workflows.ties import in_step
 
 # The server has already held each memory to its sender's role.
 _SERVER = Actor("person")

@@ -11,10 +11,10 @@ from hardwon.model.sharing import RETIRED, Offer
 from hardwon.privacy.places import without_places
 from hardwon.store import memories, repositories, sessions, shares
 from hardwon.store.shares import Share, Tie
-from hardwon.workflows import bundles
 from hardwon.workflows.here import Here
 from hardwon.workflows.prepare import NAMES, redactor_of
-from hardwon.workflows.ties import in_step
+from hardwon.workflows.sync import bundles
+from hardwon.workflows.sync.ties import in_step
 
 _BATCH_OFFERS, _BATCH_BYTES = 50, 500_000
 

@@ -11,9 +11,9 @@ from hardwon.model.clock import DAY, iso
 from hardwon.model.errors import BadInput
 from hardwon.remote.github import PUBLIC_API, GitHub, GitHubError
 from hardwon.store import indexed
-from hardwon.workflows import shelving
 from hardwon.workflows.here import Here
-from hardwon.workflows.indexing import ready_to_index
+from hardwon.workflows.knowledge import shelving
+from hardwon.workflows.knowledge.indexing import ready_to_index
 from hardwon.workflows.prepare import redactor_of
 from hardwon.workspace.locate import remotes_of
 
