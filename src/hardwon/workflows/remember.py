@@ -91,6 +91,7 @@ def _stated(here: Here, memory: Memory, *, untrusted: bool) -> Memory:
     title = memory.title if memory.kind in ("summary", "handoff") else ""
     return memory._replace(
         authority=authority,
+        derived=False,  # what Hardwon worked out is screened less, and an edit of it is the editor's own word
         confidence=FIRST[authority] * (0.5 if memory.details.get("not_found") else 1),
         fingerprint=fingerprint(memory.kind, *memory.scope, whose, title, same_words(memory.text), *about),
     )
