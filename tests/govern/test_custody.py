@@ -205,3 +205,14 @@ def test_taking_the_store_for_oneself_waits_for_a_hook_to_close_it(agent):
         threading.Timer(0.2, open_store(find_home()).close).start()
         hold_alone(store)
         assert store.value("PRAGMA journal_mode") == "delete"
+
+
+def test_a_restore_erases_a_person_s_name_again(repo, person):
+    repo.user.env["HARDWON_USER"] = "zanzibar"
+    repo.hardwon("remember", "Invoices go out monthly.")
+    repo.user.env["HARDWON_USER"] = "asha"
+    repo.hardwon("backup", backup := repo.user.root / "backup.db")
+    person.forget(person="zanzibar")
+    person.close()
+    assert repo.at_a_terminal("restore", backup)[0] == 0
+    assert b"zanzibar" not in decrypted_pages()

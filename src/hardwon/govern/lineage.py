@@ -11,7 +11,7 @@ from hardwon.model.events import Event
 from hardwon.model.memories import Memory
 from hardwon.model.stashes import Stash
 from hardwon.model.tasks import TaskRecord
-from hardwon.store import episodes, evidence, memories, repositories, sessions, stashes, timeline, tombstones
+from hardwon.store import episodes, evidence, memories, people, repositories, sessions, stashes, timeline, tombstones
 from hardwon.store.connection import Store
 from hardwon.store.graphs import Thread
 from hardwon.store.sessions import Session
@@ -137,10 +137,12 @@ class Doomed:
             for event in timeline.of_session(self.store, session.id):
                 if tombstones.stop(witness, [("event", event.id)]):
                     self.add_event(event)
+        everyone = set(people.names(self.store))
         for memory in memories.everywhere(self.store):
+            everyone.add(memory.approver)
             if tombstones.stop(witness, [("memory", memory.id)]):
                 self.add_derived(memory)
-            self.people.update(name for name in (memory.approver,) if tombstones.stop(witness, [("person", name)]))
+        self.people.update(name for name in everyone if tombstones.stop(witness, [("person", name)]))
         for identity, episode in episodes.everywhere(self.store):
             if tombstones.stop(witness, [("episode", episode.session, episode.signature.exact)]):
                 self._add_episode(identity, episode)
