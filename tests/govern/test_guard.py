@@ -61,6 +61,8 @@ def test_a_command_is_rated(command, level):
         ("hardwon review approve m_1", True),
         ("cd x && env -u CLAUDECODE .venv/bin/hardwon forget m_1 --yes", True),
         ("yes | python -m hardwon share on", True),
+        ("hardwon pin m_1", True),
+        ("script -qc 'hardwon pin m_1 --yes' /dev/null", True),
         ("uvx hardwon forget --repository", True),
         ("script -qc 'hardwon review approve m_1' /dev/null", True),
         ("uvx --from 'hardwon[all]' hardwon forget m_1", True),

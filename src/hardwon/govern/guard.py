@@ -10,10 +10,11 @@ from hardwon.runs.commands import Invocation, every_stage
 from hardwon.runs.hazards import Hazard, hazards_of
 from hardwon.runs.programs import base_name
 
+_FOR_PEOPLE_ONLY = (["review", "approve"], ["task", "approve"], ["pin"], ["forget"], ["share"])
 # These run a command that is given to them as text, and some give it a terminal.
 _RUN_TEXT = ("script", "expect", "unbuffer", "tmux", "screen", "eval", "setsid", "socat", "watch")
 _IN_TEXT = (
-    r"hardwon\W{1,9}(?:(?:review|task)\W{1,9}approve|forget|share)\b"
+    r"hardwon\W{1,9}(?:(?:review|task)\W{1,9}approve|pin|forget|share)\b"
     r"""|hardwon\.open\([^)]{0,200}actor ?= ?\\?["']user"""
 )
 
@@ -25,7 +26,9 @@ class Ruling(NamedTuple):
 
 # How the journal's note of each ruling begins.
 OUTCOMES: dict[Answer, str] = {"record": "Recorded.", "ask": "Sent to a person.", "deny": "Denied."}
-OWN_COMMAND = Ruling("deny", "Only a person may approve, forget or share Hardwon's memories. Ask them to run this.")
+OWN_COMMAND = Ruling(
+    "deny", "Only a person may approve, pin, forget or share Hardwon's memories. Ask them to run this."
+)
 
 
 def is_for_people_only(command: str) -> bool:
@@ -60,6 +63,4 @@ def _is_for_people_only(call: Invocation, command: str) -> bool:
     arguments = [word for word in call.words[len(call.launcher) :] if word != "hardwon"]
     verbs = [word for word in arguments if not word.startswith("-")][:2]
     is_harmless = "--help" in arguments or "--dry-run" in arguments
-    return not is_harmless and (
-        verbs in (["review", "approve"], ["task", "approve"]) or verbs[:1] in (["forget"], ["share"])
-    )
+    return not is_harmless and any(verbs[: len(each)] == each for each in _FOR_PEOPLE_ONLY)
