@@ -128,3 +128,15 @@ def test_another_repository_reads_this_one_only_while_an_admin_grants_it(join, b
         sharing.lend(here, "example.com/shop/web", granted=False)
     sync_all(web, admin)
     assert (web.memories(), admin.active()) == ([], [note.text])
+
+
+def test_an_agent_cannot_share_a_repository_by_linking_it_to_a_shared_one(asha, ben):
+    private = asha.user.repo("private")
+    private.hardwon("remember", "The merger closes in May.")
+    assert "Only a person" in private.refusal("link", asha.repo.path)
+    assert "Only a person" in asha.repo.refusal("link", private.path)
+    sync_all(asha, ben)
+    assert ben.active() == []
+    assert private.at_a_terminal("link", asha.repo.path)[0] == 0
+    sync_all(asha, ben)
+    assert ben.active() == ["The merger closes in May."]

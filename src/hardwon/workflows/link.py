@@ -1,7 +1,8 @@
 """Joins two checkouts that a person knows to be one repository, where their remotes and commits do not show it."""
 
+from hardwon.govern.review import require_person
 from hardwon.model.errors import NotFound
-from hardwon.store import repositories, sessions
+from hardwon.store import repositories, sessions, shares
 from hardwon.workflows.here import Here
 from hardwon.workflows.identify import repository_of
 from hardwon.workflows.learning import catch_up
@@ -19,6 +20,8 @@ def link(here: Here, other_folder: str) -> str:
     target = repository_of(store, other) if other.identity or not registered else registered.repository
     source = repository_of(store, here.checkout)
     if source != target:
+        if shares.get(store, source) or shares.get(store, target):  # the other's memories would go to the team
+            require_person(here.actor, "link a shared repository")
         with store.transaction():
             for session in sessions.recent(store, source, limit=-1):
                 sessions.set_learned(store, session.id, learned=False)
