@@ -1,5 +1,6 @@
 from learning.past import PASSED
 from learning.scenes import FAILING, NO_PYTEST
+from support import TOKEN
 
 
 def test_the_command_that_most_sessions_used_is_the_one_fact_for_its_job(past):
@@ -68,3 +69,8 @@ def test_each_package_has_its_facts_and_a_mere_subfolder_has_none(past, repo):
     past.session().run("npm test").run("cd web && npm test").run("cd docs && npm test").run("make -C api lint")
     found = {(fact.details["directory"], fact.details["command"]) for fact in past.learn("fact")}
     assert found == {(".", "npm test"), ("web", "cd web && npm test"), ("api", "make -C api lint")}
+
+
+def test_a_command_that_was_redacted_is_no_fact(past):
+    past.session().run(f"GITHUB_TOKEN={TOKEN} pytest -q", PASSED)
+    assert past.commands() == set()

@@ -11,6 +11,7 @@ from hardwon.model.events import Event
 from hardwon.model.kinds import Kind
 from hardwon.model.languages import language_of
 from hardwon.model.memories import Anchor, Authority, Memory, Source
+from hardwon.model.wording import is_masked
 
 _MOST_ANCHORS = 12
 
@@ -58,4 +59,4 @@ def changed_files(events: Iterable[Event]) -> dict[str, Event]:
 
 
 def is_in_repository(path: str) -> bool:
-    return path != "." and not re.search(r"^(?:[/~]|\.\.|\.git/|\w:/)|[$*`]|\[redacted", path)
+    return path != "." and not is_masked(path) and not re.search(r"^(?:[/~]|\.\.|\.git/|\w:/)|[$*`]", path)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from hardwon.learn.steps import Step, blame, files_touched, steps_in
 from hardwon.model.events import Event
 from hardwon.model.trials import JOBS, Outcome, Trial
-from hardwon.model.wording import word_set
+from hardwon.model.wording import is_masked, word_set
 from hardwon.runs.risk import risk_of
 
 _LONGEST_COMMAND = 120
@@ -18,9 +18,7 @@ _WHOLE = word_set(". src lib test tests spec")
 _FOLDER_FLAGS = word_set("-C --prefix --cwd --dir --directory")
 _ONE_PACKAGE = word_set("--filter -F --workspace workspace -pl")
 _INSTALLS = word_set("install i sync setup bootstrap deps download restore develop")
-_OF_THE_MOMENT = (
-    r"[\n$`|<]|\[redacted|(?:^|[ ='\"])(?:/(?!dev/null|(?:usr/)?bin/)|~)| --?(?:o|g|global|dry-run|watch)\b"
-)
+_OF_THE_MOMENT = r"[\n$`|<]|(?:^|[ ='\"])(?:/(?!dev/null|(?:usr/)?bin/)|~)| --?(?:o|g|global|dry-run|watch)\b"
 
 
 def trials_in(events: Sequence[Event]) -> list[Trial]:
@@ -85,6 +83,8 @@ def _outcome(step: Step) -> Outcome | None:
 def _is_reusable(step: Step, scratch: set[str]) -> bool:
     command, aim = step.command, step.aim
     if step.job not in JOBS or len(command) > _LONGEST_COMMAND or re.search(_OF_THE_MOMENT, command):
+        return False
+    if is_masked(command):
         return False
     if aim.selectors or aim.exclusions or _ONE_PACKAGE.intersection(step.call.words) or step.directory.startswith(".."):
         return False

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hardwon.model.diffs import parse_hunks
 from hardwon.model.events import Event
+from hardwon.model.wording import is_masked
 
 _TELLING = 20  # characters; fewer turn up in unrelated changes
 
@@ -26,7 +27,7 @@ class Mark(NamedTuple):
 
 def essence(lines: Iterable[str]) -> Counter[str]:
     """The lines that say something, less what a formatter changes. One that was redacted can match nothing."""
-    bare = (re.sub(r"""[\s'",;]+""", "", line) for line in lines if "[REDACTED:" not in line)
+    bare = (re.sub(r"""[\s'",;]+""", "", line) for line in lines if not is_masked(line))
     return Counter(line for line in bare if re.search(r"\w", line))
 
 

@@ -1,5 +1,7 @@
 """Small helpers for text that people and agents read."""
 
+MASK_OPENING = "[REDACTED:"  # of what the redactor leaves in place of a secret
+
 
 def plural(count: int, noun: str, many: str = "") -> str:
     return f"{count:,} {noun if count == 1 else many or noun + 's'}"
@@ -13,3 +15,7 @@ def shorten(text: str, limit: int) -> str:
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
+
+
+def is_masked(text: str) -> bool:
+    return MASK_OPENING in text

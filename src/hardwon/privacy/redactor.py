@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 
 from hardwon.model import fence
+from hardwon.model.wording import MASK_OPENING
 from hardwon.privacy.cues import Cues
 from hardwon.privacy.files import is_secret_file
 from hardwon.privacy.patterns import compile_pattern
@@ -17,7 +18,7 @@ _SHORTEST_VARIABLE_VALUE = 8
 
 
 def mask(name: str) -> str:
-    return f"[REDACTED:{name}]"
+    return f"{MASK_OPENING}{name}]"
 
 
 class Redactor:

@@ -13,7 +13,7 @@ from hardwon.model.notes import KIND_FIELDS, Note
 from hardwon.model.settings import NEVER
 from hardwon.model.versions import parse_revisit
 from hardwon.model.wording import shorten
-from hardwon.privacy.redactor import MAX_CHARACTERS
+from hardwon.privacy.redactor import MAX_CHARACTERS, mask
 from hardwon.workflows import citations
 from hardwon.workflows.browse import find_memory
 from hardwon.workflows.here import Here
@@ -33,7 +33,7 @@ def filled_in(here: Here, memory: Memory, note: Note) -> Memory:
         return redactor.redact(text, found).strip()
 
     text = (clean(note.text) if note.text else memory.text) or clean(note.title)
-    if not text or not text.replace("[REDACTED:private]", "").strip():
+    if not text or not text.replace(mask("private"), "").strip():
         raise BadInput("There is nothing to remember.", "Give some text that is not private, and is not Hardwon's own.")
     if (note.depends or note.revisit) and "package_folder" not in memory.details:
         folder = _target(here, ".")[0]

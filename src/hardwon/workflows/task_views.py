@@ -7,6 +7,7 @@ from hardwon.model import exact
 from hardwon.model.clock import iso
 from hardwon.model.errors import BadInput
 from hardwon.model.tasks import TaskRecord
+from hardwon.privacy.redactor import mask
 from hardwon.privacy.text import readable
 from hardwon.workflows.here import Here
 from hardwon.workflows.prepare import redactor_of
@@ -47,7 +48,7 @@ def shown(here: Here, task: TaskRecord, *, is_current: bool = True) -> dict[str,
         # A password is known only by the name that it is under.
         named, text = f"{name}: '{value}'", exact.text_in(value)
         if redact(named) != readable(named) and redact(text) == readable(text):
-            return "[REDACTED:secret]"
+            return mask("secret")
         return value if isinstance(value, int | float) and redact(text) == text and value - value == 0 else redact(text)
 
     fields = {name: value for name, value in state.to_dict().items() if name not in ("clocks", "ending", "results")}

@@ -8,6 +8,7 @@ from hardwon.govern.review import require_person
 from hardwon.model.errors import BadInput
 from hardwon.model.memories import Memory
 from hardwon.model.readings import Reading
+from hardwon.model.wording import is_masked
 from hardwon.runs.reading import read_run
 from hardwon.store import episodes
 from hardwon.workflows.browse import find_memory, judged_here
@@ -30,7 +31,7 @@ def check_of(here: Here, memory: Memory) -> str:
     require_person(here.actor, "run a memory's check")
     remedy, command = memory.remedy, memory.details.get("command", "")
     command = memory.check or (remedy.commands[0] if remedy and remedy.type == "workaround" and command else command)
-    if not command or command.endswith("…") or "[REDACTED:" in command:
+    if not command or command.endswith("…") or is_masked(command):
         raise BadInput(
             f"{memory.id} has no check that can be run.", f"Give it one: hardwon edit {memory.id} --check CMD"
         )

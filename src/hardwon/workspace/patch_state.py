@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from hardwon.model.diffs import Hunk, find_block
 from hardwon.model.memories import Applicability
+from hardwon.model.wording import is_masked
 
 
 def state_of(hunks: Sequence[Hunk], text: str | None) -> Applicability:
@@ -21,7 +22,7 @@ def overall(states: Iterable[Applicability]) -> Applicability:
 
 
 def _judge(hunk: Hunk, lines: list[str]) -> Applicability:
-    if any("[REDACTED:" in line for line in hunk.added + hunk.removed):
+    if any(map(is_masked, hunk.added + hunk.removed)):
         return "unknown"
     before, after, added, removed = map(_bare, (hunk.before, hunk.after, hunk.added, hunk.removed))
     has_before, has_after = find_block(lines, before) >= 0, find_block(lines, after) >= 0
