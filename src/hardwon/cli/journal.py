@@ -64,8 +64,8 @@ def tell_refusals(refusals: list[BadInput], files: list[str]) -> None:
 def import_with_progress(importer: Importer, files: list[str]) -> list[BadInput]:
     """Returns why each file that was left out could not be read."""
     from hardwon.store.sessions import unlearned, unreflected
-    from hardwon.workflows.learning import catch_up
     from hardwon.workflows.reflect import reflect
+    from hardwon.workflows.relearning import catch_up
 
     refusals = []
     sizes = [os.path.getsize(path) if os.path.exists(path) else 0 for path in files]

@@ -24,9 +24,9 @@ from hardwon.workflows import auditing
 from hardwon.workflows.forget import finish_erasures
 from hardwon.workflows.importing import Importer
 from hardwon.workflows.knowledge.indexing import index_recorded
-from hardwon.workflows.learning import catch_up
 from hardwon.workflows.opening import drain
 from hardwon.workflows.reflect import reflect
+from hardwon.workflows.relearning import catch_up
 from hardwon.workflows.sync import syncing
 from hardwon.workspace.locate import locate, marks_of
 

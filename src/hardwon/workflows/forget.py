@@ -21,8 +21,8 @@ from hardwon.workflows import team_erasure
 from hardwon.workflows.browse import find_session
 from hardwon.workflows.here import Here
 from hardwon.workflows.knowledge.indexing import stop_indexing
-from hardwon.workflows.learning import learn_again_from
 from hardwon.workflows.opening import drain
+from hardwon.workflows.relearning import learn_again_from
 
 _SHORTEST_TEXT = 3
 _ONE = {"memories": "memory", "repositories": "repository"}

@@ -67,3 +67,8 @@ def settings_for(home: Home, checkout: Checkout) -> Settings:
     settings, recording = load_settings(home, checkout.root), load_recording(home)
     is_off = recording and recording.off and not set(recording.off).isdisjoint(marks_of(checkout))
     return settings._replace(enabled=False) if is_off else settings
+
+
+def settings_of(home: Home, store: Store, repository: str) -> Settings:
+    """For work that starts in no checkout."""
+    return load_settings(home, next(iter(repositories.roots_of(store, repository)), ""))

@@ -1,4 +1,4 @@
-"""Reads hosts' transcripts into the journal. Run `learning.catch_up` afterwards."""
+"""Reads hosts' transcripts into the journal. Run `relearning.catch_up` afterwards."""
 
 import os
 import time

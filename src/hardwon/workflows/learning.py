@@ -1,13 +1,10 @@
-"""Learns from a session's events: one at a time in a hook, or all over again after an import or an upgrade."""
+"""Learns from a session's events, one at a time: follows its failures, and files how each one ended."""
 
 import posixpath
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import groupby
 
-from hardwon.home.config import load_settings
-from hardwon.home.folders import Home
-from hardwon.home.trail import note_mishap
 from hardwon.hosts import HOSTS
 from hardwon.learn import failures
 from hardwon.learn.failures import OpenFailure
@@ -15,7 +12,6 @@ from hardwon.learn.misses import is_miss
 from hardwon.learn.steps import steps_of
 from hardwon.model.checkouts import Checkout
 from hardwon.model.episodes import Episode, Sighting
-from hardwon.model.errors import BadConfig, StoreError
 from hardwon.model.events import CI_HOST, HEARSAY_HOST, Event
 from hardwon.model.ids import fingerprint
 from hardwon.model.memories import Anchor, Memory
@@ -23,10 +19,8 @@ from hardwon.model.settings import Settings
 from hardwon.runs.commands import parse_command
 from hardwon.store import (
     episodes,
-    journal,
     memories,
     recalls,
-    repositories,
     sessions,
     sightings,
     signals,
@@ -34,13 +28,20 @@ from hardwon.store import (
     tombstones,
 )
 from hardwon.store.connection import Store
-from hardwon.store.sessions import Session
 from hardwon.workflows.here import Here
-from hardwon.workflows.prepare import with_reading
 
 WINDOW = 200  # events; a failure older than this is no longer followed
 _MOST_NOTES_FOR_A_RUN = 3
 _ISOLATED_HOSTS = {CI_HOST, HEARSAY_HOST, *(host.name for host in HOSTS if host.isolated)}
+
+
+def learn_from_latest(here: Here, event: Event) -> None:
+    store, live = here.store, here.checkout if here.checkout.root else None
+    learner = Learner(store, here.repository, here.settings, live)
+    learner.learn(
+        event, lambda: [each for each in timeline.latest(store, event.session, WINDOW + 1) if each.id != event.id]
+    )
+    learner.finish()
 
 
 class Learner:
@@ -186,63 +187,3 @@ def _surroundings(store: Store, episode: Episode, checkout: Checkout) -> list[An
 
     near = remedy.files[0] if remedy and remedy.files else ""
     return anchor_surroundings(checkout, failure.output if failure else "", scripts, near)
-
-
-def learn_again_from(here: Here, erased: Memory) -> None:
-    """Draws an erased memory's lesson from whatever episodes are left. Upkeep does so from whole sessions."""
-    for source in erased.sources:
-        if source.type == "session":
-            sessions.set_reflected(here.store, source.id, 0)
-    learner = Learner(here.store, erased.repository, settings_of(here.home, here.store, erased.repository))
-    learner.touched.add(erased.identity)
-    learner.finish()
-
-
-def settings_of(home: Home, store: Store, repository: str) -> Settings:
-    return load_settings(home, next(iter(repositories.roots_of(store, repository)), ""))
-
-
-def learn_from_latest(here: Here, event: Event) -> None:
-    store, live = here.store, here.checkout if here.checkout.root else None
-    learner = Learner(store, here.repository, here.settings, live)
-    learner.learn(
-        event, lambda: [each for each in timeline.latest(store, event.session, WINDOW + 1) if each.id != event.id]
-    )
-    learner.finish()
-
-
-def catch_up(home: Home, store: Store, advance: Callable[[], None] = lambda: None) -> int:
-    """Learns again, in order of time, each session that has gained events out of order. Returns how many."""
-    waiting = sessions.unlearned(store)
-    for session in waiting:
-        try:
-            with store.transaction():
-                _relearn(home, store, session)
-        except StoreError:
-            raise
-        except BadConfig as error:  # it is learned once that is corrected
-            note_mishap(home, "learning", error)
-        except Exception as error:
-            # One session that trips the learner must not stop every later command.
-            note_mishap(home, "learning", error)
-            sessions.set_learned(store, session.id, learned=True)
-        advance()
-    return len(waiting)
-
-
-def _relearn(home: Home, store: Store, session: Session) -> None:
-    for event in timeline.read_by_older_algorithm(store, session.id):
-        if reading := with_reading(home, event).reading:
-            journal.save_reading(store, event.id, reading)
-    learner = Learner(store, session.repository, settings_of(home, store, session.repository))
-    learner.touched.update(identity for identity, _ in episodes.of_session(store, session.id))
-    episodes.clear(store, session.id)
-    sightings.clear(store, session.id)
-    history: list[Event] = []
-    for event in timeline.latest(store, session.id, limit=-1):
-        learner.learn(event, lambda: history)
-        history.append(event)
-        del history[:-WINDOW]
-    learner.finish()
-    sessions.set_learned(store, session.id, learned=True)
-    sessions.set_reflected(store, session.id, 0)

@@ -5,7 +5,7 @@ from hardwon.model.errors import NotFound
 from hardwon.store import repositories, sessions, shares
 from hardwon.workflows.here import Here
 from hardwon.workflows.identify import repository_of
-from hardwon.workflows.learning import catch_up
+from hardwon.workflows.relearning import catch_up
 from hardwon.workspace.locate import locate
 
 

@@ -15,8 +15,8 @@ from hardwon.store.connection import Store
 from hardwon.store.opening import open_store
 from hardwon.workflows.here import Here
 from hardwon.workflows.identify import repository_of, settings_for
-from hardwon.workflows.learning import catch_up
 from hardwon.workflows.prepare import with_reading
+from hardwon.workflows.relearning import catch_up
 from hardwon.workspace.locate import locate
 
 

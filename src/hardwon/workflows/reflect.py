@@ -1,6 +1,6 @@
 """Draws from whole sessions what no single event shows: facts, corrections, rules, decisions and summaries.
 
-It is too slow for a hook. Run it after `learning.catch_up`.
+It is too slow for a hook. Run it after `relearning.catch_up`.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -26,7 +26,7 @@ from hardwon.model.signals import source_of
 from hardwon.store import memories, recalls, repositories, sessions, signals, timeline, tombstones, trials
 from hardwon.store.connection import Store
 from hardwon.store.sessions import Session
-from hardwon.workflows.learning import settings_of
+from hardwon.workflows.identify import settings_of
 from hardwon.workspace.packages import is_package
 
 _WITHDRAWN = "later events show something else"

@@ -33,7 +33,7 @@ def is_export(path: str) -> bool:
 
 
 class Reimport:
-    """With `into_here`, all belongs to this repository. Run `learning.catch_up` afterwards."""
+    """With `into_here`, all belongs to this repository. Run `relearning.catch_up` afterwards."""
 
     def __init__(self, here: Here, *, into_here: bool) -> None:
         self.here, self.store, self.into_here = here, here.store, into_here

@@ -16,7 +16,7 @@ from hardwon.store.connection import Store
 from hardwon.store.locks import exclusively
 from hardwon.store.shares import Share
 from hardwon.workflows.here import Here
-from hardwon.workflows.learning import settings_of
+from hardwon.workflows.identify import settings_of
 from hardwon.workflows.sync.departures import MOST_IDS_AT_ONCE, tell_what_has_gone
 from hardwon.workflows.sync.erasing import give_up, give_up_all
 from hardwon.workflows.sync.receiving import Inbox
