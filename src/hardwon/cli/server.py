@@ -48,7 +48,7 @@ def run(
 ) -> None:
     """Serve the HTTP API and MCP. Replicas keep no state, so start as many as you need."""
     require_extra("server")
-    from hardwon.remote.client import is_loopback
+    from hardwon.remote.transport import is_loopback
     from hardwon.server import limits, oidc, service, serving, telemetry, upkeep
     from hardwon.web.listening import listen
 

@@ -2,15 +2,15 @@
 
 import json
 from http.client import HTTPException
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
-from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
+from urllib.request import Request
 
 from hardwon.model.errors import BadConfig, HardwonError
+from hardwon.remote.transport import is_loopback, opener_for
 
 _SECONDS, _LARGEST_REPLY = 60, 1_000_000
-_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 _REMEDY = "Check [proposals] in Hardwon's configuration; the next upkeep tries again."
 
 
@@ -27,21 +27,13 @@ class Reply(NamedTuple):
     tokens: int | None  # in and out, where the endpoint counts them
 
 
-class _NoRedirects(HTTPRedirectHandler):
-    """A redirect would take the key to an address that the user never gave."""
-
-    def redirect_request(self, *_: Any, **__: Any) -> None:
-        return None
-
-
 class Chat:
     def __init__(self, url: str, model: str, key: str) -> None:
-        is_local = urlsplit(url).hostname in _THIS_MACHINE
-        if key and not is_local and not url.startswith("https:"):
+        if key and not url.startswith("https:") and not is_loopback(urlsplit(url).hostname or ""):
             raise BadConfig("`proposals.url` would send the key unencrypted.", "Give an https:// address.")
         self._url, self._model = url.rstrip("/") + "/chat/completions", model
         self._headers = {"Content-Type": "application/json", **({"Authorization": f"Bearer {key}"} if key else {})}
-        self._opener = build_opener(_NoRedirects, ProxyHandler({} if is_local else None))
+        self._opener = opener_for(url)
 
     def ask(self, instructions: str, question: str, most_tokens: int) -> Reply:
         messages = [{"role": "system", "content": instructions}, {"role": "user", "content": question}]

@@ -1,16 +1,16 @@
 """Calls a team server. Its refusals are raised as the errors that they were."""
 
-import ipaddress
 import json
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
-from urllib.request import HTTPRedirectHandler, OpenerDirector, ProxyHandler, Request, build_opener
+from urllib.request import Request
 
 from hardwon import __version__
 from hardwon.model import errors
 from hardwon.model.errors import BadInput, HardwonError, NotSignedIn, ServerUnavailable
+from hardwon.remote.transport import is_loopback, opener_for
 
 _BY_CODE = {
     each.code: each for each in vars(errors).values() if isinstance(each, type) and issubclass(each, HardwonError)
@@ -69,20 +69,3 @@ def checked_address(url: str) -> str:
     if parts.scheme == "http" and not is_loopback(parts.hostname or ""):
         raise BadInput(f"Plain HTTP to {parts.hostname} could be read on the way.", "Use https://.")
     return url
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
-def opener_for(url: str) -> OpenerDirector:
-    """A redirect, or a proxy in front of loopback, would hand the token to someone else."""
-    return build_opener(_NoRedirects, ProxyHandler({} if is_loopback(urlsplit(url).hostname or "") else None))
-
-
-class _NoRedirects(HTTPRedirectHandler):
-    def redirect_request(self, *_: Any, **__: Any) -> None:
-        return None

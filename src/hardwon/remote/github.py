@@ -9,27 +9,20 @@ from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
 from urllib.parse import urlencode, urljoin, urlsplit
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+from urllib.request import Request
 
 from hardwon.model.clock import iso
 from hardwon.model.errors import BadInput, HardwonError
+from hardwon.remote.transport import is_loopback, opener_for
 
 PUBLIC_API = "https://api.github.com"
 _HEADERS = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28", "User-Agent": "hardwon"}
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _PAUSE, _LONGEST_WAIT, _TIMEOUT = 0.1, 60.0, 30.0
 _MOST_TRIES, _MOST_BYTES = 4, 50_000_000
 
 
 class GitHubError(HardwonError):
     code = "github"
-
-
-class _NoRedirects(HTTPRedirectHandler):
-    """The standard handler would take the token along to any host."""
-
-    def redirect_request(self, *_: Any, **__: Any) -> None:
-        return None
 
 
 class GitHub:
@@ -61,7 +54,7 @@ class GitHub:
                 break
             time.sleep(max(wait, 0))
             try:
-                with build_opener(_NoRedirects).open(Request(url, headers=self._headers), timeout=_TIMEOUT) as reply:
+                with opener_for(url).open(Request(url, headers=self._headers), timeout=_TIMEOUT) as reply:
                     self._ready_at = _limited_until(reply.headers) or time.time() + _PAUSE
                     return reply.read(_MOST_BYTES), reply.headers
             except HTTPError as refusal:
@@ -97,7 +90,7 @@ def _host_of(api: str) -> str:
     """The one that its repositories' remotes name."""
     try:
         parts = urlsplit(api)
-        is_private = parts.scheme == "https" or (parts.scheme == "http" and parts.hostname in _LOOPBACK)
+        is_private = parts.scheme == "https" or (parts.scheme == "http" and is_loopback(parts.hostname or ""))
         if is_private and parts.hostname and not parts.username:
             return parts.hostname.removeprefix("api.")
     except ValueError:

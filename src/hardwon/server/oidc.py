@@ -10,7 +10,8 @@ import jwt
 from hardwon.model.access import EVERY_REPOSITORY, ROLES, SENSITIVITIES, Caller, checked_tenant
 from hardwon.model.clock import MINUTE
 from hardwon.model.errors import NotAllowed, NotSignedIn, ServerUnavailable
-from hardwon.remote.client import checked_address, opener_for
+from hardwon.remote.client import checked_address
+from hardwon.remote.transport import opener_for
 
 _ALGORITHMS = ("RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA")
 # A key that is unknown may be new, but a stream of bad tokens must not become a stream of requests to the provider.

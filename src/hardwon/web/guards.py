@@ -4,7 +4,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from hardwon.remote.client import is_loopback
+from hardwon.remote.transport import is_loopback
 
 _HEADERS = {
     "Content-Security-Policy": (
