@@ -93,6 +93,10 @@ class StoreVersion(StoreError):
     code = "store_version"
 
 
+class StoreOutdated(StoreVersion):
+    code = "store_outdated"
+
+
 class BadKey(StoreError):
     code = "bad_key"
 

@@ -4,7 +4,7 @@ import os
 
 from hardwon.home.files import link_into_place, make_folder, remove, temporary_name
 from hardwon.home.folders import Home
-from hardwon.model.errors import StoreVersion
+from hardwon.model.errors import StoreOutdated, StoreVersion
 from hardwon.store import migrations
 from hardwon.store.connection import SqliteStore, damaged, unwritable
 from hardwon.store.keys import NEXT_KEY_FILE, STORE_FILE, key_for
@@ -74,7 +74,7 @@ def check_version(store: SqliteStore, may_migrate: bool) -> None:
         raise StoreVersion(f"The store has format {version}, which is newer than this Hardwon.", "Upgrade Hardwon.")
     if version < migrations.LATEST:
         if not may_migrate:
-            raise StoreVersion("The store is waiting to be upgraded.", "Run `hardwon upkeep`.")
+            raise StoreOutdated("The store is waiting to be upgraded.", "Run `hardwon upkeep`.")
         migrations.migrate(store)
 
 

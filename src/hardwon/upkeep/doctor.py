@@ -193,8 +193,9 @@ def _hooks(host: Host, *, has_fired: bool) -> tuple[Status, str, str]:
 
 
 def _mishaps(home: Home) -> Iterator[Check]:
-    # A locked store is normal during an import, and what it held up is in the spool.
-    recent = [each for each in mishaps_since(home, time.time() - 7 * DAY) if each.code != "store_locked"]
+    # These are normal, during an import and after an upgrade, and what they held up is in the spool.
+    passing = ("store_locked", "store_outdated")
+    recent = [each for each in mishaps_since(home, time.time() - 7 * DAY) if each.code not in passing]
     latest = {(each.where, each.cause): each.time for each in recent}
     for (where, cause), count in Counter((each.where, each.cause) for each in recent).most_common(5):
         yield Check(
