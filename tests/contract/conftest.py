@@ -1,35 +1,11 @@
 """Runs the real engine, through its Python API, on each database in turn."""
 
-from contextlib import ExitStack
-
 import pytest
 
 import hardwon
-from hardwon.api import client
 from hardwon.home.folders import find_home
 from hardwon.store.opening import open_store
-from hardwon.upkeep import chores, embedding
-from hardwon.workflows import observe
-
-
-class Lent:
-    """A pooled store, which closes as a file's does."""
-
-    def __init__(self, database, tenant):
-        self._stack = ExitStack()
-        self._store = self._stack.enter_context(database.open(tenant))
-
-    def __getattr__(self, name):
-        return getattr(self._store, name)
-
-    def __enter__(self):
-        return self._store
-
-    def __exit__(self, *_):
-        self.close()
-
-    def close(self):
-        self._stack.close()
+from pooled import use_in_place_of_the_file
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -38,9 +14,7 @@ def opener(request, monkeypatch, tenant):
     if request.param == "sqlite":
         return lambda: open_store(find_home())
     pooled = request.getfixturevalue("database")
-    for module in (client, observe, chores, embedding):
-        monkeypatch.setattr(module, "open_store", lambda *_, **__: Lent(pooled, tenant))
-    return lambda: Lent(pooled, tenant)
+    return use_in_place_of_the_file(monkeypatch, pooled, tenant)
 
 
 @pytest.fixture
