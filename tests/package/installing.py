@@ -105,7 +105,8 @@ def shop(repo, place):
 
 @pytest.mark.parametrize(("source", "installer", "version", "releases", "extras"), CASES)
 def test_it_installs_and_runs(workshop, shop, place, source, installer, version, releases, extras):
-    url = workshop.wheel.as_uri() if source == "wheel" else f"git+{workshop.clone.as_uri()}"
+    # The pip that comes with Python 3.11 refuses a git URL without a host.
+    url = workshop.wheel.as_uri() if source == "wheel" else f"git+file://localhost{workshop.clone}"
     wanted = [f"hardwon{'[all]' * (extras == 'all')} @ {url}"]
     wanted += ["--constraint", workshop.lowest(version, extras)] if releases == "lowest" else []
     run(workshop.pythons[version], "-m", "venv", "--without-pip", place)
