@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import Annotated, cast
 
 import typer
 from typer import Option
@@ -18,10 +16,6 @@ from hardwon.model.access import EVERY_REPOSITORY, ROLES, SENSITIVITIES, Caller,
 from hardwon.model.errors import BadInput
 from hardwon.model.memories import Sensitivity
 
-if TYPE_CHECKING:
-    from hardwon.store.connection import Store
-    from hardwon.store.postgres import Database
-
 app = typer.Typer(help="Run a team's server, and look after its tokens.", no_args_is_help=True, rich_markup_mode=None)
 
 DatabaseUrl = Annotated[str, Option(envvar="HARDWON_DATABASE_URL", metavar="URL", help="PostgreSQL, with pgvector.")]
@@ -32,10 +26,10 @@ Tenant = Annotated[str, Option(help="The team whose memory it is.")]
 def run(
     database_url: DatabaseUrl,
     # Kubernetes sets HARDWON_PORT to an address, for a service of that name.
-    port: Annotated[int, Option(min=1, max=65535, allow_from_autoenv=False)] = 8750,
+    port: Annotated[int, Option(min=1, max=65535, metavar="N", allow_from_autoenv=False)] = 8750,
     host: Annotated[str, Option(help="Any but loopback needs TLS, or --behind-proxy.")] = "127.0.0.1",
-    tls_certificate: Annotated[str | None, Option(metavar="PEM")] = None,
-    tls_key: Annotated[str | None, Option(metavar="PEM")] = None,
+    tls_certificate: Annotated[str | None, Option(metavar="PEM", help="The file of its certificate chain.")] = None,
+    tls_key: Annotated[str | None, Option(metavar="PEM", help="The file of its private key.")] = None,
     behind_proxy: Annotated[bool, Option("--behind-proxy", help="Something in front ends TLS.")] = False,
     config: Annotated[str, Option(metavar="TOML", help="Settings, as in a user's config.toml.")] = "",
     request_bytes: Annotated[int, Option(min=1000, help="The largest request.")] = 4_000_000,
@@ -51,6 +45,7 @@ def run(
     from hardwon.remote.transport import is_loopback
     from hardwon.server import limits, oidc, service, serving, telemetry, upkeep
     from hardwon.web.listening import listen
+    from hardwon.workflows.team_database import open_database
 
     if not (tls_certificate or behind_proxy or is_loopback(host)):
         raise BadInput("Tokens would cross the network in clear.", "Give --tls-certificate, or --behind-proxy.")
@@ -64,7 +59,7 @@ def run(
     telemetry.log_to_standard_error()
     # Uvicorn raises the signal again once it has finished, which would skip the tidying below.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with opened_database(database_url) as database, service.service_of(database, allowed, config, provider) as replica:
+    with open_database(database_url) as database, service.service_of(database, allowed, config, provider) as replica:
         server, listener = serving.server_for(replica, tls_certificate, tls_key), listen(host, port)
         telemetry.log("listening", host=host, port=port, tls=bool(tls_certificate))
         with upkeep.in_the_background(replica):
@@ -79,63 +74,54 @@ def token(
     role: Annotated[str, Option(help=f"One of {', '.join(ROLES)}.")],
     repository: Annotated[list[str] | None, Option(metavar="GLOB", help="Grant only these, as host/path.")] = None,
     sensitivity: Annotated[str, Option(help=f"The highest granted of {', '.join(SENSITIVITIES)}.")] = "internal",
-    expires: Annotated[str, Option(metavar="SPAN")] = "90d",
+    expires: Annotated[str, Option(metavar="SPAN", help="As in 12h, 90d or 6mo.")] = "90d",
     as_json: AsJson = False,
 ) -> None:
     """Issue a token, and make its tenant if that is new. It is shown only once."""
+    from hardwon.workflows.team_database import open_tenant
     from hardwon.workflows.tokens import issue
 
     globs = tuple(repository or [EVERY_REPOSITORY])
     caller = Caller(checked_tenant(tenant), user, cast(Role, role), globs, cast(Sensitivity, sensitivity))
-    with opened_database(database_url) as database, database.open(tenant) as store:
+    with open_tenant(database_url, tenant, create=True) as store:
         record, secret = issue(store, caller, expires, presence.person())
     if as_json:
-        return print_json({"token": secret, **record.to_json()})
-    say(f"{record.id} lets {user} in as {role} until {record.to_json()['expires_at']}:", errors=True)
-    return print(secret)
+        print_json({"token": secret, **record.to_json()})
+    else:
+        say(f"{record.id} lets {user} in as {role} until {record.to_json()['expires_at']}:", errors=True)
+        print(secret)
 
 
 @app.command()
 def tokens(database_url: DatabaseUrl, tenant: Tenant, as_json: AsJson = False) -> None:
     """List a tenant's tokens."""
-    from hardwon.store.tokens import everything
+    from hardwon.workflows.team_database import open_tenant
+    from hardwon.workflows.tokens import listed
 
-    with existing_tenant(database_url, tenant) as store:
-        found = [each.to_json() for each in everything(store)]
+    with open_tenant(database_url, tenant) as store:
+        found = [each.to_json() for each in listed(store)]
     if as_json:
-        return print_json({"tokens": found})
+        print_json({"tokens": found})
+        return
     for each in found:
         grants = f"{', '.join(each['repositories'])} up to {each['sensitivity']}"
         say(f"{each['id']}  {each['status']:7}  {each['expires_at'][:10]}  {each['role']:8}  {each['user']}  {grants}")
-    return None
 
 
 @app.command()
 def revoke(
-    name: Annotated[str, typer.Argument(metavar="ID")],
+    name: Annotated[str, typer.Argument(metavar="ID", help="As `hardwon server tokens` shows it.")],
     database_url: DatabaseUrl,
     tenant: Tenant,
     as_json: AsJson = False,
 ) -> None:
     """Revoke a token, at every replica at once."""
     from hardwon.workflows import tokens
+    from hardwon.workflows.team_database import open_tenant
 
-    with existing_tenant(database_url, tenant) as store:
+    with open_tenant(database_url, tenant) as store:
         revoked = tokens.revoke(store, name, presence.person())
-    return print_json(revoked.to_json()) if as_json else say(f"Revoked {revoked.id}, of {revoked.caller.user}.")
-
-
-@contextmanager
-def opened_database(url: str) -> Iterator[Database]:
-    require_extra("server")
-    from hardwon.store.postgres import Database
-
-    with Database(url) as database:
-        database.migrate()
-        yield database
-
-
-@contextmanager
-def existing_tenant(url: str, tenant: str) -> Iterator[Store]:
-    with opened_database(url) as database, database.open(tenant, create=False) as store:
-        yield store
+    if as_json:
+        print_json(revoked.to_json())
+    else:
+        say(f"Revoked {revoked.id}, of {revoked.caller.user}.")

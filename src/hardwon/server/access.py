@@ -13,11 +13,8 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer, SecurityS
 from hardwon.model.access import Caller, Role
 from hardwon.model.checkouts import NO_CHECKOUT
 from hardwon.model.errors import NotAllowed, NotFound, NotSignedIn
-from hardwon.privacy.text import readable
 from hardwon.server.service import Service
-from hardwon.store import repositories
-from hardwon.store.connection import Store
-from hardwon.workflows import tokens
+from hardwon.workflows import team_repositories, tokens
 from hardwon.workflows.here import Here
 
 _BEARER = HTTPBearer(auto_error=False, scheme_name="token", description="The scope of a route is its lowest role.")
@@ -30,36 +27,25 @@ class Visitor(NamedTuple):
     caller: Caller
 
     @contextmanager
-    def store(self) -> Iterator[Store]:
-        """The caller's tenant. Memories outside their sight are not found in it."""
-        with self.service.database.open(self.caller.tenant) as store, store.seen_with(self.caller.sight):
-            yield store
+    def everywhere(self) -> Iterator[Here]:
+        """In the caller's tenant, and in no one repository. Memories outside their sight are not found."""
+        service, caller = self
+        with service.database.open(caller.tenant) as store, store.seen_with(caller.sight):
+            yield Here(service.home, store, NO_CHECKOUT, "", service.settings, caller.actor)
 
     @contextmanager
     def here(self, repository: str, branch: str = "") -> Iterator[Here]:
-        """A repository that is not granted looks like one that does not exist."""
-        with self.store() as store:
-            remotes = repositories.remotes(store, repository) if repository == readable(repository) else None
-            if remotes is None or not self.caller.is_granted(*remotes):
-                raise NotFound("This token reaches no such repository.", "GET /v1/repositories lists those it does.")
-            yield self._here(store, repository)._replace(checkout=NO_CHECKOUT._replace(branch=branch))
+        with self.everywhere() as outside:
+            here = team_repositories.entered(outside, self.caller, repository)
+            yield here._replace(checkout=NO_CHECKOUT._replace(branch=branch))
 
-    @contextmanager
-    def everywhere(self) -> Iterator[Here]:
-        """For what belongs to the tenant, and to no one repository."""
-        with self.store() as store:
-            yield self._here(store, "")
-
-    def repositories(self) -> list[repositories.Known]:
-        with self.store() as store:
-            return [each for each in repositories.known(store) if self.caller.is_granted(*each.remotes)]
+    def repositories(self) -> dict[str, list[str]]:
+        with self.everywhere() as here:
+            return team_repositories.granted(here, self.caller)
 
     def demand(self, role: Role) -> None:
         if not self.caller.is_at_least(role):
             raise NotAllowed(f"This needs the role {role}, and yours is {self.caller.role}.", tokens.ASK_FOR_ONE)
-
-    def _here(self, store: Store, repository: str) -> Here:
-        return Here(self.service.home, store, NO_CHECKOUT, repository, self.service.settings, self.caller.actor)
 
 
 def _visitor(

@@ -32,7 +32,7 @@ class Member:
         self._visitor.demand(role)
 
     def repositories(self) -> dict[str, str]:
-        names = {each.id: min(each.remotes, default=each.id) for each in self._visitor.repositories()}
+        names = {name: min(remotes, default=name) for name, remotes in self._visitor.repositories().items()}
         return dict(sorted(names.items(), key=lambda each: each[1]))
 
     def here(self, repository: str) -> AbstractContextManager[Here]:
@@ -63,7 +63,8 @@ class TeamDoor:
 
         @router.post("/sign-in")
         def sign_in(request: Request, token: Annotated[str, Form()]) -> Response:
-            admitted(request, self._service, token := token.strip())
+            token = token.strip()
+            admitted(request, self._service, token)
             # Beyond loopback the server runs only under TLS, its own or a proxy's.
             is_secure = request.headers.get("origin", "").startswith("https:") or not names_loopback(request.url.netloc)
             response = RedirectResponse(f"{_PATH}/", 303)

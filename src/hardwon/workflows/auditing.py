@@ -41,10 +41,11 @@ def seal(home: Home, store: Store) -> None:
 
 def verify(here: Here) -> dict[str, Any]:
     """Raises AuditBroken. What has not been sealed is sealed afterwards, so that a broken log is left as it is."""
-    with here.store.reading():
-        chain.verify(here.store, copies.audit_length(here.home, here.store))
-    with suppress(StoreLocked, StoreUnwritable, OSError):
-        seal(here.home, here.store)
+    with here.store.seen_with(None):  # every memory has its entry, whoever may read it
+        with here.store.reading():
+            chain.verify(here.store, copies.audit_length(here.home, here.store))
+        with suppress(StoreLocked, StoreUnwritable, OSError):
+            seal(here.home, here.store)
     head = audit.head(here.store)
     return {"ok": True, "entries": head.sequence, "head": head.hash}
 

@@ -5,6 +5,7 @@ from hardwon.model.wording import plural
 from hardwon.store import feed, people, shares, tombstones
 from hardwon.store.connection import Store
 from hardwon.store.shares import Tie
+from hardwon.workflows.here import Here
 
 _SHOWN_OF_A_DEVICE = 6  # the whole id is what lets a laptop say that its copy has gone
 
@@ -30,6 +31,11 @@ def laptops_holding(store: Store, memories: list[str]) -> list[str]:
         for person, device in feed.holders_of(store, memories)
     }
     return [f"the copy on {name}'s laptop {device}, until its next sync" for name, device in sorted(names)]
+
+
+def laptops_behind(here: Here) -> list[str]:
+    """Those that still hold something of this repository that was erased."""
+    return laptops_holding(here.store, feed.erased_yet_held(here.store, here.repository))
 
 
 def _reaching_the_team(doomed: Doomed) -> list[Tie]:

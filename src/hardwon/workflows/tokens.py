@@ -39,6 +39,10 @@ def issue(store: Store, caller: Caller, lifetime: str, by: Actor) -> tuple[Token
     return token, secret
 
 
+def listed(store: Store) -> list[Token]:
+    return tokens.everything(store)
+
+
 def tenant_named_by(secret: str) -> str:
     """Nothing, for what is not one of our tokens."""
     return match[1] if (match := re.fullmatch(_FORM, secret)) else ""

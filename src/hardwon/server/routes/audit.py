@@ -25,5 +25,5 @@ def list_audit_entries(
 @router.post("/verify")
 def verify_audit(visitor: Admin) -> Json:
     """Checks the whole chain, and each memory against it."""
-    with visitor.everywhere() as here, here.store.seen_with(None):
+    with visitor.everywhere() as here:
         return auditing.verify(here)

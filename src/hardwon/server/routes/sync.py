@@ -8,10 +8,9 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from hardwon.model.memories import Status
-from hardwon.model.sharing import MEMORY_ID, Member, Offer
+from hardwon.model.sharing import MEMORY_ID, Offer
 from hardwon.server.access import Admin, Agent, Reader, RepositoryId, Reviewer, Visitor
 from hardwon.server.forms import Form, Json
-from hardwon.store import feed
 from hardwon.workflows import team_erasure
 from hardwon.workflows.here import Here
 from hardwon.workflows.sync import erasing, serving
@@ -63,10 +62,8 @@ def _visit(visitor: Visitor, repository: str, form: FromLaptop) -> Iterator[tupl
 @router.get("/sync/member")
 def sync_member(visitor: Reader) -> Json:
     """Whose the token is, and what it may send."""
-    caller = visitor.caller
-    with visitor.store() as store:
-        team = store.digest("team")
-    return Member(team, caller.user, caller.role, caller.sensitivity, caller.is_at_least("agent"))._asdict()
+    with visitor.everywhere() as here:
+        return serving.member(here, visitor.caller)._asdict()
 
 
 @router.post("/repositories/{repository}/sync/offers")
@@ -95,9 +92,8 @@ def sync_erasures(repository: RepositoryId, form: Erasures, visitor: Agent) -> J
 @router.post("/sync/releases")
 def sync_releases(form: Releases, visitor: Reader) -> Json:
     """A laptop holds these no longer. It needs no grant, since losing one is a reason to call it."""
-    with visitor.store() as store, store.transaction():
-        for memory in form.memories:
-            feed.drop_copy(store, feed.Holder(form.device, form.repository), memory)
+    with visitor.everywhere() as here:
+        serving.release(here, form.device, form.repository, form.memories)
     return {}
 
 
@@ -105,7 +101,7 @@ def sync_releases(form: Releases, visitor: Reader) -> Json:
 def sync_outstanding(repository: RepositoryId, visitor: Reviewer) -> Json:
     """The laptops that still hold something that was erased."""
     with visitor.here(repository) as here:
-        return {"outstanding": team_erasure.laptops_holding(here.store, feed.erased_yet_held(here.store, repository))}
+        return {"outstanding": team_erasure.laptops_behind(here)}
 
 
 @router.put("/repositories/{repository}/borrowers/{borrower}")

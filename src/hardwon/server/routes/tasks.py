@@ -90,13 +90,10 @@ def list_tasks(
 ) -> Json:
     with visitor.here(repository) as here:
         try:
-            return {
-                "tasks": [
-                    each.to_wire() for each in ([tasks.find(here, named)] if named else tasks.listed(here, ended_too))
-                ]
-            }
+            found = [tasks.find(here, named)] if named else tasks.listed(here, ended_too)
         except NotFound:
-            return {"tasks": []}
+            found = []
+    return {"tasks": [each.to_wire() for each in found]}
 
 
 @router.get("/{task}")
@@ -149,10 +146,8 @@ def claim_effect(repository: RepositoryId, task: str, form: Claim, visitor: Agen
     with visitor.here(repository) as here:
         effect, key = tasks.claim(here, task, form.key, form.worker, form.lease)
     # Another worker's name would let the caller report in its place.
-    return {
-        "effect": {**effect._asdict(), "claim": form.worker * (effect.claim == form.worker)},
-        "idempotency_key": key,
-    }
+    claim = form.worker if effect.claim == form.worker else ""
+    return {"effect": effect._replace(claim=claim)._asdict(), "idempotency_key": key}
 
 
 @router.post("/{task}/effects/outcomes")

@@ -4,8 +4,7 @@ from fastapi import APIRouter
 
 from hardwon.server.access import Admin, Reader
 from hardwon.server.forms import Json
-from hardwon.store import tokens
-from hardwon.workflows.tokens import revoke
+from hardwon.workflows import tokens
 
 router = APIRouter(tags=["access"])
 
@@ -18,12 +17,12 @@ def show_caller(visitor: Reader) -> Json:
 
 @router.get("/tokens")
 def list_tokens(visitor: Admin) -> Json:
-    with visitor.store() as store:
-        return {"tokens": [each.to_json() for each in tokens.everything(store)]}
+    with visitor.everywhere() as here:
+        return {"tokens": [each.to_json() for each in tokens.listed(here.store)]}
 
 
 @router.delete("/tokens/{token}")
 def revoke_token(token: str, visitor: Admin) -> Json:
     """By its id. Every replica refuses it from the next request on."""
-    with visitor.store() as store:
-        return revoke(store, token, visitor.caller.actor).to_json()
+    with visitor.everywhere() as here:
+        return tokens.revoke(here.store, token, here.actor).to_json()

@@ -31,6 +31,6 @@ def audit_table(visit: Admin, about: str = "") -> Response:
 
 @router.post("/verification")
 def verify_the_log(visit: Admin) -> Response:
-    with visit.here() as here, here.store.seen_with(None):
+    with visit.here() as here:
         verified = auditing.verify(here)
     return render(visit, "audit_verified", **verified)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hardwon.govern import copies, merging, outgoing, shared_signals, standing
+from hardwon.model.access import Caller
 from hardwon.model.errors import BadInput, NotAllowed
 from hardwon.model.memories import Memory, Sensitivity
-from hardwon.model.sharing import RETIRED, Bundle, Change, Loss, Offer, Outcome, Page, is_cleared
+from hardwon.model.sharing import RETIRED, Bundle, Change, Loss, Member, Offer, Outcome, Page, is_cleared
 from hardwon.privacy.places import without_places
 from hardwon.store import audit, feed, memories, people, signals, tombstones
 from hardwon.store.connection import Store
@@ -23,6 +24,10 @@ class Laptop(NamedTuple):
     device: str
     clearance: Sensitivity
     is_believed: bool  # its runs count as evidence, and not as hearsay
+
+
+def member(here: Here, caller: Caller) -> Member:
+    return Member(here.store.digest("team"), caller.user, caller.role, caller.sensitivity, caller.is_at_least("agent"))
 
 
 def take(here: Here, laptop: Laptop, offers: Sequence[Offer]) -> list[tuple[Outcome, Change | None]]:
@@ -124,6 +129,13 @@ def _lent(here: Here, bundle: Bundle) -> Bundle:
     """A laptop may hold both repositories, and an episode can be filed in only one under its session's name."""
     renamed = (e._replace(session="s_" + here.store.digest(here.repository, e.session)[:12]) for e in bundle.episodes)
     return bundle._replace(episodes=tuple(renamed))
+
+
+def release(here: Here, device: str, repository: str, names: Sequence[str]) -> None:
+    """A laptop holds these no longer."""
+    with here.store.transaction():
+        for name in names:
+            feed.drop_copy(here.store, Holder(device, repository), name)
 
 
 def lend(here: Here, borrower: str, *, granted: bool) -> None:
