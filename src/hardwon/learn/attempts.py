@@ -43,7 +43,7 @@ def _still_fails(event: Event, signature: Signature) -> bool:
         each.broad == signature.broad
         or (each.test and each.test == signature.test)
         or (each.subject and each.subject == signature.subject)
-        for each in (event.reading.signatures if event.reading else ())
+        for each in event.signatures
     )
 
 

@@ -17,6 +17,7 @@ from hardwon.learn.workarounds import find_workaround
 from hardwon.model.episodes import Episode
 from hardwon.model.events import Event
 from hardwon.model.wording import plural, shorten
+from hardwon.runs.programs import HOUSEKEEPING
 
 _MOST_DOUBTS = 2
 _PROMPT_RERUN_SECONDS = 180
@@ -54,7 +55,7 @@ def _cases(failure: OpenFailure, history: Sequence[Event], seen_at: list[int], r
             if rerun.call.name == "git stash":
                 return  # what follows is run on other code
             case = Case(failure.signature, history, seen_at, failed, rerun)
-            if (rerun.job in ("inspect", "edit")) == (failed.job in ("inspect", "edit")) and not case.stops_short:
+            if (rerun.job in HOUSEKEEPING) == (failed.job in HOUSEKEEPING) and not case.stops_short:
                 yield case
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from hardwon.learn.steps import blame, files_touched, steps_of
-from hardwon.model.episodes import Episode, Outcome, Sighting
+from hardwon.model.episodes import LONGEST_COMMAND, Episode, Outcome, Sighting
 from hardwon.model.events import Event
 from hardwon.model.readings import Signature
 from hardwon.model.wording import shorten
-from hardwon.runs.programs import CHECKS
+from hardwon.runs.programs import CHECKS, HOUSEKEEPING
 
 
 class OpenFailure(NamedTuple):
@@ -25,7 +25,7 @@ def open_failures(sightings: Iterable[Sighting]) -> list[OpenFailure]:
 
 def sightings_in(run: Event) -> list[Sighting]:
     """A vague error is not followed: nothing learned from it could be trusted on its return."""
-    signatures = [each for each in run.reading.signatures if not each.vague] if run.reading and steps_of(run) else []
+    signatures = [each for each in run.signatures if not each.vague] if run.signatures and steps_of(run) else []
     return [Sighting(run.id, run.session, each, words_of(run, each)) for each in signatures]
 
 
@@ -36,7 +36,7 @@ def deserves_snapshot(run: Event, still_open: Sequence[Sighting]) -> bool:
     ):
         return True
     return any(
-        step.job in CHECKS or (step.job not in ("inspect", "edit") and step.manner[-1] in sighting.words)
+        step.job in CHECKS or (step.job not in HOUSEKEEPING and step.manner[-1] in sighting.words)
         for step in steps_of(run)
         for sighting in still_open
     )
@@ -56,9 +56,8 @@ def ran_just_before(history: Sequence[Event], run: Event, signature: Signature) 
             break
         if not event.reading or event.reading.verdict != "failed":
             before += steps_of(event)
-    return tuple(dict.fromkeys(step.command[:300] for step in before if step.job not in ("inspect", "test", "lint")))[
-        :10
-    ]
+    commands = (step.command[:LONGEST_COMMAND] for step in before if step.job not in ("inspect", "test", "lint"))
+    return tuple(dict.fromkeys(commands))[:10]
 
 
 def begin_episode(outcome: Outcome, signature: Signature, failure: Event) -> Episode:

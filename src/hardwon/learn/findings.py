@@ -9,6 +9,7 @@ from hardwon.model.reports import Error, Results, Stake
 from hardwon.runs.cases import Cases, shows
 from hardwon.runs.commands import Invocation, parse_command
 from hardwon.runs.normalise import file_name
+from hardwon.runs.programs import HOUSEKEEPING
 from hardwon.runs.reading import MAX_SIGNATURES
 from hardwon.runs.targets import Aim, aim_of, covers
 
@@ -70,7 +71,7 @@ class Run:
             is_alike = call.words == earlier.words if call.job == "script" else call.name == earlier.name
             return is_alike and has_its_options and covers(now, then)
 
-        failed = [each for each in parse_command(error.command) if each.job not in ("inspect", "edit")]
+        failed = [each for each in parse_command(error.command) if each.job not in HOUSEKEEPING]
         return bool(failed) and all(any(does(call, earlier) for call in self.calls) for earlier in failed)
 
     def _of_check(self, check: str) -> Signal | None:

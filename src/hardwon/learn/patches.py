@@ -9,14 +9,13 @@ from hardwon.learn.edits import Edits
 from hardwon.learn.explanations import Explanation
 from hardwon.learn.steps import Step, files_touched, steps_in
 from hardwon.model.diffs import Patch, write_patch
-from hardwon.model.episodes import MAX_COMMANDS, Remedy
+from hardwon.model.episodes import LONGEST_COMMAND, MAX_COMMANDS, Remedy
 from hardwon.model.events import Event
 from hardwon.model.readings import Signature
 from hardwon.runs.normalise import file_name
 
 # More than this is a piece of work, and not a fix that anyone could reuse.
 _MOST_LINES, _MOST_LINES_IN_A_PRECEDENT, _MOST_FILES = 60, 24, 5
-_LONGEST_COMMAND = 300
 
 
 def find_patch(case: Case, edits: Edits, setup: list[Step]) -> Explanation | None:
@@ -68,7 +67,7 @@ def _credited(case: Case, patch: Patch) -> tuple[Patch, list[str]]:
 def _shell_edits(case: Case, steps: list[Step]) -> list[Step]:
     """A transcript has no diff for an edit made through the shell, but a short `sed` speaks for itself."""
     related = [step for step in steps if any(relevance.bears_on(path, [], case.signature) for path in step.writes)]
-    speak = all(step.call.name in ("sed", "perl") and len(step.command) <= _LONGEST_COMMAND for step in related)
+    speak = all(step.call.name in ("sed", "perl") and len(step.command) <= LONGEST_COMMAND for step in related)
     # One that picks its lines by number means nothing once the file has moved on.
     by_number = any(word[:1].isdigit() for step in related for word in step.call.arguments)
     return related if speak and not by_number and len(related) == len(steps) <= MAX_COMMANDS else []
@@ -95,7 +94,7 @@ def _is_own_slip(case: Case, edits: Edits, files: tuple[str, ...]) -> bool:
         return not touched.isdisjoint(files)
     # The same test was already failing in another way, and an attempt at it brought this error.
     previous = [step.event for step in steps_in(earlier[:-1]) if step.call.name == case.failed.call.name][-1:]
-    was_failing = any(each.test == signature.test for run in previous if run.reading for each in run.reading.signatures)
+    was_failing = any(each.test == signature.test for run in previous for each in run.signatures)
     return was_failing and touched.issuperset(files)
 
 

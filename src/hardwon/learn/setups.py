@@ -5,12 +5,11 @@ import re
 from hardwon.learn.cases import Case
 from hardwon.learn.explanations import Explanation
 from hardwon.learn.steps import Step, files_touched
-from hardwon.model.episodes import MAX_COMMANDS, Remedy
+from hardwon.model.episodes import LONGEST_COMMAND, MAX_COMMANDS, Remedy
 from hardwon.model.readings import Signature
 from hardwon.model.wording import word_set
 from hardwon.runs.normalise import file_name
 
-_LONGEST_COMMAND = 300
 # Everyday commands, which count only where they name what the error named.
 _EVERYDAY = frozenset(
     ("mkdir", "touch", "chmod", "chown", "ln", "cp", "mv", "rm", "git fetch", "git clone", "git init")
@@ -73,7 +72,7 @@ def candidates(case: Case) -> list[Step]:
 
 
 def could_set_up(step: Step, signature: Signature) -> bool:
-    if len(step.command) > _LONGEST_COMMAND or "\n" in step.command or step.call.name.endswith(" inline"):
+    if len(step.command) > LONGEST_COMMAND or "\n" in step.command or step.call.name.endswith(" inline"):
         return False
     if signature.category in ("format", "lint"):
         return step.job == "format"
@@ -99,9 +98,11 @@ def _only_asks(step: Step) -> bool:
 def _makes_the_launcher(steps: list[Step], rerun: Step) -> bool:
     folder = rerun.call.launcher[0].removeprefix("./").partition("/")[0]
     is_local = "/" in rerun.call.launcher[0] and folder in (".venv", "venv", "node_modules", "vendor", "bin", "build")
-    return is_local or any(
-        re.search(r"venv|^source$|^\.$", step.call.name) or folder in step.call.arguments for step in steps
-    )
+    return is_local or any(_prepares_an_environment(step) or folder in step.call.arguments for step in steps)
+
+
+def _prepares_an_environment(step: Step) -> bool:
+    return "venv" in step.call.name or step.call.name in ("source", ".")
 
 
 def _builds_something(step: Step) -> bool:
@@ -141,7 +142,7 @@ def _with_prerequisites(named: list[Step], steps: list[Step]) -> list[Step]:
     if not named:
         return []
     last = steps.index(named[-1])
-    return [step for step in steps[: last + 1] if step in named or re.search(r"venv|^source$|^\.$", step.call.name)]
+    return [step for step in steps[: last + 1] if step in named or _prepares_an_environment(step)]
 
 
 def _names_the_error(step: Step, signature: Signature) -> bool:

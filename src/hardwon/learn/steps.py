@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hardwon.model.events import Event
 from hardwon.model.readings import Signature
 from hardwon.runs.commands import Invocation, parse_command
-from hardwon.runs.programs import Job
+from hardwon.runs.programs import HOUSEKEEPING, Job
 from hardwon.runs.targets import Aim, aim_of
 
 _JOBS_THAT_REPORT: dict[str, tuple[Job, ...]] = {
@@ -77,7 +77,7 @@ def blame(event: Event, signature: Signature) -> list[Step]:
         names = {signature.subject, f"-{signature.subject}"}
         if named := [step for step in steps if names & {_bare(word) for word in step.call.words}]:
             return named[::-1]
-    acting = [step for step in steps if step.job not in ("inspect", "edit")]
+    acting = [step for step in steps if step.job not in HOUSEKEEPING]
     reporting = [step for step in acting if step.job in _JOBS_THAT_REPORT.get(signature.category, ())]
     return reporting or [step for step in acting if step.job not in ("setup", "format")] or acting or steps
 

@@ -128,7 +128,7 @@ def _failures(events: Sequence[Event]) -> dict[str, Event]:
     found = {
         shorten(signature.headline, 120): event
         for event in runs
-        for signature in (event.reading.signatures[:1] if event.reading else ())
+        for signature in event.signatures[:1]
         if not signature.vague
     }
     return dict(list(found.items())[:_MOST_FAILURES])

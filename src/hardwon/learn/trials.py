@@ -9,6 +9,7 @@ from hardwon.learn.steps import Step, blame, files_touched, steps_in
 from hardwon.model.events import Event
 from hardwon.model.trials import JOBS, Outcome, Trial
 from hardwon.model.wording import is_masked, word_set
+from hardwon.runs.programs import HOUSEKEEPING
 from hardwon.runs.risk import risk_of
 
 _LONGEST_COMMAND = 120
@@ -23,7 +24,7 @@ _OF_THE_MOMENT = r"[\n$`|<]|(?:^|[ ='\"])(?:/(?!dev/null|(?:usr/)?bin/)|~)| --?(
 
 def trials_in(events: Sequence[Event]) -> list[Trial]:
     """One for each command: the run since which it has worked, or has not."""
-    steps = [step for step in steps_in(events) if step.job not in ("inspect", "edit")]
+    steps = [step for step in steps_in(events) if step.job not in HOUSEKEEPING]
     scratch = _made_by(events)
     found: dict[str, Trial] = {}
     for at, step in enumerate(steps):
@@ -62,7 +63,7 @@ def _outcome(step: Step) -> Outcome | None:
     """None where the run says nothing of the command: a linter's complaint is about the code."""
     if (reading := step.event.reading) is None:
         return None
-    rivals = [each for each in steps_in([step.event]) if each.job not in ("inspect", "edit")]
+    rivals = [each for each in steps_in([step.event]) if each.job not in HOUSEKEEPING]
     if step.job == "test" and reading.tests.passed and [each.job for each in rivals].count("test") == 1:
         return "works"
     if reading.verdict == "passed" and (step.call.decides or len(rivals) == 1):

@@ -5,13 +5,12 @@ import re
 from hardwon.learn.cases import Case
 from hardwon.learn.explanations import Explanation
 from hardwon.learn.steps import Step, files_touched
-from hardwon.model.episodes import Remedy
+from hardwon.model.episodes import LONGEST_COMMAND, Remedy
 from hardwon.runs.normalise import file_name
-from hardwon.runs.programs import CHECKS
+from hardwon.runs.programs import CHECKS, HOUSEKEEPING
 from hardwon.runs.targets import aim_of, covers
 
 _MOST_STEPS_LATER = 8
-_LONGEST_COMMAND = 300
 _COMMON_WORDS = frozenset(("py", "js", "ts", "go", "src", "lib", "test", "tests"))
 
 
@@ -21,7 +20,7 @@ def find_workaround(case: Case) -> Explanation | None:
     dropped = tuple(word for word in failed.manner if word not in rerun.manner)
     if case.is_same_run:
         added, dropped = _other_operands(case)
-    is_usable = len(rerun.command) <= _LONGEST_COMMAND and "\n" not in rerun.command and "inline" not in rerun.call.name
+    is_usable = len(rerun.command) <= LONGEST_COMMAND and "\n" not in rerun.command and "inline" not in rerun.call.name
     if not ((added or dropped) and is_usable and case.got_further and _does_the_same_job(case)):
         return None
     if _something_else_explains_it(case) or _keeps_the_bad_argument(case, dropped) or _lacks_something_else(case):
@@ -53,7 +52,7 @@ def _does_the_same_job(case: Case) -> bool:
         return as_wide or bool(shared and case.could_not_start)
     if not (case.could_not_start or _ran_nothing(case)) or len(case.steps_between) > 3 * _MOST_STEPS_LATER:
         return False
-    if len([step for step in case.steps_between if step.job not in ("inspect", "edit")]) > _MOST_STEPS_LATER:
+    if len([step for step in case.steps_between if step.job not in HOUSEKEEPING]) > _MOST_STEPS_LATER:
         return False
     if not (case.is_launch_error or case.passed or rerun.call.view == "whole"):
         return False
@@ -65,7 +64,7 @@ def _does_the_same_job(case: Case) -> bool:
         return bool(shared) or (tool_is_missing and not (_target_words(failed) and _target_words(rerun)))
     if failed.job == "test":
         return rerun.job == "script" and any(file_name(target) == rerun.call.name for target in failed.aim.targets)
-    if failed.job in ("inspect", "edit") and case.signature.code != "missing-command":
+    if failed.job in HOUSEKEEPING and case.signature.code != "missing-command":
         return False  # another look at the same file need not show what the refused option would have
     same_verb = " " in failed.call.name and failed.call.name.split()[-1] == rerun.call.name.split()[-1]
     same_operands = failed.aim.targets == rerun.aim.targets

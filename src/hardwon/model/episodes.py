@@ -9,7 +9,7 @@ Grade = Literal["verified", "observed", "suspect"]
 Outcome = Literal["fixed", "flaky", "known"]
 
 GRADES: tuple[Grade, ...] = ("verified", "observed", "suspect")  # best first
-MAX_COMMANDS = 3
+MAX_COMMANDS, LONGEST_COMMAND = 3, 300  # of a remedy
 _IDLE_FLAGS = ("-p", "-q", "--quiet", "-y", "--yes")
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NamedTuple
 
-from hardwon.model.readings import Reading
+from hardwon.model.readings import Reading, Signature
 
 EventType = Literal[
     "session_start",
@@ -25,6 +25,7 @@ Channel = Literal["hook", "transcript", "export"]
 Snapshot = Literal["none", "taken", "compared", "incomplete"]
 # The hosts of the events that a team's server is told of. It chooses between them by the sender's role.
 CI_HOST, HEARSAY_HOST = "api-ci", "api"
+RUN_HOST = "run"  # of what `hardwon run` records: a day's commands, and no agent's session
 REPORT_TOOL = "report"  # of the event that records a CI run or a review
 
 
@@ -99,6 +100,11 @@ class Event(NamedTuple):
     snapshot: Snapshot = "none"
     clean: bool = False  # the snapshot found no uncommitted change
     reading: Reading | None = None
+
+    @property
+    def signatures(self) -> tuple[Signature, ...]:
+        """The errors that it showed, if it is a run."""
+        return self.reading.signatures if self.reading else ()
 
     def to_dict(self) -> dict[str, Any]:
         changes = [change._asdict() for change in self.changes]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from hardwon.runs.commands import Invocation, parse_command
-from hardwon.runs.programs import base_name
+from hardwon.runs.programs import HOUSEKEEPING, base_name
 
 Level = Literal["production", "destructive"]
 
@@ -80,7 +80,7 @@ def _destruction(call: Invocation, command: str) -> str:
 
 def _production(call: Invocation, is_production: Callable[[str], object]) -> str:
     program, line = _from_the_program(call)
-    if call.job in ("inspect", "edit"):
+    if call.job in HOUSEKEEPING:
         return ""
     if is_production(call.text):
         return "matches a production pattern in the configuration"

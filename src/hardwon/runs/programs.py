@@ -20,6 +20,7 @@ Job = Literal[
     "other",
 ]
 CHECKS: tuple[Job, ...] = ("test", "lint", "build")
+HOUSEKEEPING: tuple[Job, ...] = ("inspect", "edit")  # these look at files or change them, and run nothing
 
 
 def _table(**jobs: str) -> dict[str, Job]:

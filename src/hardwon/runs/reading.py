@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from hardwon.model.readings import Reading, Signature, Verdict
 from hardwon.model.wording import word_set
 from hardwon.runs.commands import Invocation, parse_command
+from hardwon.runs.programs import HOUSEKEEPING
 
 MAX_SIGNATURES = 25
 _ANSWERS_WITH_ONE = word_set("grep egrep fgrep rg ag diff cmp test [ [[ which type pgrep lsof jq") | {
@@ -25,7 +26,7 @@ def read_run(command: str, output: str, exit_code: int | None) -> Reading:
         answered, exit_code = exit_code == 1, None
     else:
         answered = False
-    acting = [each for each in invocations if each.job not in ("inspect", "edit")]
+    acting = [each for each in invocations if each.job not in HOUSEKEEPING]
     if invocations and not acting:
         return _read_housekeeping(invocations, output, 0 if answered else exit_code)
     return _read_work(acting, output, exit_code)

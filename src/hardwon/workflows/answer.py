@@ -25,10 +25,10 @@ _ERROR_CUES = ("rror", "FAIL", "not found", "panic", "xception")
 def answer(here: Here, event: Event, anchored: Sequence[Memory] = (), *, repeat: bool = False) -> Push | None:
     """`anchored` are the memories at the files that it touched. With `repeat`, a fix is given even a second time."""
     reply = _Reply(here, event)
-    if event.reading and event.reading.signatures:
+    if event.signatures:
         # A fix is pushed on its failure even if a brief has mentioned it.
         said = () if repeat else {memory for memory, moment in reply.said if moment == "failure"}
-        reply.add("failure", advise(here, event.command, event.reading.signatures, said))
+        reply.add("failure", advise(here, event.command, event.signatures, said))
     elif event.type == "prompt":
         if reply.deaf_to and all(moment != "start" for _, moment in reply.said):
             reply.start()

@@ -99,7 +99,7 @@ def evidence_for(here: Here, memory: Memory) -> list[Event]:
 
 
 def with_excerpt(event: Event) -> Event:
-    return event._replace(output=excerpt(event.output, event.reading.signatures if event.reading else ()))
+    return event._replace(output=excerpt(event.output, event.signatures))
 
 
 def recent_sessions(here: Here, limit: int) -> list[SessionSummary]:

@@ -5,12 +5,10 @@ from contextlib import suppress
 
 from hardwon.home.folders import TRIAL_VARIABLE
 from hardwon.model.errors import StoreError
-from hardwon.model.events import Origin
+from hardwon.model.events import RUN_HOST, Origin
 from hardwon.store import recalls, sessions
 from hardwon.store.sessions import Session
 from hardwon.workflows.here import Here
-
-_ASKED_FOR = "run"  # `hardwon run` is a request for advice, and its session is a whole day's
 
 
 def may_push(here: Here, origin: Origin) -> bool:
@@ -32,9 +30,9 @@ def enrol(here: Here, session: str, host: str) -> bool:
 
 
 def _applies(here: Here, host: str) -> bool:
-    """A trial of `eval run` already has its group, whatever the repository's own file says."""
+    """`hardwon run` asks for advice. A trial of `eval run` has its group, whatever the repository's file says."""
     is_on = bool(here.settings.holdout) and here.settings.pushes
-    return is_on and host != _ASKED_FOR and not os.environ.get(TRIAL_VARIABLE)
+    return is_on and host != RUN_HOST and not os.environ.get(TRIAL_VARIABLE)
 
 
 def _in_its_group(here: Here, session: Session) -> Session:

@@ -17,6 +17,7 @@ from hardwon.model.ids import fingerprint
 from hardwon.model.memories import Anchor, Memory
 from hardwon.model.settings import Settings
 from hardwon.runs.commands import parse_command
+from hardwon.runs.programs import HOUSEKEEPING
 from hardwon.store import (
     episodes,
     memories,
@@ -164,7 +165,7 @@ class Learner:
 
 def _may_close(run: Event, still_open: list[Sighting]) -> bool:
     """Most commands only look around, and need not pay for reading the history."""
-    looks_only = all(step.job in ("inspect", "edit") for step in steps_of(run))
+    looks_only = all(step.job in HOUSEKEEPING for step in steps_of(run))
     return not looks_only or any(
         each.signature.category == "usage" or each.signature.code == "missing-command" for each in still_open
     )

@@ -69,10 +69,9 @@ def take(here: Here, submission: Submission, *, is_believed: bool) -> Json:
             with store.seen_with(None):
                 learn_from_latest(here, stored)
         changes = list(_count(here, submission, stored)) if stored and is_believed else []
-    signatures = event.reading.signatures[:MAX_SIGNATURES] if event.reading else ()
     hits = {
         hit.memory.id: hit.memory._replace(title=signature.headline)
-        for signature in signatures
+        for signature in event.signatures[:MAX_SIGNATURES]
         for hit in find_fixes(store, here.repository, History(here.checkout), event.command, [signature])
         if hit.memory.id not in submission.held
     }

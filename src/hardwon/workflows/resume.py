@@ -3,7 +3,7 @@
 import time
 
 from hardwon.model.clock import MINUTE
-from hardwon.model.events import Event
+from hardwon.model.events import RUN_HOST, Event
 from hardwon.recall.push import Push
 from hardwon.store import timeline, workers
 from hardwon.workflows.here import Here
@@ -12,7 +12,6 @@ from hardwon.workspace.history import History
 _QUIET = 10 * MINUTE
 _MOST_SESSIONS, _MOST_EVENTS = 5, 300
 _IN_A_BRIEF, _IN_FULL = 350, 2000  # tokens
-_NOT_AN_AGENT = "run"
 
 
 def resume(here: Here) -> Push:
@@ -26,7 +25,7 @@ def resume(here: Here) -> Push:
 
 def handoff_for_a_brief(here: Here, history: History, budget: int, session: str = "") -> Push | None:
     """Nothing while a session is at work here, or if the one to be briefed has worked here itself."""
-    found = [each for each in _workers(here) if each.host != _NOT_AN_AGENT]
+    found = [each for each in _workers(here) if each.host != RUN_HOST]
     at_work = (each for each in found if not each.has_ended and each.active_at > time.time() - _QUIET)
     if not found or any(at_work) or any(each.session == session for each in found):
         return None
@@ -36,9 +35,9 @@ def handoff_for_a_brief(here: Here, history: History, budget: int, session: str 
 def recent_work(here: Here) -> list[Event]:
     """The last sessions' events in this worktree and on this branch, oldest first."""
     found, since = _workers(here), time.time() - here.settings.lifetime("handoff")
-    agents = [each for each in found if each.host != _NOT_AN_AGENT][:_MOST_SESSIONS]
+    agents = [each for each in found if each.host != RUN_HOST][:_MOST_SESSIONS]
     events = []
-    for worker in (*agents, *(each for each in found if each.host == _NOT_AN_AGENT)):
+    for worker in (*agents, *(each for each in found if each.host == RUN_HOST)):
         latest = timeline.latest(here.store, worker.session, _MOST_EVENTS, since=max(since, 0))
         if len(latest) == _MOST_EVENTS:  # a long turn must not lose what it was for
             latest = [*timeline.asked_before(here.store, latest[0]), *latest]

@@ -15,7 +15,7 @@ from typing import IO, NamedTuple, cast
 from hardwon.home.folders import find_home
 from hardwon.home.trail import note_mishap
 from hardwon.model.clock import HOUR
-from hardwon.model.events import Observation, Origin
+from hardwon.model.events import RUN_HOST, Observation, Origin
 from hardwon.recall.push import Push
 from hardwon.workflows.observe import observe
 from hardwon.workspace.locate import locate
@@ -38,7 +38,7 @@ def run(argv: list[str]) -> Outcome:
         checkout = locate(".")
         # A day's runs in one worktree are one session, so that a failure and its rerun meet.
         day = time.strftime("%Y-%m-%d", time.localtime(time.time() - _DAY_BEGINS))
-        origin = Origin("run", os.environ.get("HARDWON_SESSION") or f"{day} {checkout.root}", "hook")
+        origin = Origin(RUN_HOST, os.environ.get("HARDWON_SESSION") or f"{day} {checkout.root}", "hook")
         observation = Observation("command", origin, time.time(), os.getcwd(), command=shlex.join(argv))
         duration = round((time.monotonic() - started) * 1000)
         observation = observation._replace(output=output, exit_code=exit_code, duration_ms=duration)

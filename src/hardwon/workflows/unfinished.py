@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hardwon.learn.checks import standing_checks
 from hardwon.learn.marks import marks_in
-from hardwon.model.events import Event
+from hardwon.model.events import RUN_HOST, Event
 from hardwon.model.footprints import Mark, held_by
 from hardwon.model.handoffs import Check, Handoff
 from hardwon.workspace import changes
@@ -24,7 +24,7 @@ def unfinished_in(events: Sequence[Event], history: History) -> Handoff | None:
     # A stale failure is part of the story only of a session whose changes are still here.
     sessions = {event.session for event in edits.values()}
     checks = [each for each in checks if each.passed or not each.is_stale or _belongs(each.event, left, sessions)]
-    if not left and not any(not check.passed and check.event.host != "run" for check in checks):
+    if not left and not any(not check.passed and check.event.host != RUN_HOST for check in checks):
         return None
     from hardwon.learn.handoffs import handoff_from
 
