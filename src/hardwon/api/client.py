@@ -18,7 +18,9 @@ from hardwon.api.views import Brief, Memory
 from hardwon.home.extras import require_extra
 from hardwon.home.folders import find_home
 from hardwon.hosts import presence
+from hardwon.model.choices import one_of
 from hardwon.model.errors import BadInput, ModelMissing
+from hardwon.model.wording import only_words_searched
 from hardwon.store.graphs import Graphs
 from hardwon.store.opening import open_store
 from hardwon.upkeep import chores, embedding
@@ -26,7 +28,6 @@ from hardwon.workflows import browse, forget, remember, resume, review, search, 
 from hardwon.workflows.auditing import note_reads
 from hardwon.workflows.here import Here
 from hardwon.workflows.identify import repository_of
-from hardwon.workflows.notes import one_of
 from hardwon.workflows.opening import arrive, checkout_at
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ class Hardwon:
         with self._here() as here:
             answer = search.recall(here, query, limit, search.filters_from(kind, scope, language, source, since, until))
         if answer.missing:
-            warnings.warn(f"Only words were searched. {answer.missing}", stacklevel=2)
+            warnings.warn(only_words_searched(answer.missing), stacklevel=2)
         return [Memory({**hit.memory.to_json(), "explain": hit.explanation()}) for hit in answer.hits]
 
     def brief(self, task: str = "", *, budget: int = 600) -> Brief:

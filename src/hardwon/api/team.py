@@ -16,6 +16,7 @@ from hardwon.api.tasks import Tasks
 from hardwon.api.views import Brief, Memory
 from hardwon.model.errors import BadInput
 from hardwon.model.notes import Note
+from hardwon.model.wording import only_words_searched
 from hardwon.remote.client import Client
 from hardwon.workspace.locate import locate, remotes_of
 
@@ -68,7 +69,7 @@ class Team:
         filters = {"kind": kind, "scope": scope, "language": language, "source": source, "since": since, "until": until}
         answer = self._post("/recall", {"query": query, "limit": limit, "branch": self._branch, **filters})
         if answer["missing"]:
-            warnings.warn(f"Only words were searched. {answer['missing']}", stacklevel=2)
+            warnings.warn(only_words_searched(answer["missing"]), stacklevel=2)
         return [*map(Memory, answer["hits"])]
 
     def brief(self, task: str = "", *, budget: int = 600) -> Brief:

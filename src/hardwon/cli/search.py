@@ -8,6 +8,7 @@ import typer
 
 from hardwon.cli.terminal import AsJson, print_json, say
 from hardwon.home.extras import require_extra
+from hardwon.model.wording import only_words_searched
 
 
 def recall(
@@ -34,7 +35,7 @@ def recall(
             here, query, limit, search.filters_from(kind or (), scope, language, source, since, until)
         )
     if missing:
-        say((f"Only words were searched. {missing}", "dim"), errors=True)
+        say((only_words_searched(missing), "dim"), errors=True)
     if as_json:
         print_json(
             {"hits": [{**hit.memory.to_json(), **({"explain": hit.explanation()} if explain else {})} for hit in hits]}

@@ -1,19 +1,16 @@
 """What happens to a memory once it is in: feedback, checks, and running out."""
 
 import time
-from typing import Literal
 
 from hardwon.govern import conflicts, review
 from hardwon.govern.records import record, subject_of
 from hardwon.model.actors import SYSTEM, Actor
-from hardwon.model.confidence import Signal
+from hardwon.model.confidence import Feedback, Signal
 from hardwon.model.memories import Memory
 from hardwon.model.settings import Settings
 from hardwon.model.signals import REVIEW
 from hardwon.store import audit, memories, signals
 from hardwon.store.connection import Store
-
-Feedback = Literal["helpful", "wrong", "lucky"]
 
 
 def take_feedback(store: Store, memory: Memory, feedback: Feedback, actor: Actor) -> None:

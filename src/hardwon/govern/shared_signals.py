@@ -6,15 +6,14 @@ from collections.abc import Iterable
 
 from hardwon.govern.records import subject_of
 from hardwon.model.actors import Actor
-from hardwon.model.confidence import Signal
+from hardwon.model.confidence import FEEDBACK
 from hardwon.model.memories import Memory
 from hardwon.model.signals import CI_SIGNALS, TEAM, Said, source_of, standing
 from hardwon.store import audit, signals
 from hardwon.store.connection import Store
 
-_FEEDBACK: tuple[Signal, ...] = ("helpful", "wrong", "lucky")
 # Each clone reads reverts from its own history, and a miss or a check may tell of one machine alone.
-_SENT = (*_FEEDBACK, *CI_SIGNALS, "approved", "corrected", "merged", "changes_requested", "closed_unmerged")
+_SENT = (*FEEDBACK, *CI_SIGNALS, "approved", "corrected", "merged", "changes_requested", "closed_unmerged")
 _MOST = 100
 
 
@@ -32,8 +31,8 @@ def take_from_laptop(store: Store, memory: Memory, sent: Iterable[Said], laptop:
     own, taken = signals.witness_for(store, sender), []
     for each in _sound(sent):
         if each.kind in _SENT and sender.is_person:
-            taken.append(each._replace(source=own) if each.kind in _FEEDBACK else each)
-        elif each.kind in (*_FEEDBACK, "corrected"):
+            taken.append(each._replace(source=own) if each.kind in FEEDBACK else each)
+        elif each.kind in (*FEEDBACK, "corrected"):
             taken.append(Said("praised" if each.kind == "helpful" else "doubted", own, each.time))
     if _replace(store, memory, laptop, taken):
         audit.append(store, sender, "signalled", subject_of(memory))  # which puts it in the other laptops' feeds

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from hardwon.model.clock import DAY
 from hardwon.model.memories import Authority, Memory
@@ -27,6 +27,8 @@ Signal = Literal[
     "reverted",
     "corrected",
 ]
+Feedback = Literal["helpful", "wrong", "lucky"]
+FEEDBACK: tuple[Feedback, ...] = get_args(Feedback)
 
 
 class Effect(NamedTuple):

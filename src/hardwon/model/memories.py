@@ -15,6 +15,7 @@ Place = Literal["repository", "service", "path", "branch", "worktree", "task"]
 Sensitivity = Literal["public", "internal", "confidential"]
 
 AUTHORITIES: tuple[Authority, ...] = get_args(Authority)  # strongest first
+PLACES: tuple[Place, ...] = get_args(Place)
 STATUSES: tuple[Status, ...] = get_args(Status)
 _NOT_SEARCHED = ("conditions", "grade", "grade_notes", "based_on")
 _PRIVATE_FIELDS = ("fingerprint", "identity", "details", "derived", "decided_by", "offered_at")

@@ -1,6 +1,7 @@
 """Part of a long list."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
 _Item = TypeVar("_Item")
@@ -24,3 +25,9 @@ def fetched(fetch: Callable[[int, int], Sequence[_Item]], number: int, size: int
 
 def cut_from(everything: Sequence[_Item], number: int, size: int) -> Page[_Item]:
     return fetched(lambda offset, limit: everything[offset : offset + limit], number, size)
+
+
+def batches(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch

@@ -19,3 +19,7 @@ def word_set(words: str) -> frozenset[str]:
 
 def is_masked(text: str) -> bool:
     return MASK_OPENING in text
+
+
+def only_words_searched(reason: str) -> str:
+    return f"Only words were searched. {reason}"

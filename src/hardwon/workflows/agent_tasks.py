@@ -4,11 +4,10 @@ import json
 from typing import Literal
 
 from hardwon.model import fence
-from hardwon.model.errors import BadInput
 from hardwon.model.tasks import Change, Opening, TaskRecord
 from hardwon.privacy.screening import steering_in
 from hardwon.workflows import tasks
-from hardwon.workflows.here import Here
+from hardwon.workflows.here import Here, require_enabled
 from hardwon.workflows.prepare import redactor_of
 from hardwon.workflows.task_views import shown
 
@@ -25,8 +24,8 @@ def act(
         brief = ("id", "key", "status", "objective", "next_step")
         found = (shown(here, each) for each in tasks.listed(here, ended_too=False)[:20])
         return _fenced([{field: each[field] for field in brief} for each in found])
-    if not here.settings.enabled and action != "show":
-        raise BadInput("Hardwon is switched off in this repository.", "A person can run `hardwon on`.")
+    if action != "show":
+        require_enabled(here)
     if action == "start":
         return _state(here, tasks.start(here, Opening(text, task, plan)))
     record = tasks.find(here, task)

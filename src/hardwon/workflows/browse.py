@@ -1,10 +1,10 @@
 """Looking at what has been recorded and learned."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
+from hardwon.model.choices import the_one
 from hardwon.model.clock import iso
-from hardwon.model.errors import BadInput, NotFound
 from hardwon.model.events import Event
 from hardwon.model.memories import Memory
 from hardwon.privacy.text import readable
@@ -16,7 +16,6 @@ from hardwon.workflows.auditing import note_reads
 from hardwon.workflows.here import Here
 from hardwon.workspace.history import History
 
-_Found = TypeVar("_Found")
 _MOST_EVIDENCE = 8
 
 
@@ -52,7 +51,7 @@ def _listed(here: Here, found: list[Memory], every_status: bool) -> list[Memory]
 def find_memory(here: Here, name: str) -> Memory:
     """As it is stored, by its id or the start of it."""
     found = memories.named(here.store, here.repository, readable(name))
-    return _the_one(found, f"memory {name}", "`hardwon list --all` shows their ids.")
+    return the_one(found, f"memory {name}", "`hardwon list --all` shows their ids.")
 
 
 def as_stored(here: Here, names: Sequence[str]) -> list[Memory]:
@@ -87,7 +86,7 @@ def history_of(here: Here, name: str) -> list[dict[str, Any]]:
 
 def find_session(here: Here, name: str) -> Session:
     found = sessions.named(here.store, here.repository, readable(name))
-    return _the_one(found, f"session {name}", "`hardwon log --sessions` shows their ids.")
+    return the_one(found, f"session {name}", "`hardwon log --sessions` shows their ids.")
 
 
 def evidence_for(here: Here, memory: Memory) -> list[Event]:
@@ -120,11 +119,3 @@ def timeline_of(here: Here, name: str | None) -> Timeline | None:
 
 def search_commands(here: Here, query: str, *, failed: bool, risky: bool, limit: int) -> list[Event]:
     return timeline.search(here.store, here.repository, query.split()[:20], failed=failed, risky=risky, limit=limit)
-
-
-def _the_one(found: Sequence[_Found], what: str, hint: str) -> _Found:
-    if not found:
-        raise NotFound(f"This repository has no {what}.", hint)
-    if len(found) > 1:
-        raise BadInput(f"More than one id begins like {what}.", "Give more of it.")
-    return found[0]

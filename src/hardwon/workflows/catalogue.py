@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from hardwon.model import paging
+from hardwon.model.choices import one_of
 from hardwon.model.errors import NotFound
 from hardwon.model.kinds import KINDS
 from hardwon.model.memories import STATUSES, Memory
@@ -15,7 +16,6 @@ from hardwon.workflows import search
 from hardwon.workflows.auditing import note_reads
 from hardwon.workflows.checkpoints import checkpoint
 from hardwon.workflows.here import Here
-from hardwon.workflows.notes import one_of
 from hardwon.workflows.why import why
 from hardwon.workspace.history import History
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from hardwon.home.folders import Home
 from hardwon.model.actors import Actor
 from hardwon.model.checkouts import Checkout
+from hardwon.model.errors import NotAllowed
 from hardwon.model.settings import Settings
 from hardwon.store.connection import Store
 
@@ -19,3 +20,11 @@ class Here(NamedTuple):
     settings: Settings
     actor: Actor
     folder: str = ""  # where relative paths start, if not at the checkout's top
+
+
+def require_enabled(here: Here) -> None:
+    if here.settings.enabled:
+        return
+    if not here.checkout.root:
+        raise NotAllowed("This server records nothing.", "An admin can set `enabled` in its configuration.")
+    raise NotAllowed("Hardwon is switched off in this repository.", "Run `hardwon on`, and check `enabled`.")

@@ -10,6 +10,7 @@ from hardwon.model.settings import Settings
 from hardwon.store import repositories
 from hardwon.store.connection import Store
 from hardwon.store.repositories import Known
+from hardwon.workflows.here import Here
 from hardwon.workspace.locate import marks_of, remotes_of
 
 
@@ -72,3 +73,8 @@ def settings_for(home: Home, checkout: Checkout) -> Settings:
 def settings_of(home: Home, store: Store, repository: str) -> Settings:
     """For work that starts in no checkout."""
     return load_settings(home, next(iter(repositories.roots_of(store, repository)), ""))
+
+
+def registered(here: Here) -> Here:
+    """With its repository, which is made if nothing has been recorded in it yet."""
+    return here._replace(repository=here.repository or repository_of(here.store, here.checkout))

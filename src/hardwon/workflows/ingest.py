@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 from hardwon.model.access import Caller
-from hardwon.model.errors import NotAllowed
 from hardwon.model.events import CI_HOST, HEARSAY_HOST, Observation, Origin
 from hardwon.recall.push import Push, joined
 from hardwon.store import journal, sessions
 from hardwon.workflows.answer import advise
-from hardwon.workflows.here import Here
+from hardwon.workflows.here import Here, require_enabled
 from hardwon.workflows.holdout import may_push
 from hardwon.workflows.observe import record, reply_to
 from hardwon.workflows.prepare import redacted, redactor_of, with_reading, with_risk
@@ -29,8 +28,7 @@ def origin_of(here: Here, caller: Caller, session: str, delivery: str) -> Origin
 
 def ingest(here: Here, observation: Observation, root: str, platform: str) -> Taken:
     """`root` is the top of the sender's checkout. An event that is sent again is stored once, and answered again."""
-    if not here.settings.enabled:
-        raise NotAllowed("This server records nothing.", "An admin can set `enabled` in its configuration.")
+    require_enabled(here)
     store, origin, redactor = here.store, observation.origin, redactor_of(here.settings)
     labels = {name: redactor.redact(getattr(observation, name)) for name in ("agent", "model", "tool")}
     event = redacted(here.home, observation._replace(**labels), root, redactor)  # type: ignore[arg-type]

@@ -1,14 +1,17 @@
 """Turns a note into a memory's fields: each is checked, and all its text is redacted."""
 
 import time
-from typing import Any, cast, get_args
+from collections.abc import Callable
+from typing import Any
 
+from hardwon.model.access import SENSITIVITIES
+from hardwon.model.choices import one_of
 from hardwon.model.clock import seconds_in
 from hardwon.model.episodes import MAX_COMMANDS, Remedy
 from hardwon.model.errors import BadInput
 from hardwon.model.kinds import PERSONAL_KINDS
 from hardwon.model.languages import language_of
-from hardwon.model.memories import Anchor, Memory, Place, Scope, Sensitivity, title_from
+from hardwon.model.memories import PLACES, Anchor, Memory, Scope, title_from
 from hardwon.model.notes import KIND_FIELDS, Note
 from hardwon.model.settings import NEVER
 from hardwon.model.versions import parse_revisit
@@ -36,8 +39,9 @@ def filled_in(here: Here, memory: Memory, note: Note) -> Memory:
     if not text or not text.replace(mask("private"), "").strip():
         raise BadInput("There is nothing to remember.", "Give some text that is not private, and is not Hardwon's own.")
     if (note.depends or note.revisit) and "package_folder" not in memory.details:
-        folder = _target(here, ".")[0]
-        memory = memory._replace(details={**memory.details, **({} if folder == "." else {"package_folder": folder})})
+        folder, _ = _target(here, ".")
+        if folder != ".":
+            memory = memory._replace(details={**memory.details, "package_folder": folder})
     anchors = _anchors(here, note, memory) or memory.anchors
     sources, cited = citations.checked_sources(here, [clean(each) for each in note.sources])
     details = _details(here, memory, note._replace(**_cleaned_kind_fields(note, clean)))
@@ -55,9 +59,7 @@ def filled_in(here: Here, memory: Memory, note: Note) -> Memory:
         revisit=_revisit(here, note.revisit, memory._replace(anchors=anchors)) if note.revisit else memory.revisit,
         check=clean(note.check) or memory.check,
         language=shorten(clean(note.language), 40).lower() or memory.language or _language(anchors),
-        sensitivity=cast(
-            Sensitivity, one_of(note.sensitivity or memory.sensitivity, get_args(Sensitivity), "sensitivity")
-        ),
+        sensitivity=one_of(note.sensitivity or memory.sensitivity, SENSITIVITIES, "sensitivity"),
         expires_at=_expiry(note.expires) if note.expires else memory.expires_at,
         pinned=note.pinned or memory.pinned,
         redacted=tuple(sorted(found)),
@@ -66,7 +68,7 @@ def filled_in(here: Here, memory: Memory, note: Note) -> Memory:
 
 def scope_of(here: Here, note: Note) -> Scope:
     given, _, name = _checked(note).scope.partition(":")
-    place = cast(Place, one_of(given, get_args(Place), "scope"))
+    place = one_of(given, PLACES, "scope")
     if place == "path" and name:
         name = anchoring.anchor_file(here.checkout, _target(here, name)[0], "", lambda _: True).path
     elif place == "worktree" or (place == "branch" and not name):
@@ -80,32 +82,28 @@ def scope_of(here: Here, note: Note) -> Scope:
     return Scope("user" if is_personal else "team", place, name)
 
 
-def one_of(value: str, choices: tuple[str, ...], what: str) -> str:
-    if value not in choices:
-        raise BadInput(f"There is no {what} called `{shorten(str(value), 40)}`.", f"Use one of {', '.join(choices)}.")
-    return value
-
-
 def _checked(note: Note) -> Note:
     """A program may pass anything. One string stands for a list of one."""
-    fields: dict[str, Any] = {}
-    for name, value in note._asdict().items():
-        default = Note._field_defaults.get(name, "")
-        value = default if value is None else value
-        items = [value] if isinstance(value, str) else list(value) if isinstance(value, list | tuple) else None
-        if isinstance(default, bool):
-            fields[name] = bool(value)
-        elif items is None or not all(isinstance(item, str) for item in items) or (default != () and items != [value]):
-            raise BadInput(f"`{name}` must be {'a list of strings' if default == () else 'a string'}.", "Correct it.")
-        elif len(items) > _MOST_ITEMS or sum(map(len, items)) > MAX_CHARACTERS:
-            limits = f"{MAX_CHARACTERS:,} characters, in at most {_MOST_ITEMS} parts"
-            raise BadInput(f"`{name}` is too long.", f"The limit is {limits}; a short memory is more often used.")
-        else:
-            fields[name] = tuple(filter(None, items)) if default == () else value
-    return Note(**fields)
+    return Note(**{name: _checked_field(name, value) for name, value in note._asdict().items()})
 
 
-def _cleaned_kind_fields(note: Note, clean: Any) -> dict[str, Any]:
+def _checked_field(name: str, value: Any) -> Any:
+    default = Note._field_defaults.get(name, "")
+    if value is None:
+        return default
+    if isinstance(default, bool):
+        return bool(value)
+    is_a_list = default == ()
+    items = value if is_a_list and isinstance(value, list | tuple) else [value]
+    if not all(isinstance(item, str) for item in items):
+        raise BadInput(f"`{name}` must be {'a list of strings' if is_a_list else 'a string'}.", "Correct it.")
+    if len(items) > _MOST_ITEMS or sum(map(len, items)) > MAX_CHARACTERS:
+        limits = f"{MAX_CHARACTERS:,} characters, in at most {_MOST_ITEMS} parts"
+        raise BadInput(f"`{name}` is too long.", f"The limit is {limits}; a short memory is more often used.")
+    return tuple(filter(None, items)) if is_a_list else value
+
+
+def _cleaned_kind_fields(note: Note, clean: Callable[[str], str]) -> dict[str, Any]:
     values = {name: getattr(note, name) for names in KIND_FIELDS.values() for name in names}
     return {name: clean(value) if isinstance(value, str) else list(map(clean, value)) for name, value in values.items()}
 
@@ -137,7 +135,7 @@ def _target(here: Here, target: str) -> tuple[str, str]:
 
 
 def _anchors(here: Here, note: Note, memory: Memory) -> tuple[Anchor, ...]:
-    is_secret = redactor_of(here.settings).withholds if note.files else bool
+    is_secret = redactor_of(here.settings).withholds
     targets = dict.fromkeys(_target(here, target) for target in note.files)
     files = [anchoring.anchor_file(here.checkout, path, symbol, is_secret) for path, symbol in targets]
     near = files[0].path if files else lock_file_place(memory._replace(anchors=()))

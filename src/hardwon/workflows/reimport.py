@@ -13,6 +13,7 @@ from hardwon.model.episodes import Episode
 from hardwon.model.errors import BadInput
 from hardwon.model.events import Event, Origin
 from hardwon.model.memories import Memory, Source
+from hardwon.model.paging import batches
 from hardwon.privacy.places import with_each_text
 from hardwon.store import audit, episodes, journal, memories, repositories, sessions, signals, tombstones
 from hardwon.workflows.export import FORMAT, Record
@@ -61,7 +62,7 @@ class Reimport:
             "episode": self._episode,
             "memory": self._memory,
         }
-        while batch := [row for _, row in zip(range(_BATCH), rows, strict=False)]:
+        for batch in batches(rows, _BATCH):
             with self.store.transaction():
                 for row in batch:
                     self._take(takers, row)

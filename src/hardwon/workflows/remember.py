@@ -2,22 +2,22 @@
 
 import re
 import time
-from typing import cast
 
 from hardwon.govern import gate, standing
+from hardwon.model.choices import one_of
 from hardwon.model.claims import same_words
 from hardwon.model.confidence import FIRST
 from hardwon.model.errors import BadInput, NotAllowed, NotFound
 from hardwon.model.events import Event
 from hardwon.model.ids import fingerprint
-from hardwon.model.kinds import KINDS, Kind
+from hardwon.model.kinds import KINDS
 from hardwon.model.memories import Anchor, Authority, Memory, Source
 from hardwon.model.notes import Note
 from hardwon.store import claims, memories
 from hardwon.workflows import notes
 from hardwon.workflows.browse import find_memory, judged_here
-from hardwon.workflows.here import Here
-from hardwon.workflows.identify import repository_of
+from hardwon.workflows.here import Here, require_enabled
+from hardwon.workflows.identify import registered
 from hardwon.workspace.anchoring import anchor_dependency, anchor_file
 from hardwon.workspace.applicability import lock_file_place, present_path
 from hardwon.workspace.history import History
@@ -27,10 +27,9 @@ _VERSIONED_BY_KEY = ("procedure", "policy")
 
 
 def remember(here: Here, note: Note, *cited: Source) -> Memory:
-    if not here.settings.enabled:
-        raise NotAllowed("Hardwon is switched off in this repository.", "Run `hardwon on`, and check `enabled`.")
-    here = here._replace(repository=here.repository or repository_of(here.store, here.checkout))
-    kind = cast(Kind, notes.one_of(note.kind, KINDS, "kind"))
+    require_enabled(here)
+    here = registered(here)
+    kind = one_of(note.kind, KINDS, "kind")
     blank = Memory(kind, "", "", "agent", {}, repository=here.repository, owner=here.actor.name, sources=cited)
     candidate = notes.filled_in(here, blank._replace(scope=notes.scope_of(here, note), created_at=time.time()), note)
     candidate = _stated(here, candidate, untrusted=note.untrusted)

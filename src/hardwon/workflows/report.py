@@ -3,15 +3,16 @@
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hardwon.capture.events import relative_to
 from hardwon.home.files import read_text
 from hardwon.learn.findings import Run
-from hardwon.model.errors import BadInput, NotAllowed
+from hardwon.model.errors import BadInput
 from hardwon.model.ids import fingerprint
 from hardwon.model.readings import Signature
 from hardwon.model.reports import Finding, ReviewOutcome, Stake, Submission
+from hardwon.model.sharing import Json
 from hardwon.privacy.text import readable
 from hardwon.remote.team import Team
 from hardwon.runs.cases import own_name
@@ -20,15 +21,14 @@ from hardwon.runs.junit import is_junit
 from hardwon.runs.normalise import file_name
 from hardwon.runs.results import read_results
 from hardwon.workflows import report_taking
-from hardwon.workflows.here import Here
-from hardwon.workflows.identify import repository_of
+from hardwon.workflows.here import Here, require_enabled
+from hardwon.workflows.identify import registered
 from hardwon.workflows.prepare import redactor_of
 from hardwon.workflows.sync.sharing import shared_remote
 from hardwon.workspace.history import History
 from hardwon.workspace.holding import Tree
 
 _LONGEST_LOG, _LONGEST_KEPT = 2_000_000, 100_000
-Json = dict[str, Any]
 
 
 class Keeper(NamedTuple):
@@ -44,14 +44,12 @@ class Keeper(NamedTuple):
     def take(self, submission: Submission) -> Json:
         if self.team:
             return self.team.report(self.team_repository, submission)
-        here = self.here._replace(repository=self.here.repository or repository_of(self.here.store, self.here.checkout))
-        return report_taking.take(here, submission, is_believed=here.actor.is_person)
+        return report_taking.take(registered(self.here), submission, is_believed=self.here.actor.is_person)
 
 
 def keeper_for(here: Here) -> Keeper:
     """A saved login is never used: every agent on a laptop can reach it."""
-    if not here.settings.enabled:
-        raise NotAllowed("Hardwon is switched off in this repository.", "Run `hardwon on`, and check `enabled`.")
+    require_enabled(here)
     server, token = os.environ.get("HARDWON_SERVER", ""), os.environ.get("HARDWON_TOKEN", "")
     if server and token and (team := Team(server, token)).member().role == "ci":
         return Keeper(here, team, team.repository(shared_remote(here), create=True))

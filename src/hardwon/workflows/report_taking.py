@@ -2,14 +2,13 @@
 
 import time
 from collections.abc import Iterator
-from typing import Any
 
 from hardwon.govern.records import subject_of
-from hardwon.model.errors import NotAllowed
 from hardwon.model.events import CI_HOST, HEARSAY_HOST, REPORT_TOOL, Event, Observation, Origin
 from hardwon.model.memories import Memory
 from hardwon.model.readings import Reading
 from hardwon.model.reports import Error, Stake, Submission
+from hardwon.model.sharing import Json
 from hardwon.model.signals import CI_SIGNALS, TEAM, Said, source_of, standing
 from hardwon.privacy.places import with_each_text
 from hardwon.privacy.text import readable
@@ -19,12 +18,10 @@ from hardwon.runs.reading import MAX_SIGNATURES
 from hardwon.store import audit, episodes, journal, memories, signals
 from hardwon.workflows.auditing import note_reads
 from hardwon.workflows.export import reading_json
-from hardwon.workflows.here import Here
+from hardwon.workflows.here import Here, require_enabled
 from hardwon.workflows.learning import learn_from_latest
 from hardwon.workflows.prepare import redacted, redactor_of
 from hardwon.workspace.history import History
-
-Json = dict[str, Any]
 
 
 def stakes_in(here: Here) -> list[Stake]:
@@ -58,8 +55,7 @@ def _check(memory: Memory) -> str:
 
 def take(here: Here, submission: Submission, *, is_believed: bool) -> Json:
     """Anyone's report is recorded and answered. Only one that is believed moves confidence."""
-    if not here.settings.enabled:
-        raise NotAllowed("This server records nothing.", "An admin can set `enabled` in its configuration.")
+    require_enabled(here)
     store, name = here.store, here.store.digest(here.actor.name, submission.id)
     # A session for each, so that one job's failure and another's pass are not taken for a flaky test.
     origin = Origin(CI_HOST if is_believed else HEARSAY_HOST, name, "hook", delivery=name, owner=here.actor.name)

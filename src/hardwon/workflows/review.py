@@ -1,16 +1,15 @@
 """A person's decisions about memories, and anyone's feedback on them."""
 
 from collections.abc import Callable
-from typing import cast, get_args
 
 from hardwon.govern import conflicts, lifecycle, review
-from hardwon.govern.lifecycle import Feedback
 from hardwon.govern.review import Queue
+from hardwon.model.choices import one_of
+from hardwon.model.confidence import FEEDBACK
 from hardwon.model.errors import BadInput
 from hardwon.model.memories import Memory
 from hardwon.workflows.browse import find_memory, judged_here
 from hardwon.workflows.here import Here
-from hardwon.workflows.notes import one_of
 
 
 def waiting(here: Here, *, everything: bool) -> Queue:
@@ -54,7 +53,7 @@ def pin(here: Here, name: str, *, pinned: bool = True, version: int | None = Non
 
 
 def give_feedback(here: Here, name: str, feedback: str) -> Memory:
-    said = cast(Feedback, one_of(feedback, get_args(Feedback), "feedback"))
+    said = one_of(feedback, FEEDBACK, "feedback")
     return _change(here, name, lambda memory: lifecycle.take_feedback(here.store, memory, said, here.actor))
 
 

@@ -5,14 +5,15 @@ import time
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import chain
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from hardwon.embedding.files import find_model
+from hardwon.model.choices import one_of
 from hardwon.model.clock import seconds_in
 from hardwon.model.errors import BadInput, ModelMissing
 from hardwon.model.filters import Filters
 from hardwon.model.kinds import KINDS
-from hardwon.model.memories import AUTHORITIES, Memory, Place
+from hardwon.model.memories import AUTHORITIES, PLACES, Memory
 from hardwon.privacy.text import readable
 from hardwon.recall import hybrid, moments
 from hardwon.recall.brief import START_BUDGET
@@ -27,7 +28,6 @@ from hardwon.store.search import Where
 from hardwon.workflows.auditing import note_brief, note_reads
 from hardwon.workflows.briefing import brief_of
 from hardwon.workflows.here import Here
-from hardwon.workflows.notes import one_of
 from hardwon.workflows.prepare import redactor_of
 from hardwon.workflows.resume import handoff_for_a_brief
 from hardwon.workspace.history import History
@@ -45,7 +45,7 @@ def filters_from(
     kinds: Sequence[str] = (), scope: str = "", language: str = "", source: str = "", since: str = "", until: str = ""
 ) -> Filters:
     place, _, name = scope.partition(":")
-    place = place and one_of(place, (*get_args(Place), "personal", "team"), "scope")
+    place = place and one_of(place, (*PLACES, "personal", "team"), "scope")
     source = source and one_of(source, (*AUTHORITIES, *_SOURCE_TYPES), "source")
     audience = {"personal": "user", "team": "team"}.get(place, "")
     return Filters(

@@ -7,13 +7,14 @@ from typing import get_args
 
 from hardwon.home.user import user_name
 from hardwon.learn.marks import marks_in
+from hardwon.model.choices import the_one
 from hardwon.model.diffs import diff_texts
-from hardwon.model.errors import BadInput, NotAllowed, NotFound
+from hardwon.model.errors import BadInput
 from hardwon.model.ids import new_id
 from hardwon.model.stashes import Content, Stash, StashedFile, same
 from hardwon.privacy.redactor import Redactor
 from hardwon.store import audit, stashes
-from hardwon.workflows.here import Here
+from hardwon.workflows.here import Here, require_enabled
 from hardwon.workflows.identify import repository_of
 from hardwon.workflows.prepare import redactor_of
 from hardwon.workflows.resume import recent_work
@@ -25,8 +26,7 @@ _LONGEST_SHOWN = 200_000
 
 
 def save(here: Here, note: str = "") -> Stash:
-    if not here.settings.enabled:
-        raise NotAllowed("Hardwon is off in this repository.", "Run `hardwon on` first.")
+    require_enabled(here)
     checkout, redactor = here.checkout, redactor_of(here.settings)
     files, left_out = collect(checkout.root, redactor.withholds)
     if not files:
@@ -56,11 +56,8 @@ def saved(here: Here) -> list[Stash]:
 
 def find(here: Here, name: str) -> Stash:
     """By its id or the start of it; with none, the latest."""
-    if not (found := [stash for stash in saved(here) if stash.id.startswith(name)]):
-        raise NotFound(f"This repository has no snapshot {name}".strip() + ".", "`hardwon snapshot list` shows them.")
-    if name and len(found) > 1:
-        raise BadInput(f"More than one id begins like {name}.", "Give more of it.")
-    return found[0]
+    found = [stash for stash in saved(here) if stash.id.startswith(name)]
+    return the_one(found if name else found[:1], f"snapshot {name}".strip(), "`hardwon snapshot list` shows them.")
 
 
 def diff_of(here: Here, stash: Stash) -> str:

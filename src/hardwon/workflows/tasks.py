@@ -12,7 +12,7 @@ from hardwon.store import audit, people, tasks
 from hardwon.store import effects as stored_effects
 from hardwon.tasks import changes, effects, ledger
 from hardwon.workflows.here import Here
-from hardwon.workflows.identify import repository_of
+from hardwon.workflows.identify import registered
 
 
 def start(here: Here, opening: Opening) -> TaskRecord:
@@ -111,7 +111,7 @@ def settle(here: Here, name: str, key: str, stored: str | None, attempt: int | N
 def _begin(here: Here, state: State, key: str, parent: TaskRecord | None) -> TaskRecord:
     if not isinstance(key, str) or key != readable(key) or len(key) > 500:
         raise BadInput("A task's key must be plain text, of at most 500 characters.", "Correct the call.")
-    repository = here.repository or repository_of(here.store, here.checkout)
+    repository = registered(here).repository
     with here.store.transaction():
         existing = tasks.by_key(here.store, repository, key) if key else None
         if existing and parent and (existing.family != parent.family or existing.id == parent.id):

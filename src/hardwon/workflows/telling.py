@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hardwon.model.memories import Memory
 from hardwon.model.notes import Note
+from hardwon.model.wording import only_words_searched
 from hardwon.recall.brief import compose_brief
 from hardwon.workflows import remember as remembering
 from hardwon.workflows import review, search
@@ -18,7 +19,7 @@ _NOTHING = "Nothing remembered here bears on that."
 def recall(here: Here, query: str, kind: str, limit: int) -> str:
     hits, missing = search.recall(here, query, min(limit, _MOST_HITS), search.filters_from(kind))
     found = _fenced(here, [hit.memory for hit in hits])
-    return f"{found}\nOnly words were searched. {missing}" if missing else found
+    return f"{found}\n{only_words_searched(missing)}" if missing else found
 
 
 def why(here: Here, target: str) -> str:

@@ -6,6 +6,7 @@ import time
 
 from hardwon.model.access import ROLES, SENSITIVITIES, TENANT_NAME, Caller
 from hardwon.model.actors import Actor
+from hardwon.model.choices import one_of
 from hardwon.model.clock import seconds_in
 from hardwon.model.errors import BadInput, NotFound, NotSignedIn
 from hardwon.model.ids import new_id
@@ -14,9 +15,7 @@ from hardwon.privacy.text import readable
 from hardwon.store import audit, people, tokens
 from hardwon.store.connection import Store
 from hardwon.store.tokens import Token
-from hardwon.workflows.notes import one_of
 
-LIFETIME = "90d"
 ASK_FOR_ONE = "Ask an admin for one from `hardwon server token`."
 _FORM = rf"hwt_({TENANT_NAME})_[0-9a-f]{{64}}"
 
@@ -29,7 +28,8 @@ def issue(store: Store, caller: Caller, lifetime: str, by: Actor) -> tuple[Token
         raise BadInput("A user or a repository is not a name.", "Give 1 to 200 printable characters.")
     if (seconds := seconds_in(lifetime)) is None or seconds == NEVER:
         raise BadInput("A token must expire after some span of time.", "Write it as 12h, 90d or 6mo.")
-    token = Token(new_id("k", 5), caller, now := time.time(), now + seconds)
+    now = time.time()
+    token = Token(new_id("k", 5), caller, now, now + seconds)
     # It names its tenant, so that it is looked up under that tenant's row-level security.
     secret = f"hwt_{store.tenant}_{secrets.token_hex(32)}"
     with store.transaction():
@@ -61,8 +61,9 @@ def unknown() -> NotSignedIn:
 
 
 def revoke(store: Store, name: str, by: Actor) -> Token:
+    name = readable(name)
     with store.transaction():
-        tokens.revoke(store, name := readable(name))
+        tokens.revoke(store, name)
         if (token := tokens.get(store, name)) is None:
             raise NotFound(f"There is no token with the id {name[:12]}.", "`hardwon server tokens` shows their ids.")
         audit.append(store, by, "token revoked", token.id)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from hardwon.govern.lifecycle import Feedback
+from hardwon.model.confidence import Feedback
 from hardwon.model.kinds import Kind
 from hardwon.model.notes import Note
 from hardwon.server.access import Agent, Reader, RepositoryId

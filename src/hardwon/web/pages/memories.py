@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 
-from hardwon.govern.lifecycle import Feedback
 from hardwon.govern.review import require_person
+from hardwon.model.confidence import Feedback
 from hardwon.model.kinds import KINDS
 from hardwon.model.memories import STATUSES
 from hardwon.web.rendering import redirect, render

@@ -10,11 +10,11 @@ from hardwon.home.recording import load_recording
 from hardwon.home.trail import note_mishap
 from hardwon.model.actors import SYSTEM
 from hardwon.model.checkouts import Checkout
-from hardwon.model.errors import BadConfig, HardwonError, NotAllowed, StoreError
+from hardwon.model.errors import BadConfig, HardwonError, StoreError
 from hardwon.store import indexed, repositories, sessions, tombstones
 from hardwon.store.connection import Store
-from hardwon.workflows.here import Here
-from hardwon.workflows.identify import repository_of, settings_for
+from hardwon.workflows.here import Here, require_enabled
+from hardwon.workflows.identify import registered, repository_of, settings_for
 from hardwon.workspace import trunk
 from hardwon.workspace.locate import locate, marks_of
 
@@ -80,9 +80,8 @@ def _index_up_to(here: Here, tip: trunk.Tip) -> Indexed:
 
 
 def ready_to_index(here: Here) -> Here:
-    if not here.settings.enabled:
-        raise NotAllowed("Hardwon is switched off in this repository.", "Run `hardwon on`, and check `enabled`.")
-    return here._replace(repository=here.repository or repository_of(here.store, here.checkout))
+    require_enabled(here)
+    return registered(here)
 
 
 def stop_indexing(here: Here) -> None:

@@ -6,6 +6,7 @@ from hardwon.govern import gate
 from hardwon.model.claims import same_words
 from hardwon.model.kinds import KINDS
 from hardwon.model.memories import Memory
+from hardwon.model.paging import batches
 from hardwon.model.settings import NEVER
 from hardwon.store import indexed, memories, tombstones
 from hardwon.workflows.here import Here
@@ -16,17 +17,17 @@ _BATCH = 25  # so that no hook waits long for the store
 def shelve(here: Here, candidates: Sequence[Memory]) -> int:
     """Returns how many were new or had changed."""
     changed = 0
-    for start in range(0, len(candidates), _BATCH):
+    for batch in batches(candidates, _BATCH):
         with here.store.transaction():
-            changed += sum(_admit(here, each) for each in candidates[start : start + _BATCH])
+            changed += sum(_admit(here, each) for each in batch)
     return changed
 
 
 def withdraw(here: Here, fingerprints: Sequence[str], reason: str) -> int:
     standing = [each for name in fingerprints if (each := stored(here, name)) and each.status != "superseded"]
-    for start in range(0, len(standing), _BATCH):
+    for batch in batches(standing, _BATCH):
         with here.store.transaction():
-            for memory in standing[start : start + _BATCH]:
+            for memory in batch:
                 gate.withdraw(here.store, here.repository, memory.identity, reason)
     return len(standing)
 

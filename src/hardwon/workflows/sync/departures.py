@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from hardwon.model.errors import NotAllowed, NotFound, NotSignedIn
+from hardwon.model.paging import batches
 from hardwon.model.sharing import Member
 from hardwon.remote.team import Team
 from hardwon.store import shares, tombstones
@@ -18,8 +19,7 @@ def tell_what_has_gone(store: Store, team: Team, member: Member, report: Report)
         (tie for tie in shares.loose_ties(store) if tie.team == member.team), key=lambda t: t.team_repository
     )
     for repository, group in groupby(loose, key=lambda tie: tie.team_repository):
-        waiting = list(group)
-        for ties in (waiting[at : at + MOST_IDS_AT_ONCE] for at in range(0, len(waiting), MOST_IDS_AT_ONCE)):
+        for ties in batches(group, MOST_IDS_AT_ONCE):
             ordered = [tie for tie in ties if tombstones.stop(store, [mark_of(tie)])]
             wanted = {tie.team_memory: tombstones.stop(store, [("lesson", tie.memory)]) for tie in ordered}
             if wanted:

@@ -14,7 +14,7 @@ from hardwon.store import audit, shares
 from hardwon.store.locks import exclusively
 from hardwon.store.shares import Share
 from hardwon.workflows.here import Here
-from hardwon.workflows.identify import repository_of
+from hardwon.workflows.identify import registered
 from hardwon.workflows.sync import syncing
 from hardwon.workflows.sync.departures import tell_what_has_gone
 from hardwon.workflows.sync.erasing import give_up_all
@@ -49,7 +49,7 @@ def preview(here: Here) -> Preview:
 def switch_on(here: Here, shown: Preview) -> None:
     require_person(here.actor, "share a repository")
     team_repository = syncing.team_of(here.home, here.store).repository(shown.remote, create=True)
-    here = here._replace(repository=here.repository or repository_of(here.store, here.checkout))
+    here = registered(here)
     with exclusively(here.home, "sync", 60):
         others = [each for each in shares.everywhere(here.store) if each.team_repository == team_repository]
         if any(each.repository != here.repository for each in others):

@@ -9,6 +9,7 @@ from hardwon.model.actors import SYSTEM
 from hardwon.model.checkouts import Checkout
 from hardwon.model.errors import BadConfig, HardwonError, NotFound, NotSignedIn, StoreError, TooLarge
 from hardwon.model.memories import Status
+from hardwon.model.paging import batches
 from hardwon.model.sharing import LOSSES, Change, Outcome
 from hardwon.remote.team import Team
 from hardwon.store import memories, shares, tombstones
@@ -136,5 +137,5 @@ class _Sync:
                         self.inbox.take(change)
                 shares.update(self.store, self.share.repository, cursor=cursor)
             gone, self.inbox.unwanted = [*losses, *self.inbox.unwanted], []
-            for at in range(0, len(gone), MOST_IDS_AT_ONCE):
-                self.team.release(self.share.team_repository, gone[at : at + MOST_IDS_AT_ONCE])
+            for names in batches(gone, MOST_IDS_AT_ONCE):
+                self.team.release(self.share.team_repository, names)
