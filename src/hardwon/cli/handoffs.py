@@ -1,4 +1,4 @@
-"""`resume`, `snapshot`, and the views of drafts and checkpoints."""
+"""`resume` and `snapshot`."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ from hardwon.model.wording import plural
 
 if TYPE_CHECKING:
     from hardwon.model.stashes import Stash
-    from hardwon.workflows.here import Here
 
 SnapshotId = Annotated[str, typer.Argument(metavar="[ID]", help="Its id, or the start of it. The latest if left out.")]
 snapshot = typer.Typer(rich_markup_mode=None, no_args_is_help=True, help="Save and restore uncommitted changes.")
@@ -102,27 +101,6 @@ def restore(
         say(f"Changed since, or not writable, and so left alone: {', '.join(done['kept'])}.", errors=True)
         say(f"`hardwon snapshot restore {stash.id} --into DIR` writes copies to merge by hand.", errors=True)
         raise typer.Exit(1)
-
-
-def show_turns(here: Here, commit: str, as_json: bool) -> None:
-    """A commit's checkpoint, or with no commit the drafts."""
-    from hardwon.workflows import checkpoints
-
-    commit, turns = checkpoints.checkpoint(here, commit) if commit else ("", checkpoints.drafts(here))
-    if as_json:
-        print_json({"commit": commit or None, "turns": [turn.to_json() for turn in turns]})
-        return
-    for position, turn in enumerate(turns):
-        about = f"  {age(turn.summary.created_at)}, {', '.join(turn.files)}"
-        say("\n" * bool(position), (turn.summary.id, "cyan"), (about, "dim"))
-        for line in turn.summary.text.splitlines():
-            say("  ", line)
-        for decision in turn.decisions:
-            say("  Decision: ", decision.text, (f" {decision.id}", "cyan"))
-            for alternative in decision.details.get("alternatives", ()):
-                say("    Rejected: ", alternative)
-    if not turns:
-        say(f"No recorded turn made the changes in {commit[:10]}." if commit else "No recorded turn is uncommitted.")
 
 
 def _say_heading(stash: Stash) -> None:

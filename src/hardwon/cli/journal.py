@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,6 +13,7 @@ from hardwon.model.wording import plural
 
 if TYPE_CHECKING:
     from hardwon.workflows.here import Here
+    from hardwon.workflows.import_files import Imported
     from hardwon.workflows.importing import Importer
 
 _MOST_REFUSALS_SHOWN = 5
@@ -26,30 +26,24 @@ def import_(
 ) -> None:
     """Learn from transcripts of Claude Code, Codex, Gemini CLI or mini-swe-agent, or read an export back in."""
     from hardwon.upkeep.chores import make_room
-    from hardwon.workflows.importing import Importer, transcripts_in
+    from hardwon.workflows.import_files import import_files
+    from hardwon.workflows.importing import transcripts_in
     from hardwon.workflows.opening import open_here
-    from hardwon.workflows.reimport import Reimport, is_export
 
     files = transcripts_in(paths)
     with open_here(repo or ".") as here:
-        importer = Importer(here.home, here.store, into=here.checkout if repo else None)
-        reimport, exports = Reimport(here, into_here=bool(repo)), list(filter(is_export, files))
-        for path in exports:
-            reimport.import_file(path)
-        importer.sessions, importer.events, importer.skipped = reimport.sessions, reimport.events, reimport.skipped
-        refusals = import_with_progress(importer, [path for path in files if path not in exports])
+        imported = import_files(here, files, progress, into_here=bool(repo))
         make_room(here.store, here.settings)
-    tell_refusals(refusals, files)
-    if absent := sorted(importer.absent_folders):
+    tell_refusals(imported.refusals, files)
+    if absent := imported.absent_folders:
         hint = "If they belong to a checkout here, import them with --repo DIR."
         say(f"Some ran in folders that are not on this machine, such as {absent[0]}. {hint}", errors=True)
     if as_json:
-        counts = {"sessions": len(importer.sessions), "events": importer.events, "skipped": importer.skipped}
-        print_json({**counts, "unread_files": len(refusals), **({"memories": reimport.memories} if exports else {})})
-    elif reimport.memories:
-        say(f"Imported {plural(reimport.memories, 'memory', 'memories')} and {plural(importer.events, 'event')}.")
+        print_json(imported.to_json())
+    elif imported.memories:
+        say(f"Imported {plural(imported.memories, 'memory', 'memories')} and {plural(imported.events, 'event')}.")
     else:
-        say(import_summary(importer), " `hardwon list` shows what was learned." if importer.events else "")
+        say(import_summary(imported), " `hardwon list` shows what was learned." if imported.events else "")
 
 
 def tell_refusals(refusals: list[BadInput], files: list[str]) -> None:
@@ -61,34 +55,17 @@ def tell_refusals(refusals: list[BadInput], files: list[str]) -> None:
         say((f"Left out {plural(len(refusals) - _MOST_REFUSALS_SHOWN, 'more file')}.", "yellow"), errors=True)
 
 
-def import_with_progress(importer: Importer, files: list[str]) -> list[BadInput]:
-    """Returns why each file that was left out could not be read."""
-    from hardwon.store.sessions import unlearned, unreflected
-    from hardwon.workflows.reflect import reflect
-    from hardwon.workflows.relearning import catch_up
+def import_with_progress(importer: Importer, files: list[str]) -> None:
+    from hardwon.workflows.import_files import read_and_learn
 
-    refusals = []
-    sizes = [os.path.getsize(path) if os.path.exists(path) else 0 for path in files]
-    with importer.store.in_bulk():
-        with progress("Reading transcripts", sum(sizes)) as advance:
-            for path, size in zip(files, sizes, strict=True):
-                try:
-                    importer.import_file(path)
-                except BadInput as refusal:
-                    refusals.append(refusal)
-                advance(size)
-        with progress("Learning", len(unlearned(importer.store))) as advance:
-            catch_up(importer.home, importer.store, lambda: advance(1))
-        with progress("Summing up", len(unreflected(importer.store))) as advance:
-            reflect(importer.home, importer.store, lambda: advance(1))
-    return refusals
+    read_and_learn(importer, files, progress)
 
 
-def import_summary(importer: Importer) -> str:
-    skipped = f" Skipped {plural(importer.skipped, 'row')} that could not be read." if importer.skipped else ""
-    if not importer.events:
+def import_summary(imported: Imported | Importer) -> str:
+    skipped = f" Skipped {plural(imported.skipped, 'row')} that could not be read." if imported.skipped else ""
+    if not imported.events:
         return f"Nothing new to import.{skipped}"
-    return f"Imported {plural(importer.events, 'event')} from {plural(len(importer.sessions), 'session')}.{skipped}"
+    return f"Imported {plural(imported.events, 'event')} from {plural(len(imported.sessions), 'session')}.{skipped}"
 
 
 def log(
@@ -105,11 +82,10 @@ def log(
     as_json: AsJson = False,
 ) -> None:
     """Show a session's timeline or a commit's reasons, or search past commands."""
-    from hardwon.cli.handoffs import show_turns
     from hardwon.workflows.opening import open_here
 
     is_search = search is not None or failed or risky
-    if bool(session) + sessions + is_search + bool(commit) + drafts > 1:
+    if sum(map(bool, (session, sessions, is_search, commit, drafts))) > 1:
         raise BadInput(
             "A session, --sessions, --commit, --drafts and a search are different views.", "Ask for one at a time."
         )
@@ -117,7 +93,7 @@ def log(
         if sessions:
             _list_sessions(here, limit, as_json)
         elif commit or drafts:
-            show_turns(here, commit, as_json)
+            _turns(here, commit, as_json)
         elif is_search:
             _search(here, search or "", limit, as_json, failed=failed, risky=risky)
         else:
@@ -175,6 +151,29 @@ def _timeline(here: Here, name: str, as_json: bool) -> None:
             for push in (push for push in timeline.pushes if push["event"] == event.id):
                 verb = "pushed" if push["delivered"] else "would have pushed"
                 say((f"           {verb} {push['memory']} ({push['tokens']} tokens)", "cyan"))
+
+
+def _turns(here: Here, commit: str, as_json: bool) -> None:
+    """A commit's checkpoint, or with no commit the drafts."""
+    from hardwon.workflows import checkpoints
+
+    commit, turns = checkpoints.checkpoint(here, commit) if commit else ("", checkpoints.drafts(here))
+    if as_json:
+        print_json({"commit": commit or None, "turns": [turn.to_json() for turn in turns]})
+        return
+    for position, turn in enumerate(turns):
+        about = f"  {age(turn.summary.created_at)}, {', '.join(turn.files)}"
+        if position:
+            say()
+        say((turn.summary.id, "cyan"), (about, "dim"))
+        for line in turn.summary.text.splitlines():
+            say("  ", line)
+        for decision in turn.decisions:
+            say("  Decision: ", decision.text, (f" {decision.id}", "cyan"))
+            for alternative in decision.details.get("alternatives", ()):
+                say("    Rejected: ", alternative)
+    if not turns:
+        say(f"No recorded turn made the changes in {commit[:10]}." if commit else "No recorded turn is uncommitted.")
 
 
 def _say_nothing_recorded() -> None:

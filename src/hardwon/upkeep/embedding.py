@@ -2,8 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import suppress
 
 from hardwon.embedding.files import ModelFiles, find_model
 from hardwon.home.config import load_settings
@@ -11,17 +10,12 @@ from hardwon.home.files import remove, write_file
 from hardwon.home.folders import Home
 from hardwon.model.clock import DAY
 from hardwon.model.errors import ModelMissing
+from hardwon.model.progress import Progress, unseen
 from hardwon.store import vectors
 from hardwon.store.locks import exclusively
 from hardwon.store.opening import open_store
 
-Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 _FAILED_FILE = "model-download.failed"
-
-
-@contextmanager
-def unseen(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    yield lambda _: None
 
 
 def embed(home: Home, progress: Progress = unseen, *, in_background: bool = False) -> int:
