@@ -1,39 +1,13 @@
-"""The manual is true: its examples run, its links lead somewhere, and it leaves nothing public out."""
+"""The manual is true: its links lead somewhere, and it leaves nothing public out."""
 
 import re
-import shlex
-from pathlib import Path
 
 import pytest
 import typer
 
 import hardwon
 from hardwon.cli.app import app
-
-TOP = Path(__file__).parents[2]
-PAGES = [TOP / "README.md", *sorted((TOP / "docs").glob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text())
-
-
-@pytest.mark.parametrize("page", ["python.md", "tasks.md"])
-def test_the_python_examples_run(repo, monkeypatch, capsys, page):
-    monkeypatch.chdir(repo.path)
-    for example in blocks(TOP / "docs" / page, "python"):
-        exec(example, {})
-    assert capsys.readouterr().out
-
-
-def test_the_examples_of_saving_and_searching_run(user):
-    repo = user.repo(files={"cart.py": "def total(): ...\n", "requirements.txt": "psycopg==3.2.1\n"})
-    lines = [
-        line for page in ("memories.md", "recall.md") for line in blocks(TOP / "docs" / page, "sh")[0].splitlines()
-    ]
-    for line in lines:
-        repo.hardwon(*shlex.split(line, comments=True)[1:])
-    assert len(repo.memories()) == sum("remember" in line for line in lines) > 0
+from manual import PAGES, TOP
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -53,3 +27,16 @@ def test_every_command_and_every_public_name_is_documented(repo):
     manual = "".join(page.read_text() for page in PAGES)
     assert [name for name in hardwon.__all__ if not re.search(rf"[`.]{name}\b", manual)] == []
     assert all(getattr(hardwon, name) for name in hardwon.__all__)
+
+
+def test_every_subcommand_and_option_is_documented():
+    def undocumented(path, command):
+        inside = getattr(command, "commands", {})
+        names = [name for each in command.params if not each.hidden for name in each.opts if name.startswith("--")]
+        missing = [
+            f"{path} {name}" for name in (*inside, *names) if not re.search(rf"(?<![\w-]){name}(?![\w-])", manual)
+        ]
+        return missing + [each for name in inside for each in undocumented(f"{path} {name}", inside[name])]
+
+    manual = "".join(page.read_text() for page in PAGES)
+    assert undocumented("hardwon", typer.main.get_command(app)) == []
