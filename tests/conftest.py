@@ -55,6 +55,8 @@ def never_the_real_home(user, monkeypatch):
         monkeypatch.setenv(name, user.env[name])
     for name in ("HARDWON_KEY", "HARDWON_ENCRYPT", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"):
         monkeypatch.delenv(name, raising=False)
+    for name in ("COPILOT_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.delenv(name, raising=False)
     for name in ("HARDWON_S3_URL", "HARDWON_S3_AUDIT_URL", "HARDWON_SERVER_KEY"):
         monkeypatch.delenv(name, raising=False)
 

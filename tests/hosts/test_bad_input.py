@@ -75,7 +75,7 @@ def test_values_that_no_path_clock_or_database_can_hold_do_not_stop_an_import(cl
     assert cli.json("import", user.root / "past")["events"] == len(cli.events()) > 0
 
 
-@pytest.mark.parametrize("host", HOOKED)
+@pytest.mark.parametrize("host", ["claude-code", "codex", "gemini"])
 def test_no_field_of_the_wrong_type_crashes_a_hook(host):
     arguments = {"command": "make", "file_path": "a.py", "old_string": "a", "new_string": "b", "edits": [{}]}
     response = {"stdout": "", "structuredPatch": [{"lines": ["+b"]}], "llmContent": "Output: no", "returnDisplay": {}}
@@ -114,8 +114,6 @@ def test_an_exit_code_is_read_however_a_whole_number_is_spelled(cli, repo, path,
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ('{"schema_version": "ATIF-v1.6", "steps": []}', "an ATIF trajectory"),
-        ('{"type": "session.start", "data": {}}', "a GitHub Copilot CLI session"),
         ('{"speaker": "me", "words": "hello"}', "first fields are speaker, words"),
         ("Dear diary", "not valid JSON at line 1"),
         ('\n{\n  "messages": [\n    oops\n  ]\n}', "not valid JSON at line 4"),
@@ -139,3 +137,18 @@ def test_a_missing_file_and_an_empty_folder_are_errors(cli):
         cli("import", "gone.jsonl")
     with pytest.raises(BadInput, match="no transcript"):
         cli("import", ".")
+
+
+@pytest.mark.parametrize("host", ["copilot", "opencode", "cursor"])
+def test_no_field_of_the_wrong_type_crashes_the_hook_of_a_host_with_a_dialect_of_its_own(host):
+    arguments = {"command": "make", "path": "a.py", "old_str": "a", "workdir": "b"}
+    payload = {
+        "copilot": {"toolName": "bash", "toolArgs": arguments, "toolResult": {"textResultForLlm": ""}, "timestamp": 1},
+        "opencode": {"input": {"tool": "bash", "args": arguments}, "output": {"metadata": {"exit": 1}}},
+        "cursor": {"tool_name": "Shell", "tool_input": arguments, "edits": [{}], "workspace_roots": ["/shop"]},
+    }[host]
+    dialect, events = HOOKED[host].hooks(), HOOKED[host].setup().entries("")
+    damaged = [{**each, "cwd": dialect.folder_of(each)} for each in with_one_field_wrong(payload)]
+    found = [dialect.observe(event, each) for each in damaged for event in events]
+    assert any(found)
+    assert all(map(is_well_typed, filter(None, found)))

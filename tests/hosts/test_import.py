@@ -14,8 +14,10 @@ from hosts.transcripts import (
     SUCCESS,
     ClaudeCode,
     Codex,
+    Copilot,
     Gemini,
     OldCodex,
+    OpenCode,
 )
 from support import PYTEST, TOKEN, write
 
@@ -43,7 +45,7 @@ def test_a_fix_is_learned_from_each_format(cli, repo, path, kind):
 def test_compressed_transcripts_are_found_in_a_folder_and_read(cli, repo, user, ending, compress):
     for kind in CURRENT:
         write(user.root / f"past/{kind.host}/log.jsonl.{ending}", compress(kind(repo.path).lesson().text().encode()))
-    assert cli.json("import", user.root / "past") == {"sessions": 4, "events": 20, "skipped": 0, "unread_files": 0}
+    assert cli.json("import", user.root / "past") == {"sessions": 7, "events": 35, "skipped": 0, "unread_files": 0}
 
 
 @pytest.mark.parametrize("kind", FORMATS)
@@ -74,6 +76,20 @@ def test_a_copy_of_a_transcript_adds_nothing(cli, repo, path, kind):
         (Codex, lambda log: log.item("CommandExecution", command="make", status="declined", exit_code=-1), ""),
         (OldCodex, lambda log: log.tool("exec_command", {"cmd": "make"}, "exec command rejected by user"), ""),
         (Gemini, lambda log: log.tool("run_shell_command", {"command": "make"}, "User denied it", "cancelled"), ""),
+        (
+            Copilot,
+            lambda log: log.tool(
+                "bash", {"command": "make"}, "The user rejected this tool call. User feedback: No.", False
+            ),
+            "No.",
+        ),
+        (
+            OpenCode,
+            lambda log: log.tool(
+                "bash", {"command": "make"}, error="The user rejected it with the following feedback: No."
+            ),
+            "No.",
+        ),
     ],
 )
 def test_a_persons_rejection_is_recorded_with_its_reason_and_is_not_a_failure(cli, repo, path, kind, refuse, reason):

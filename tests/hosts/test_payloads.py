@@ -174,7 +174,7 @@ def test_prompts_and_closing_messages_are_recorded(host, event, fields, kind):
     assert (found.type, found.text, found.origin.host, found.origin.session) == (kind, "Words", host, "one")
 
 
-@pytest.mark.parametrize("host", HOOKED)
+@pytest.mark.parametrize("host", ["claude-code", "codex", "gemini"])
 def test_a_session_that_starts_with_a_fresh_context_is_a_compaction(host):
     kinds = [observe(host, "SessionStart", source=source).type for source in ("startup", "resume", "compact", "clear")]
     assert kinds == ["session_start", "session_start", "compaction", "compaction"]
@@ -185,7 +185,7 @@ def test_an_event_that_a_later_version_adds_is_passed_over(host):
     assert observe(host, "SomethingNew") is None
 
 
-@pytest.mark.parametrize("host", HOOKED)
+@pytest.mark.parametrize("host", [name for name in HOOKED if name != "opencode"])  # its replies are read by our plugin
 @pytest.mark.parametrize("event", ["Stop", "AfterAgent", "SessionEnd", "PreCompact"])
 def test_nothing_is_said_where_a_reply_would_be_an_error_or_force_another_turn(host, event):
     assert HOOKED[host].hooks().reply(event, "context", "notice") is None
@@ -198,7 +198,7 @@ FAILURES = {
 }
 
 
-@pytest.mark.parametrize("host", HOOKED)
+@pytest.mark.parametrize("host", FAILURES)
 def test_a_known_failure_is_answered_in_the_exact_shape_that_the_host_accepts(cli, repo, host):
     cli("import", ClaudeCode(repo.path).lesson().save(repo.user.root / "past.jsonl"))
     event, tool, result = FAILURES[host]

@@ -6,9 +6,8 @@ from collections import Counter
 import pytest
 
 from hardwon.hosts import HOOKED
-from hardwon.hosts.transcript_files import Transcript, find_transcripts
-from hardwon.model.errors import UnknownFormat
-from support import SHARED, needs_shared
+from hardwon.hosts.transcript_files import Transcript
+from support import SHARED, needs_shared, write
 
 pytestmark = needs_shared
 FOLDERS = {"claude-code": "claude", "codex": "codex", "gemini": "gemini"}
@@ -90,18 +89,45 @@ def test_public_transcripts_of_older_versions_are_read(pattern, commands, edits)
     assert (counts["command"], counts["edit"]) == (commands, edits)
 
 
+@pytest.mark.parametrize(("host", "transcript"), [("copilot", "main"), ("opencode", "export.json")])
+def test_recorded_payloads_teach_a_fix_and_their_transcript_adds_no_step_again(cli, repo, user, host, transcript):
+    def moved(path):
+        return path.read_text().replace("/tmp/demo/app", str(repo.path))
+
+    for path in sorted((SHARED / "hosts/payloads" / host).glob("main-*")):
+        repo.hardwon("hook", host, *([path.stem.split("-")[2]] if host == "copilot" else []), stdin=moved(path))
+    steps = [each for each in cli.events() if each["type"] in ("command", "edit")]
+    assert [(each["type"], each["exit_code"]) for each in steps] == [("command", 1), ("edit", None), ("command", 0)]
+    assert "a + b" in json.dumps(cli.json("list")["memories"])
+    source = SHARED / "hosts/transcripts" / host / transcript
+    cli("import", write(user.root / "past.json", moved(next(source.rglob("*.jsonl"), source))))
+    assert [each for each in cli.events() if each["type"] in ("command", "edit")] == steps
+    assert [each["text"] for each in cli.events("prompt")].count("Fix the failing test in this repo.") == 1
+    assert "MARK_" not in cli("export")
+
+
 @pytest.mark.parametrize(
-    ("folder", "name"),
+    ("name", "commands", "others"),
     [
-        ("data/formats/atif", "ATIF"),
-        ("hosts/transcripts/copilot", "Copilot"),
-        ("hosts/transcripts/opencode", "OpenCode"),
+        ("harbor_openhands", 0, "prompt edit message"),
+        ("harbor_terminus2_continuation", 3, "prompt"),
+        ("harbor_terminus2_continuation_cont1", 2, "message"),
+        ("harbor_terminus2_invalid_json", 1, "prompt message"),
+        ("harbor_terminus2_sub_answers", 0, "message"),
+        ("harbor_terminus2_sub_questions", 0, "message"),
+        ("harbor_terminus2_sub_summary", 0, "message"),
+        ("harbor_terminus2_summarization", 5, "prompt message"),
+        ("harbor_terminus2_timeout", 3, "prompt"),
+        ("multi_tool_trajectory", 0, "prompt tool tool tool tool message"),
+        ("multimodal_trajectory", 0, "prompt tool message"),
+        ("parallel_tools_mixed_results", 0, "prompt tool tool tool message"),
+        ("simple_trajectory", 0, "prompt tool message"),
+        ("subagent_trajectories", 0, "prompt delegation message message"),
+        ("v17_embedded_subagents", 0, "prompt delegation message compaction message"),
     ],
 )
-def test_other_tools_transcripts_are_refused_by_name(folder, name):
-    causes = []
-    for path in find_transcripts(str(SHARED / folder)):
-        with pytest.raises(UnknownFormat) as refusal:
-            Transcript(path).identify()
-        causes.append(refusal.value.cause)
-    assert any(name in cause for cause in causes)
+def test_each_public_atif_trajectory_is_one_session_with_no_exit_code_made_up(name, commands, others):
+    found = read(f"data/formats/atif/{name}.json")
+    assert [each.exit_code for each in found if each.type == "command"] == [None] * commands
+    assert [each.type for each in found if each.type != "command"] == others.split()
+    assert len({each.origin.session for each in found}) == 1

@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 
 from hardwon.hosts import HOOKED, json_text
-from hardwon.hosts.hook_settings import our_handlers, read_settings
 from hardwon.model.errors import BadInput
 from hosts.transcripts import ClaudeCode, Codex, Gemini
 from support import BIN, Agent, write
 
 EVERY_HOST = [word for name in HOOKED for word in ("--host", name)]
+JSON_HOSTS = [name for name in HOOKED if name != "opencode"]
 THEIR_HOOK = {"matcher": "startup", "hooks": [{"type": "command", "command": "echo 'héllo // there'"}]}
 THEIR_HOOKS = {"SessionStart": [THEIR_HOOK], "Notification": [THEIR_HOOK], "SessionEnd": []}
 THEIR_SETTINGS = {
@@ -45,8 +45,8 @@ def settings_of(host):
 
 
 def commands_of(host):
-    handlers = our_handlers(read_settings(str(settings_of(host))))
-    return {event: [each["command"] for each in found] for event, found in handlers.items()}
+    layout = HOOKED[host].setup().HOOKS
+    return {event: [command] for event, command in layout.commands(layout.read(str(settings_of(host)))).items()}
 
 
 def at_a_terminal(repo, *arguments, answers):
@@ -68,13 +68,14 @@ def at_a_terminal(repo, *arguments, answers):
 @pytest.mark.parametrize("style", THEIR_SETTINGS)
 def test_init_twice_and_then_uninstall_changes_only_our_entries(cli, style):
     original = THEIR_SETTINGS[style]
-    files = [write(settings_of(host), original) for host in HOOKED]
+    files = [write(settings_of(host), original) for host in JSON_HOSTS]
     cli("init", "--yes")
     installed = [file.read_bytes() for file in files]
     before = json_text.load(original.lstrip("\ufeff"))
-    for host, data in zip(HOOKED, installed, strict=True):
+    ours = dict.fromkeys(("hooks", "mcpServers", "version"))
+    for host, data in zip(JSON_HOSTS, installed, strict=True):
         after = json_text.load(data.decode("utf-8-sig"))
-        assert {**after, "hooks": None, "mcpServers": None} == {**before, "hooks": None, "mcpServers": None}
+        assert {**after, **ours} == {**before, **ours}
         assert all(after["hooks"][event][: len(groups)] == groups for event, groups in before.get("hooks", {}).items())
         assert set(commands_of(host)) == set(HOOKED[host].setup().entries(""))
     assert "already registered" in cli("init", "--yes")
@@ -93,7 +94,7 @@ def test_uninstall_removes_the_files_that_init_made_and_stops_open_sessions_reco
     cli("init", "--yes", *EVERY_HOST)
     cli("uninstall", "--yes")
     Agent(repo).report("ls")
-    assert [host for host in HOOKED if settings_of(host).exists()] == []
+    assert [path.name for path in repo.user.home.rglob("*") if path.is_file()] == [".gitconfig"]
     assert cli.events() == []
     assert cli("uninstall", "--yes") == "No host has Hardwon's hooks.\n"
 
@@ -146,7 +147,13 @@ def test_one_broken_settings_file_does_not_keep_our_hooks_in_the_others(cli):
 
 
 @pytest.mark.parametrize(
-    ("host", "variable"), [("claude-code", "CLAUDE_CONFIG_DIR"), ("codex", "CODEX_HOME"), ("gemini", "GEMINI_CLI_HOME")]
+    ("host", "variable"),
+    [
+        ("claude-code", "CLAUDE_CONFIG_DIR"),
+        ("codex", "CODEX_HOME"),
+        ("gemini", "GEMINI_CLI_HOME"),
+        ("copilot", "COPILOT_HOME"),
+    ],
 )
 def test_init_follows_a_host_whose_folder_has_been_moved(cli, user, monkeypatch, host, variable):
     monkeypatch.setenv(variable, str(user.root / "moved"))
@@ -218,3 +225,35 @@ def test_doctor_says_when_each_host_last_fired(cli, repo):
     assert (checks["gemini"]["status"], "last fired" in checks["gemini"]["detail"]) == ("ok", True)
     assert (checks["codex"]["last_fired"], "never fired" in checks["codex"]["detail"]) == (None, True)
     assert "approve" in checks["codex"]["remedy"]
+
+
+def test_cursors_own_hooks_and_version_are_kept_and_it_is_said_to_be_untried(cli):
+    original = json.dumps({"version": 1, "hooks": {"stop": [{"command": "./chime.sh"}]}}, indent=2)
+    file = write(settings_of("cursor"), original)
+    assert "Cursor (untried)" in cli("init", "--yes")
+    assert [each["command"].split()[-1] for each in json.loads(file.read_text())["hooks"]["stop"]] == [
+        "./chime.sh",
+        "true",
+    ]
+    checks = {check["name"]: check for check in cli.json("doctor")["checks"]}
+    assert ("(untried)" in checks["cursor"]["detail"], checks["copilot"]["status"]) == (True, "ok")
+    cli("uninstall", "--yes")
+    assert file.read_text() == original
+
+
+def test_opencode_gets_a_plugin_and_a_server_in_the_settings_file_that_the_user_has(cli, user):
+    original = '{\n  // Mine\n  "mcp": {}\n}\n'
+    file = user.write(".config/opencode/opencode.jsonc", original)
+    cli("init", "--yes")
+    assert json_text.load(file.read_text())["mcp"]["hardwon"]["command"] == [str(BIN / "hardwon"), "mcp"]
+    assert "already registered" in cli("init", "--yes")
+    cli("uninstall", "--yes")
+    assert (file.read_text(), settings_of("opencode").exists()) == (original, False)
+
+
+def test_someone_elses_plugin_with_our_name_is_left_alone(cli):
+    file = write(settings_of("opencode"), "export const Mine = async () => ({})")
+    with pytest.raises(BadInput, match="did not write"):
+        cli("init", "--yes")
+    cli("uninstall", "--yes")
+    assert "Mine" in file.read_text()

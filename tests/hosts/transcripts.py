@@ -239,10 +239,109 @@ class OldMiniSweAgent(MiniSweAgent):
         return json.dumps(self.rows, indent=2)
 
 
+class Copilot(Log):
+    host = "copilot"
+
+    def begin(self):
+        self.add("session.start", sessionId=self.session, context={"cwd": self.folder, "branch": "main"})
+
+    def add(self, kind, **data):
+        self.rows.append({"type": kind, "data": data, "id": uuid.uuid4().hex, "timestamp": self.stamp()})
+        return self
+
+    def prompt(self, text):
+        return self.add("user.message", content=text)
+
+    def say(self, text):
+        return self.add("assistant.message", content=text, toolRequests=[])
+
+    def tool(self, name, arguments, said, success=True):
+        call = uuid.uuid4().hex
+        self.add("tool.execution_start", toolCallId=call, toolName=name, arguments=arguments)
+        end = {"result": {"content": said}} if success else {"error": {"message": said}}
+        return self.add("tool.execution_complete", toolCallId=call, success=success, **end)
+
+    def run(self, command, output="", code=0):
+        return self.tool("bash", {"command": command}, copilot_result(output, code))
+
+    def edit(self):
+        return self.tool("edit", {"path": f"{self.folder}/stock.py", "old_str": WRONG, "new_str": RIGHT}, "Updated.")
+
+
+class OpenCode(Log):
+    """What `opencode export` writes."""
+
+    host = "opencode"
+
+    def add(self, role, **part):
+        self.stamp()
+        time = dict.fromkeys(("created", "completed"), round(self.now * 1000))
+        info = {"id": f"msg_{uuid.uuid4().hex}", "role": role, "time": time}
+        self.rows.append({"info": info, "parts": [{"id": f"prt_{uuid.uuid4().hex}", **part}]})
+        return self
+
+    def prompt(self, text):
+        return self.add("user", type="text", text=text)
+
+    def say(self, text):
+        return self.add("assistant", type="text", text=text)
+
+    def tool(self, name, arguments, **state):
+        state = {"status": "error" if "error" in state else "completed", "input": arguments, **state}
+        return self.add("assistant", type="tool", tool=name, callID=uuid.uuid4().hex, state=state)
+
+    def run(self, command, output="", code=0):
+        return self.tool("bash", {"command": command}, output=output, metadata={"exit": code})
+
+    def edit(self):
+        return self.tool("apply_patch", {"patchText": PATCH}, output="Success.")
+
+    def text(self):
+        info = {"id": self.session, "projectID": "shop", "directory": self.folder}
+        return json.dumps({"info": info, "messages": self.rows}, indent=2)
+
+
+class Atif(Log):
+    host = "atif"
+
+    def add(self, source, message="", **more):
+        self.rows.append({"timestamp": self.stamp(), "source": source, "message": message, **more})
+        return self
+
+    def prompt(self, text):
+        return self.add("user", text)
+
+    def say(self, text):
+        return self.add("agent", text)
+
+    def tool(self, name, arguments, content, **more):
+        call = {"tool_call_id": "call_1", "function_name": name, "arguments": arguments}
+        result = {"source_call_id": "call_1", "content": content, **more}
+        return self.add("agent", tool_calls=[call], observation={"results": [result]})
+
+    def run(self, command, output="", code=0):
+        return self.tool("execute_bash", {"command": command}, output, extra={"exit_code": code})
+
+    def edit(self):
+        arguments = {"command": "str_replace", "path": f"{self.folder}/stock.py", "old_str": WRONG, "new_str": RIGHT}
+        return self.tool("str_replace_editor", arguments, "The file has been edited.")
+
+    def document(self, **more):
+        agent = {"name": "coder", "extra": {"cwd": self.folder}}
+        return {"schema_version": "ATIF-v1.7", "session_id": self.session, "agent": agent, "steps": self.rows, **more}
+
+    def text(self, **more):
+        return json.dumps(self.document(**more), indent=2)
+
+
+def copilot_result(output, code=0):
+    return f"{output}\n<shellId: 0 completed with exit code {code}>"
+
+
 def gemini_result(output, code=0):
     exit_line = f"Exit Code: {code}\n" if code else ""
     return f"<untrusted_context>\nOutput: {output}\n{exit_line}Process Group PGID: 45\n</untrusted_context>"
 
 
-CURRENT = (ClaudeCode, Codex, Gemini, MiniSweAgent)
+CURRENT = (ClaudeCode, Codex, Gemini, Copilot, OpenCode, MiniSweAgent, Atif)
 FORMATS = (*CURRENT, OldClaudeCode, OldCodex, OldestCodex, OldGemini, OldMiniSweAgent)

@@ -1,8 +1,24 @@
 """Starts each real host in a scratch home, with a dummy key, against the scripted model."""
 
 import json
+import os
+
+import pytest
 
 PROMPT = "Make the tests pass."
+opt_in = pytest.mark.skipif(not os.environ.get("HARDWON_TEST_HOSTS"), reason="opt-in: run scripts/test-hosts")
+
+
+def for_each(*drivers):
+    return pytest.mark.parametrize("driver", drivers, ids=lambda driver: driver.name)
+
+
+def converse(repo, model, driver, turns, *arguments):
+    """Returns the model's requests."""
+    model.turns, model.requests = list(turns), []
+    done = repo.spawn(*driver.argv, *arguments)
+    assert (done.returncode, model.turns) == (0, []), done.stdout + done.stderr
+    return model.requests
 
 
 class ClaudeCode:
@@ -89,4 +105,62 @@ class Gemini:
         return [(f"mcp_hardwon_{name}", arguments)]
 
 
-DRIVERS = (ClaudeCode(), Codex(), Gemini())
+class Copilot:
+    name = "copilot"
+    argv = ("copilot", "--allow-all-tools", "-p", PROMPT)
+
+    def configure(self, repo, url):
+        provider = {"COPILOT_PROVIDER_BASE_URL": f"{url}/v1", "COPILOT_PROVIDER_API_KEY": "dummy-key"}
+        repo.user.env.update(provider, COPILOT_OFFLINE="true", COPILOT_AUTO_UPDATE="false", COPILOT_MODEL="scripted")
+
+    def shell(self, command):
+        return [("bash", {"command": command, "description": "Run it"})]
+
+    def edit(self, file, old, new):
+        return [("edit", {"path": str(file), "old_str": old, "new_str": new})]
+
+    def tool(self, name, **arguments):
+        return [(f"hardwon-{name}", arguments)]
+
+    def delegate(self):
+        return [
+            (
+                "task",
+                {
+                    "agent_type": "general-purpose",
+                    "name": "check",
+                    "description": "Check",
+                    "prompt": "Check it",
+                    "mode": "sync",
+                },
+            )
+        ]
+
+
+class OpenCode:
+    name = "opencode"
+    argv = ("opencode", "run", PROMPT)
+
+    def configure(self, repo, url):
+        options = {"baseURL": f"{url}/v1", "apiKey": "dummy-key"}
+        provider = {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"scripted": {}}}
+        settings = {"share": "disabled", "model": "local/scripted", "provider": {"local": provider}}
+        repo.user.write(".config/opencode/opencode.json", json.dumps(settings))
+        quiet = ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")
+        repo.user.env.update({f"OPENCODE_DISABLE_{name}": "1" for name in quiet}, npm_config_offline="true")
+
+    def shell(self, command):
+        return [("bash", {"command": command, "description": "Run it"})]
+
+    def edit(self, file, old, new):
+        path = {"filePath": str(file)}
+        return [("read", path), ("edit", {**path, "oldString": old, "newString": new})]
+
+    def tool(self, name, **arguments):
+        return [(f"hardwon_{name}", arguments)]
+
+    def delegate(self):
+        return [("task", {"subagent_type": "general", "description": "Check", "prompt": "Check it"})]
+
+
+DRIVERS = CLAUDE_CODE, CODEX, GEMINI, COPILOT, OPENCODE = ClaudeCode(), Codex(), Gemini(), Copilot(), OpenCode()

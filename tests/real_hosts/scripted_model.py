@@ -53,12 +53,30 @@ def openai_events(turn):
     yield {"type": "response.completed", "response": {"id": name, "usage": usage}}
 
 
+def chat_events(turn):
+    if isinstance(turn, str):
+        delta, reason = {"content": turn}, "stop"
+    else:
+        function = {"name": turn[0], "arguments": json.dumps(turn[1])}
+        call = {"index": 0, "id": f"call_{next(CALL_NUMBERS)}", "type": "function", "function": function}
+        delta, reason = {"tool_calls": [call]}, "tool_calls"
+    chunk = {"id": f"chat_{next(CALL_NUMBERS)}", "object": "chat.completion.chunk", "created": 1, "model": "scripted"}
+    usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+    yield {**chunk, "choices": [{"index": 0, "delta": {"role": "assistant", **delta}, "finish_reason": None}]}
+    yield {**chunk, "choices": [{"index": 0, "delta": {}, "finish_reason": reason}], "usage": usage}
+
+
 def gemini_events(turn):
     part = {"text": turn} if isinstance(turn, str) else {"functionCall": {"name": turn[0], "args": turn[1]}}
     yield {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}
 
 
-PROTOCOLS = {"/v1/messages": anthropic_events, "/v1/responses": openai_events, ":streamGenerateContent": gemini_events}
+PROTOCOLS = {
+    "/v1/messages": anthropic_events,
+    "/v1/responses": openai_events,
+    "/v1/chat/completions": chat_events,
+    ":streamGenerateContent": gemini_events,
+}
 
 
 class Handler(BaseHTTPRequestHandler):

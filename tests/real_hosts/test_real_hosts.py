@@ -1,52 +1,25 @@
-"""The real Claude Code, Codex and Gemini CLI. Opt in with `scripts/test-hosts`, which cuts the network off first."""
+"""What `init` sets up, in each real host."""
 
-import os
-import shutil
-import socket
+import json
 from collections import Counter
 from pathlib import Path
 
-import pytest
+from hardwon.hosts import HOOKED
+from hardwon.model import fence
+from real_hosts.drivers import COPILOT, DRIVERS, OPENCODE, PROMPT, converse, for_each, opt_in
+from support import BUGGY, PYTEST, Agent
 
-from real_hosts.drivers import DRIVERS, PROMPT
-from real_hosts.scripted_model import ScriptedModel
-from support import BUGGY, PYTEST
-
-HOSTS_BIN = os.environ.get("HARDWON_TEST_HOSTS")
-pytestmark = pytest.mark.skipif(not HOSTS_BIN, reason="opt-in: run scripts/test-hosts")
+pytestmark = opt_in
 
 
-@pytest.fixture
-def model(repo):
-    addresses = Path("/proc/net/route").read_text().splitlines()[1:]
-    assert not addresses, f"real hosts run on loopback alone, and this has routes: {socket.if_nameindex()}"
-    server = ScriptedModel()
-    repo.user.env["PATH"] += f":{HOSTS_BIN}:{Path(shutil.which('node')).parent}"
-    del repo.user.env["HARDWON_UPKEEP"], repo.user.env["HARDWON_HOME"]
-    # Python trusts a .pyc whose source has the same size and second, and a quick host edits within one.
-    repo.user.env["PYTHONDONTWRITEBYTECODE"] = "1"
-    for driver in DRIVERS:
-        driver.configure(repo, server.url)
-    repo.hardwon("init", "--yes")
-    yield server
-    server.shutdown()
-
-
-def converse(repo, model, driver, turns):
-    model.turns, model.requests = list(turns), []
-    done = repo.spawn(*driver.argv)
-    assert (done.returncode, model.turns) == (0, []), done.stdout + done.stderr
-    return model.requests
-
-
-@pytest.mark.parametrize("teacher", DRIVERS, ids=lambda driver: driver.name)
-def test_a_fix_learned_in_one_host_reaches_the_model_in_each_other(repo, model, teacher):
-    edit = teacher.edit(repo.path / "stock.py", "    return on_hand + reserved", "    return on_hand - reserved")
-    lesson = [*teacher.shell(PYTEST), *edit, *teacher.shell(PYTEST), "available() was adding the reserved units."]
-    assert not any("hardwon memory" in request for request in converse(repo, model, teacher, lesson))
+@for_each(*DRIVERS)
+def test_a_fix_learned_in_one_host_reaches_the_model_in_each_other(repo, model, driver):
+    edit = driver.edit(repo.path / "stock.py", "    return on_hand + reserved", "    return on_hand - reserved")
+    lesson = [*driver.shell(PYTEST), *edit, *driver.shell(PYTEST), "available() was adding the reserved units."]
+    assert not any("hardwon memory" in request for request in converse(repo, model, driver, lesson))
     repo.write("stock.py", BUGGY)
 
-    for learner in (driver for driver in DRIVERS if driver is not teacher):
+    for learner in (each for each in DRIVERS if each is not driver):
         before, after = converse(repo, model, learner, learner.shell(PYTEST))[:2]
         assert "1 failed" in after
         assert "on_hand - reserved" not in before
@@ -56,23 +29,22 @@ def test_a_fix_learned_in_one_host_reaches_the_model_in_each_other(repo, model, 
     # The hosts' own transcripts of these sessions add nothing to what their hooks recorded.
     repo.hardwon("init", "--yes")
     counts = Counter(event["type"] for event in repo.events())
-    assert (counts["command"], counts["edit"], counts["prompt"], counts["message"]) == (4, 1, 3, 3)
+    assert (counts["command"], counts["edit"], counts["prompt"], counts["message"]) == (6, 1, 5, 5)
     assert [memory["kind"] for memory in repo.memories()].count("fix") == 1
     checks = {check["name"]: check for check in repo.json("doctor")["checks"]}
     assert [check for check in checks.values() if check["status"] != "ok"] == []
 
 
-@pytest.mark.parametrize("driver", DRIVERS, ids=lambda driver: driver.name)
+@for_each(*DRIVERS)
 def test_the_agent_keeps_working_when_hardwon_is_removed_and_its_hooks_are_not(repo, model, driver):
-    for name in (".claude/settings.json", ".codex/hooks.json", ".gemini/settings.json"):
-        settings = repo.user.home / name
-        settings.write_text(settings.read_text().replace("/hardwon hook", "/gone/hardwon hook"))
+    settings = Path(HOOKED[driver.name].setup().settings_path())
+    settings.write_text(settings.read_text().replace("/hardwon hook", "/gone/hardwon hook"))
     converse(repo, model, driver, driver.shell("echo ran > proof"))
     assert (repo.path / "proof").read_text() == "ran\n"
     assert repo.events() == []
 
 
-@pytest.mark.parametrize("driver", DRIVERS, ids=lambda driver: driver.name)
+@for_each(*DRIVERS)
 def test_the_brief_the_mcp_tools_and_the_guard_work_in_each_host(repo, model, driver):
     rule = repo.json("remember", "Never deploy on a Friday.")["id"]
     repo.at_a_terminal("review", "approve", rule)
@@ -89,7 +61,7 @@ def test_the_brief_the_mcp_tools_and_the_guard_work_in_each_host(repo, model, dr
     assert [hit["authority"] for hit in repo.json("recall", "nightly")["hits"]] == ["agent"]
 
 
-@pytest.mark.parametrize("driver", DRIVERS, ids=lambda driver: driver.name)
+@for_each(*DRIVERS)
 def test_a_trial_has_its_own_store_in_each_host(user, repo, model, driver):
     user.env.update(HARDWON_HOME=str(user.store), GEMINI_CLI_TRUST_WORKSPACE="true")
     repo.hardwon("init", "--yes")  # this writes the real store's path into each hook and server
@@ -103,3 +75,55 @@ def test_a_trial_has_its_own_store_in_each_host(user, repo, model, driver):
     on, off = model.requests[len(turns)], model.requests[-1]
     assert ("arrive in UTC" in on, "arrive in UTC" in off, "Nothing remembered" in off) == (True, False, True)
     assert (repo.events(), repo.json("recall", "nightly")["hits"]) == ([], [])
+
+
+@for_each(COPILOT, OPENCODE)
+def test_a_past_session_with_a_subagent_is_imported_and_then_resumed_with_a_brief(repo, bare_model, driver):
+    edit = driver.edit(repo.path / "stock.py", "+ reserved", "- reserved")
+    converse(
+        repo,
+        bare_model,
+        driver,
+        [*driver.shell(PYTEST), *edit, *driver.delegate(), *driver.shell(PYTEST), "Passed.", "Fixed."],
+    )
+    assert "Learned 1 fix" in repo.hardwon("init", "--yes")
+    assert [(each["exit_code"], bool(each["agent"])) for each in repo.events("command")] == [(1, False), (0, True)]
+    repo.at_a_terminal("review", "approve", repo.json("remember", "Never deploy on a Friday.")["id"])
+    turns = [*driver.delegate(), *driver.shell("echo hello"), "Said it.", "All done."]
+    requests = converse(repo, bare_model, driver, turns, "--continue")
+    assert ["deploy on a Friday" in request for request in requests[:2]] == [True, True]
+    repo.hardwon("init", "--yes")
+    assert len({event["session"] for event in repo.events()}) == 1
+    assert [(each["text"], bool(each["agent"])) for each in repo.events("message")] == [
+        *(("Passed.", True), ("Fixed.", False), ("Said it.", True), ("All done.", False))
+    ]
+    assert [len(repo.events(kind)) for kind in ("prompt", "command", "delegation")] == [2, 3, 2]
+
+
+@for_each(COPILOT, OPENCODE)
+def test_the_end_of_a_long_output_and_a_tools_error_are_recorded_once(repo, model, driver):
+    converse(
+        repo,
+        model,
+        driver,
+        [*driver.shell("seq 30000; sleep 1; exit 3"), *driver.edit(repo.path / "gone.py", "a", "b")[:1]],
+    )
+    repo.hardwon("init", "--yes")
+    assert [(each["exit_code"], each["output"].split()[-1]) for each in repo.events("command")] == [(3, "30000")]
+    assert [each["paths"] for each in repo.events("tool")] == [["gone.py"]]
+
+
+def test_copilot_running_a_projects_claude_code_hooks_gives_one_event_and_one_push(repo, model):
+    Agent(repo).fix_stock()
+    hooks = json.loads((repo.user.home / ".claude/settings.json").read_text())["hooks"]
+    repo.write(".claude/settings.json", json.dumps({"hooks": hooks}))
+    repo.user.env["COPILOT_ALLOW_ALL"] = "true"  # this also trusts the folder
+    for _ in ("beside its own hooks", "without them"):
+        known = len(repo.events())
+        after = converse(repo, model, COPILOT, COPILOT.shell(PYTEST))[1]
+        assert after.partition("1 failed")[2].count(fence.OPEN) == 1
+        kinds = ("session_start", "prompt", "command", "message", "session_end")
+        assert Counter((each["host"], each["type"]) for each in repo.events()[known:]) == {
+            ("copilot", kind): 1 for kind in kinds
+        }
+        (repo.user.home / ".copilot/hooks/hardwon.json").unlink(missing_ok=True)

@@ -24,7 +24,7 @@ def import_(
     repo: Annotated[str, typer.Option(metavar="DIR", help="Where they belong, if not the folder each ran in.")] = "",
     as_json: AsJson = False,
 ) -> None:
-    """Learn from transcripts of Claude Code, Codex, Gemini CLI or mini-swe-agent, or read an export back in."""
+    """Learn from agents' transcripts, whose format it tells by itself, or read an export back in."""
     from hardwon.upkeep.chores import make_room
     from hardwon.workflows.import_files import import_files
     from hardwon.workflows.importing import transcripts_in

@@ -12,7 +12,7 @@ from hardwon.cli.journal import import_summary, import_with_progress
 from hardwon.cli.terminal import AsJson, Yes, confirm, print_json, say, say_diff
 from hardwon.home.folders import find_home
 from hardwon.home.recording import load_recording
-from hardwon.hosts import HOOKED, Host
+from hardwon.hosts import HOOKED, Host, host_names
 from hardwon.model.wording import plural
 
 if TYPE_CHECKING:
@@ -22,9 +22,7 @@ _MOST_MEMORIES_SHOWN = 3
 
 
 def init(
-    host: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help=f"Only this host: {', '.join(HOOKED)}.")
-    ] = None,
+    host: Annotated[list[str] | None, typer.Option(metavar="NAME", help=f"Only this host: {host_names()}.")] = None,
     all_repos: Annotated[bool, typer.Option("--all-repos", help="Record every repository, not only this one.")] = False,
     yes: Yes = False,
 ) -> None:
@@ -33,7 +31,7 @@ def init(
     from hardwon.workflows.opening import checkout_at
 
     home, checkout, hosts = find_home(), checkout_at("."), install.choose_hosts(host or ())
-    say("Hosts: ", (", ".join(each.title for each in hosts), "bold"))
+    say("Hosts: ", (", ".join(each.marked(each.title) for each in hosts), "bold"))
     changes = [change for each in hosts for change in install.plan_install(each) if change.is_needed]
     everywhere = all_repos or bool((recording := load_recording(home)) and recording.everywhere)
     if not yes and not all_repos:

@@ -9,7 +9,7 @@ from hardwon.home.folders import Home, find_home
 from hardwon.home.recording import load_recording
 from hardwon.home.trail import note_fired, note_mishap
 from hardwon.hook.deadline import Deadline
-from hardwon.hosts import HOOKED
+from hardwon.hosts import HOOKED, sender_of
 from hardwon.hosts.fields import Json, string
 from hardwon.model import fence
 from hardwon.model.errors import BadInput
@@ -34,11 +34,12 @@ def _handle(home: Home, arguments: list[str], deadline: Deadline) -> None:
         raise BadInput("A hook was started for a host that this version does not know.", "Run `hardwon init` again.")
     payload = _read_payload()
     deadline.hold()
+    host = sender_of(payload, host)
     note_fired(home, host.name)
-    folder = string(payload, "cwd") or os.getcwd()
+    dialect, event = host.hooks(), string(payload, "hook_event_name") or "".join(arguments[1:2])
+    folder = dialect.folder_of(payload) or os.getcwd()
     checkout, recording = locate(folder), load_recording(home)
     is_recorded = not recording or recording.covers(marks_of(checkout))
-    dialect, event = host.hooks(), string(payload, "hook_event_name") or "".join(arguments[1:2])
     if (observation := dialect.observe(event, {**payload, "cwd": folder})) is None:
         return
     if observation.type == "guard":

@@ -9,7 +9,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 if TYPE_CHECKING:
-    from hardwon.hosts.protocols import HookDialect, HostSetup, TranscriptFormat
+    from collections.abc import Callable
+
+    from hardwon.hosts.fields import Json
+    from hardwon.hosts.protocols import Database, HookDialect, HostSetup, TranscriptFormat
 
 
 class Host(NamedTuple):
@@ -23,6 +26,13 @@ class Host(NamedTuple):
     session_variables: tuple[str, ...] = ()  # in which it names the session to the programs that it starts
     project_variables: tuple[str, ...] = ()  # and the project's folder
     markers: tuple[str, ...] = ()  # other variables that it sets for them
+    # Other hosts whose hooks it also runs, each with a way to tell that a payload is from this one.
+    borrows: tuple[tuple[str, Callable[[Json], bool]], ...] = ()
+    database: str = ""  # a pattern for the name of the file in which it keeps all its sessions
+    untried: bool = False  # it is written from documents alone
+
+    def marked(self, words: str) -> str:
+        return f"{words} (untried)" if self.untried else words
 
     def hooks(self) -> HookDialect:
         return cast("HookDialect", self._module("hooks"))
@@ -32,6 +42,9 @@ class Host(NamedTuple):
 
     def transcripts(self) -> TranscriptFormat:
         return cast("TranscriptFormat", self._module("transcript"))
+
+    def stored_sessions(self) -> Database:
+        return cast("Database", self._module("database"))
 
     def _module(self, name: str) -> object:
         return import_module(f"{__name__}.{self.folder}.{name}")
@@ -67,6 +80,55 @@ HOSTS = (
         session_variables=("GEMINI_SESSION_ID",),
         markers=("GEMINI_CLI",),
     ),
+    Host(
+        "copilot",
+        "GitHub Copilot CLI",
+        "copilot",
+        loads=(("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"),),
+        deaf_to=("compaction",),
+        session_variables=("COPILOT_AGENT_SESSION_ID",),
+        markers=("COPILOT_CLI",),
+        # Claude Code's own payloads have no time, and always name a transcript. Copilot's name one only at a stop.
+        borrows=(
+            (
+                "claude-code",
+                lambda sent: "timestamp" in sent and ("transcript_path" in sent) == ("stop_reason" in sent),
+            ),
+        ),
+    ),
+    Host(
+        "opencode",
+        "OpenCode",
+        "opencode",
+        loads=(("AGENTS.md",), ("CLAUDE.md",)),
+        markers=("OPENCODE",),
+        database="opencode*.db",
+    ),
+    Host(
+        "cursor",
+        "Cursor",
+        "cursor",
+        loads=(("AGENTS.md", ".cursorrules"),),
+        deaf_to=("compaction", "prompt", "edit"),
+        project_variables=("CURSOR_PROJECT_DIR",),
+        markers=("CURSOR_AGENT",),
+        untried=True,
+        borrows=(("claude-code", lambda sent: "cursor_version" in sent),),
+    ),
     Host("mini-swe-agent", "mini-swe-agent", "mini_swe_agent", has_hooks=False, isolated=True),
+    Host("atif", "any agent that writes ATIF", "atif", has_hooks=False, isolated=True),
 )
 HOOKED = {host.name: host for host in HOSTS if host.has_hooks}
+
+
+def host_names() -> str:
+    """Those that `init` can set up."""
+    return ", ".join(host.marked(host.name) for host in HOOKED.values())
+
+
+def sender_of(payload: Json, registered_with: Host) -> Host:
+    """The host that really ran a hook."""
+    borrowers = (
+        host for host in HOSTS for lender, sent in host.borrows if lender == registered_with.name and sent(payload)
+    )
+    return next(borrowers, registered_with)

@@ -35,6 +35,27 @@ def tables(value: Any) -> list[Json]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def decoded(value: Any) -> Json:
+    """An object that may have been sent as its JSON, or an empty one."""
+    try:
+        value = json.loads(value) if isinstance(value, str) and value.lstrip().startswith("{") else value
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def command_line(command: Any) -> str:
+    """A command that is given as text, or as the arguments of the shell that ran it."""
+    if not isinstance(command, list):
+        return command if isinstance(command, str) else ""
+    words = [str(word) for word in command]
+    if len(words) == 3 and words[1] in ("-c", "-lc", "-Command"):
+        return words[2]
+    import shlex
+
+    return shlex.join(words)
+
+
 def text_of(content: Any) -> str:
     """The text of a message that is a string, one part, or a list of parts."""
     if isinstance(content, list):

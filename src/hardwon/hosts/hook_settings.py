@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 import sys
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from hardwon.home.files import encoding_of
@@ -36,6 +37,11 @@ def hook_command(program: list[str], host: str, variables: dict[str, str]) -> st
     return f"{setting}{shlex.join(words)} 2>/dev/null || true"
 
 
+def naming_event(command: str, event: str) -> str:
+    """For a host whose payloads do not say which event they are."""
+    return re.sub(_OURS, rf"\g<0> {event}", command, count=1)
+
+
 def group(command: str, timeout: int, **more: str) -> Json:
     return {"hooks": [{"type": "command", **more, "command": command, "timeout": timeout}]}
 
@@ -55,38 +61,65 @@ def read_settings(path: str, *, holds_hooks: bool = True) -> SettingsFile:
     return SettingsFile(path, text, encoding, hooks)
 
 
+class JsonHooks(NamedTuple):
+    """The layout `{"hooks": {EVENT: [ENTRY]}}`. An entry is a handler, or a group that has its own `hooks`."""
+
+    version: int | None = None  # that the host wants beside them
+
+    def read(self, path: str) -> SettingsFile:
+        return read_settings(path)
+
+    def commands(self, settings: SettingsFile) -> dict[str, str]:
+        return {event: _command(handlers[0]) for event, handlers in our_handlers(settings).items()}
+
+    def with_entries(self, settings: SettingsFile, entries: dict[str, list[Json]], keep: Collection[str] = ()) -> str:
+        hooks, text = dict(settings.hooks), settings.text
+        for event in dict.fromkeys([*entries, *our_handlers(settings)]):
+            if not isinstance(present := hooks.get(event, []), list):
+                raise refusal(settings.path, ValueError(f"`hooks.{event}` is not a list"))
+            hooks[event] = _in_place_of_ours(present, entries.get(event, []))
+            if not hooks[event] and event not in keep:
+                del hooks[event]
+        if hooks == settings.hooks:
+            return text
+        if self.version and hooks and "version" not in json_text.load(text):
+            text = json_text.replace_member(text, "version", self.version)
+        text = json_text.replace_member(text, "hooks", hooks if hooks or "hooks" in keep else None)
+        is_ours = self.version and not entries and "version" not in keep and (not hooks or "hooks" in keep)
+        return json_text.replace_member(text, "version", None) if is_ours else text
+
+    def to_keep(self, settings: SettingsFile) -> list[str]:
+        present = json_text.load(settings.text)
+        empty = [event for event, entries in settings.hooks.items() if not entries]
+        return [*empty, *(name for name in ("hooks", "version") if name in present)]
+
+
 def our_handlers(settings: SettingsFile) -> dict[str, list[Json]]:
     found = {
-        event: [handler for each in tables(groups) for handler in tables(each.get("hooks")) if _is_ours(handler)]
-        for event, groups in settings.hooks.items()
+        event: [one for each in tables(entries) for one in (each, *tables(each.get("hooks"))) if _is_ours(one)]
+        for event, entries in settings.hooks.items()
     }
     return {event: handlers for event, handlers in found.items() if handlers}
 
 
-def with_entries(settings: SettingsFile, entries: dict[str, Json], keep_empty: tuple[str, ...] = ()) -> str:
-    """The file's text with exactly these hooks of ours. Lists that we empty go too, but for `keep_empty`."""
-    hooks, present = dict(settings.hooks), our_handlers(settings)
-    for event in dict.fromkeys([*entries, *present]):
-        groups = hooks.get(event, [])
-        if not isinstance(groups, list):
-            raise refusal(settings.path, ValueError(f"`hooks.{event}` is not a list"))
-        theirs = [_without_ours(each) for each in groups]
-        hooks[event] = [each for each in theirs if each is not None]
-        if event in entries:
-            # Codex remembers an approval by the hook's position, so ours keeps its place and moves no other.
-            hooks[event].insert(theirs.index(None) if None in theirs else len(theirs), entries[event])
-        elif not hooks[event] and event not in keep_empty:
-            del hooks[event]
-    if hooks == settings.hooks:
-        return settings.text
-    return json_text.replace_member(settings.text, "hooks", hooks if hooks or "hooks" in keep_empty else None)
+def _in_place_of_ours(present: list[Any], wanted: list[Json]) -> list[Any]:
+    """Codex remembers an approval by the hook's position, so ours keep their places and move no other."""
+    ours = iter(wanted)
+    kept = [next(ours, None) if theirs is None else theirs for theirs in map(_without_ours, present)]
+    return [each for each in (*kept, *ours) if each is not None]
+
+
+def _command(handler: Json) -> str:
+    return string(handler, "command", "bash", "powershell")
 
 
 def _is_ours(handler: Any) -> bool:
-    return isinstance(handler, dict) and bool(re.search(_OURS, string(handler, "command")))
+    return isinstance(handler, dict) and bool(re.search(_OURS, _command(handler)))
 
 
 def _without_ours(each: Any) -> Any:
+    if _is_ours(each):
+        return None
     if not isinstance(each, dict) or not any(map(_is_ours, tables(each.get("hooks")))):
         return each
     theirs = [handler for handler in each["hooks"] if not _is_ours(handler)]

@@ -8,31 +8,27 @@ from hardwon.hosts.fields import Json
 NAME = "hardwon"
 
 
-def section_of(path: str) -> str:
-    return "mcp_servers" if path.endswith(".toml") else "mcpServers"
-
-
-def servers_in(path: str, text: str) -> Json | None:
+def servers_in(path: str, section: str, text: str) -> Json | None:
     """None if the file has no such section."""
     import tomllib
 
     document = tomllib.loads(text) if path.endswith(".toml") else json_text.load(text)
-    if not isinstance(servers := document.get(section_of(path)), dict | None):
-        raise ValueError(f"`{section_of(path)}` is not a table")
+    if not isinstance(servers := document.get(section), dict | None):
+        raise ValueError(f"`{section}` is not a table")
     return servers
 
 
-def with_server(path: str, text: str, server: Json | None, *, keep_empty: bool = False) -> str:
+def with_server(path: str, section: str, text: str, server: Json | None, *, keep_empty: bool = False) -> str:
     """With None, ours is taken out. What the user has added to our entry, such as a time-out, is kept."""
-    servers = dict(before := servers_in(path, text) or {})
+    servers = dict(before := servers_in(path, section, text) or {})
     ours = servers.pop(NAME, None)
     if server is not None:
         servers = {**before, NAME: {**(ours if isinstance(ours, dict) else {}), **server}}
     if servers == before:
         return text
     if path.endswith(".toml"):
-        return _in_toml(text, section_of(path), servers.get(NAME))
-    return json_text.replace_member(text, section_of(path), servers if servers or keep_empty else None)
+        return _in_toml(text, section, servers.get(NAME))
+    return json_text.replace_member(text, section, servers if servers or keep_empty else None)
 
 
 def _in_toml(text: str, section: str, server: Json | None) -> str:

@@ -1,4 +1,4 @@
-"""What the hook payloads and replies of Claude Code, Codex and Gemini CLI have in common."""
+"""What the hook payloads and replies of several hosts have in common."""
 
 import time
 
@@ -7,6 +7,10 @@ from hardwon.model.events import Observation, Origin
 
 _REPEATS_WITHIN_SECONDS = 10
 CANNOT_ASK = "It needs a person's consent, and this host cannot ask for that. Ask them to run it."
+
+
+def folder_of(payload: Json) -> str:
+    return string(payload, "cwd")
 
 
 def begin(host: str, payload: Json) -> Observation:

@@ -10,15 +10,7 @@ from hardwon.model.actors import Actor
 # Hosts set these for the commands that their agents run, and some give those commands a terminal.
 _SESSION_VARIABLES = [name for host in HOSTS for name in host.session_variables]
 _PROJECT_VARIABLES = [name for host in HOSTS for name in host.project_variables]
-_MARKERS = [
-    "AI_AGENT",
-    "COPILOT_CLI",
-    "OPENCODE",
-    "CURSOR_AGENT",
-    *_SESSION_VARIABLES,
-    *_PROJECT_VARIABLES,
-    *(name for host in HOSTS for name in host.markers),
-]
+_MARKERS = ["AI_AGENT", *_SESSION_VARIABLES, *_PROJECT_VARIABLES, *(name for host in HOSTS for name in host.markers)]
 
 
 def agent() -> Actor:

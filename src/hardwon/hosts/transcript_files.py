@@ -7,8 +7,9 @@ import lzma
 import os
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from fnmatch import fnmatch
 from itertools import chain, islice
 from typing import IO, Any
 
@@ -21,11 +22,6 @@ _ENDINGS = (".jsonl", ".json")
 _MAX_CHARACTERS = 256_000_000  # in one row, or in a file that is one document
 _ROWS_TO_RECOGNISE = 200
 _DECODER, _NOT_BLANK = json.JSONDecoder(), re.compile(r"\S")
-_OTHER_FORMATS: tuple[tuple[str, Callable[[Json], bool]], ...] = (
-    ("an ATIF trajectory", lambda row: str(row.get("schema_version", "")).startswith("ATIF")),
-    ("a GitHub Copilot CLI session", lambda row: row.get("type") == "session.start" and "data" in row),
-    ("an OpenCode export", lambda row: "projectID" in str(row.get("info", ""))[:2000]),
-)
 
 
 class Transcript:
@@ -41,6 +37,11 @@ class Transcript:
         """The time of the current row. One without a time of its own comes just after the last."""
         self.now = moment_of(stamp) or (self.now or os.path.getmtime(self.path)) + 0.001
         return self.now
+
+    def edition(self) -> tuple[str, str]:
+        """A name that is its alone, and words that change whenever it does."""
+        about = os.stat(self.path)
+        return os.path.realpath(self.path), f"{about.st_size}:{about.st_mtime_ns}"
 
     def rows(self) -> Iterator[Json]:
         """A file that is one document is one row; a bare list of messages is given as `{"messages": [...]}`."""
@@ -69,22 +70,19 @@ class Transcript:
             raise BadInput(f"{self.path} cannot be read: {error.strerror}.", "Check its permissions.") from error
 
     def identify(self) -> Host:
-        rows, rest, other = [], self.rows(), ""
+        rows, rest = [], self.rows()
         for row in islice(rest, _ROWS_TO_RECOGNISE):
             rows.append(row)
-            if other := next((name for name, matches in _OTHER_FORMATS if matches(row)), ""):
-                break
             if host := next((each for each in HOSTS if each.transcripts().recognises(row)), None):
                 self._begun = chain(rows, rest)
                 return host
-        if other:
-            what = f"{other}, which Hardwon does not read"
-        elif rows:
+        if rows:
             what = f"in no format that Hardwon knows (its first fields are {', '.join(list(rows[0])[:4])})"
         else:
             what = f"not valid JSON at line {self._first_bad_line}" if self._first_bad_line else "empty"
         raise UnknownFormat(
-            f"{self.path} is {what}.", f"Give it a transcript from {', '.join(host.title for host in HOSTS)}."
+            f"{self.path} is {what}.",
+            f"Give it a transcript from {', '.join(host.marked(host.title) for host in HOSTS)}.",
         )
 
     def _open(self) -> IO[str]:
@@ -126,10 +124,21 @@ def _rows_of(items: list[Any]) -> list[Any]:
     return [{"messages": items}] if all("role" in item for item in tables(items)) else items
 
 
+def transcripts_at(path: str) -> Iterator[Transcript]:
+    """A file is one transcript, unless it is a host's database."""
+    host = _keeper_of(path)
+    return host.stored_sessions().sessions_in(path) if host else iter([Transcript(path)])
+
+
+def _keeper_of(path: str) -> Host | None:
+    return next((host for host in HOSTS if host.database and fnmatch(os.path.basename(path), host.database)), None)
+
+
 def find_transcripts(folder: str) -> list[str]:
     return sorted(
         os.path.join(parent, name)
         for parent, _, names in os.walk(folder)
         for name in names
-        if name.removesuffix(".gz").removesuffix(".xz").endswith(_ENDINGS) and not name.endswith(".meta.json")
+        if _keeper_of(name)
+        or (name.removesuffix(".gz").removesuffix(".xz").endswith(_ENDINGS) and not name.endswith(".meta.json"))
     )

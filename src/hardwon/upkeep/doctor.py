@@ -16,7 +16,6 @@ from hardwon.home.folders import Home
 from hardwon.home.recording import load_recording
 from hardwon.home.trail import last_fired, mishaps_since
 from hardwon.hosts import HOOKED, Host
-from hardwon.hosts.hook_settings import our_handlers, read_settings
 from hardwon.model.checkouts import Checkout
 from hardwon.model.clock import DAY, age, iso
 from hardwon.model.errors import BadConfig, HardwonError, ModelMissing
@@ -177,19 +176,25 @@ def _host(home: Home, host: Host) -> Check:
 
 def _hooks(host: Host, *, has_fired: bool) -> tuple[Status, str, str]:
     again = f"Run `hardwon init --host {host.name}`."
+    setup = host.setup()
+    working: tuple[Status, str] = ("ok", "") if has_fired else ("warning", setup.STILL_TO_DO)
     try:
-        handlers = our_handlers(read_settings(host.setup().settings_path()))
+        commands = setup.HOOKS.commands(setup.HOOKS.read(setup.settings_path()))
+        if not commands and setup.has_bundle():
+            if not shutil.which("hardwon"):
+                return "warning", "The plugin runs `hardwon`, which is not on PATH", again
+            return working[0], "Hooks come from the plugin", working[1]
     except HardwonError as error:
         return "warning", error.cause.rstrip("."), error.remedy
-    if not handlers:
-        return ("warning", "No hooks registered", again) if is_present(host) else ("warning", "Not installed", "")
-    if missing := [event for event in host.setup().entries("") if event not in handlers]:
+    if not commands:
+        return ("warning", "No hooks registered", again) if is_present(host) else ("ok", "Not installed", "")
+    if missing := [event for event in setup.entries("") if event not in commands]:
         return "warning", f"No hook for {', '.join(missing)}", again
-    command = next(iter(handlers.values()))[0]["command"]
+    command = next(iter(commands.values()))
     program = next(word for word in shlex.split(command, posix=os.name == "posix") if not is_assignment(word))
     if not shutil.which(program):
         return "problem", f"The hooks run {program}, which is gone", again
-    return ("ok", "Hooks registered", "") if has_fired else ("warning", "Hooks registered", host.setup().STILL_TO_DO)
+    return working[0], host.marked("Hooks registered"), working[1]
 
 
 def _mishaps(home: Home) -> Iterator[Check]:

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import chain, islice
 
 from hardwon.home.folders import Home
-from hardwon.hosts.transcript_files import Transcript, find_transcripts
+from hardwon.hosts.transcript_files import Transcript, find_transcripts, transcripts_at
 from hardwon.model.checkouts import Checkout
 from hardwon.model.errors import BadInput
 from hardwon.model.events import Event, Observation, Origin
@@ -60,9 +60,18 @@ class Importer:
 
     def import_file(self, path: str) -> None:
         """Raises BadInput for a file that cannot be read or is of no known format."""
-        transcript = Transcript(path)
+        refusals = []
+        for transcript in transcripts_at(path):
+            try:
+                self._import(transcript)
+            except BadInput as refusal:  # a database's other sessions may belong elsewhere
+                refusals.append(refusal)
+        if refusals:
+            raise refusals[0]
+
+    def _import(self, transcript: Transcript) -> None:
         observations = map(_with_usable_names, transcript.identify().transcripts().read(transcript))
-        about = os.stat(path)
+        path, (name, state) = transcript.path, transcript.edition()
         if (first := next(observations, None)) is None:
             self.skipped += transcript.skipped
             return
@@ -74,7 +83,7 @@ class Importer:
         owner = self.into or self.only or started_in
         if not self._settings(owner).enabled:
             raise BadInput(f"{path} belongs to {owner.root}, where Hardwon is switched off.", "Run `hardwon on` there.")
-        key, state = (self._repository(owner), os.path.realpath(path)), f"{about.st_size}:{about.st_mtime_ns}"
+        key = self._repository(owner), name
         if (last := imports.last_import(self.store, *key)).state == state:
             return
         self._left_to_hooks = False

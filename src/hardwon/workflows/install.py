@@ -12,9 +12,9 @@ from hardwon.home.extras import has_extra
 from hardwon.home.files import read_text, remove, write_file
 from hardwon.home.folders import Home
 from hardwon.home.recording import Recording, load_recording, save_recording
-from hardwon.hosts import HOOKED, Host, hook_settings, json_text, mcp_settings
+from hardwon.hosts import HOOKED, Host, hook_settings, host_names, json_text, mcp_settings
 from hardwon.hosts.fields import Json
-from hardwon.hosts.hook_settings import SettingsFile, our_handlers, read_settings, with_entries
+from hardwon.hosts.hook_settings import SettingsFile, read_settings
 from hardwon.model.checkouts import Checkout
 from hardwon.model.errors import BadInput
 from hardwon.workspace.git import git
@@ -38,13 +38,13 @@ class Change(NamedTuple):
 
 
 def is_present(host: Host) -> bool:
-    return bool(shutil.which(host.setup().PROGRAM)) or os.path.isdir(os.path.dirname(host.setup().settings_path()))
+    return bool(shutil.which(host.setup().PROGRAM)) or os.path.isdir(host.setup().folder())
 
 
 def choose_hosts(names: Iterable[str]) -> list[Host]:
     """Those named or, with none, those on this machine."""
     names = list(dict.fromkeys(names))
-    remedy = f"Name one with --host: {', '.join(HOOKED)}."
+    remedy = f"Name one with --host: {host_names()}."
     if unknown := [name for name in names if name not in HOOKED]:
         raise BadInput(f"There is no host called {unknown[0]}.", remedy)
     if hosts := [HOOKED[name] for name in names] or [host for host in HOOKED.values() if is_present(host)]:
@@ -58,20 +58,24 @@ def our_command(host: Host) -> str:
 
 def plan_install(host: Host) -> list[Change]:
     setup, (program, *arguments) = host.setup(), _program()
-    settings, entries = read_settings(setup.settings_path()), setup.entries(our_command(host))
-    hooks = Change(host, settings, with_entries(settings, entries), f"add a hook for {', '.join(entries)}")
+    settings, entries = setup.HOOKS.read(setup.settings_path()), setup.entries(our_command(host))
+    what = f"add a hook for {', '.join(entries)}"
+    hooks = Change(host, settings, setup.HOOKS.with_entries(settings, entries), what)
     server = setup.mcp_entry({"command": program, "args": [*arguments, "mcp"], "env": _variables()})
     return _with_server(hooks, server, {}) if has_extra("mcp") else [hooks]
 
 
 def plan_uninstall(home: Home, host: Host) -> list[Change]:
-    settings, as_found = read_settings(host.setup().settings_path()), _as_found(home)
-    text = with_entries(settings, {}, keep_empty=tuple(as_found.get(settings.path, ())))
+    setup, as_found = host.setup(), _as_found(home)
+    settings = setup.HOOKS.read(setup.settings_path())
+    text = setup.HOOKS.with_entries(settings, {}, as_found.get(settings.path, ()))
     changes = _with_server(Change(host, settings, text, "remove Hardwon's hooks"), None, as_found)
 
     def is_ours_alone(change: Change) -> bool:
         is_bare = "".join((change.text or "").split()) in ("", "{}")
-        return change.is_needed and is_bare and _ABSENT in as_found.get(change.settings.path, ())
+        path = change.settings.path
+        was_made = _ABSENT in as_found[path] if path in as_found else os.path.basename(path).startswith("hardwon.")
+        return change.is_needed and is_bare and was_made
 
     return [change._replace(text=None) if is_ours_alone(change) else change for change in changes]
 
@@ -84,8 +88,10 @@ def _with_server(hooks: Change, server: Json | None, as_found: dict[str, list[st
     else:
         change = Change(hooks.host, settings := read_settings(path, holds_hooks=False), settings.text, what)
     try:
-        keep_empty = mcp_settings.section_of(path) in as_found.get(path, ())
-        change = change._replace(text=mcp_settings.with_server(path, change.text or "", server, keep_empty=keep_empty))
+        section = hooks.host.setup().MCP_SECTION
+        keep_empty = section in as_found.get(path, ())
+        text = mcp_settings.with_server(path, section, change.text or "", server, keep_empty=keep_empty)
+        change = change._replace(text=text)
     except (ValueError, RecursionError) as error:
         raise hook_settings.refusal(path, error) from error
     return [change] if is_shared else [hooks, change]
@@ -96,8 +102,7 @@ def apply(home: Home, change: Change) -> None:
     if read_settings(settings.path, holds_hooks=False).text != settings.text:
         raise BadInput(f"{settings.path} changed while you were being asked.", "Run this again.")
     try:
-        if not our_handlers(settings) and mcp_settings.NAME not in (_servers(settings) or {}):
-            _remember_as_found(home, settings)
+        _remember_as_found(home, change.host, settings)
         if change.text is None:
             remove(settings.path)
         else:
@@ -141,9 +146,9 @@ def _variables() -> dict[str, str]:
     return {name: os.path.abspath(os.path.expanduser(os.environ[name])) for name in _INHERITED if os.environ.get(name)}
 
 
-def _servers(settings: SettingsFile) -> Json | None:
+def _servers(settings: SettingsFile, section: str) -> Json | None:
     with suppress(ValueError):
-        return mcp_settings.servers_in(settings.path, settings.text)
+        return mcp_settings.servers_in(settings.path, section, settings.text)
     return None
 
 
@@ -153,9 +158,12 @@ def _as_found(home: Home) -> dict[str, list[str]]:
     return {}
 
 
-def _remember_as_found(home: Home, settings: SettingsFile) -> None:
-    empty = [event for event, groups in settings.hooks.items() if not groups]
-    empty += ["hooks"] if settings.path.endswith(".json") and "hooks" in json_text.load(settings.text) else []
-    empty += [] if _servers(settings) is None else [mcp_settings.section_of(settings.path)]
+def _remember_as_found(home: Home, host: Host, settings: SettingsFile) -> None:
+    setup = host.setup()
+    holds_hooks, servers = settings.path == setup.settings_path(), _servers(settings, setup.MCP_SECTION)
+    if (holds_hooks and setup.HOOKS.commands(settings)) or mcp_settings.NAME in (servers or {}):
+        return  # we have been here before
+    empty = setup.HOOKS.to_keep(settings) if holds_hooks else []
+    empty += [] if servers is None else [setup.MCP_SECTION]
     empty += [] if os.path.exists(settings.path) else [_ABSENT]
     write_file(home.config_file(_FOUND_FILE), json.dumps({**_as_found(home), settings.path: empty}).encode())

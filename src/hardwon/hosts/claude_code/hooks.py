@@ -8,6 +8,8 @@ from hardwon.model.events import Observation
 _TOOL_EVENTS = ("PostToolUse", "PostToolUseFailure")
 _CARRY_CONTEXT = (*_TOOL_EVENTS, "PreToolUse", "SessionStart", "SubagentStart", "UserPromptSubmit")
 
+folder_of = payloads.folder_of
+
 
 def observe(event: str, payload: Json) -> Observation | None:
     base = payloads.begin("claude-code", payload)

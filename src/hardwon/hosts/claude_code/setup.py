@@ -4,12 +4,14 @@ import os
 import re
 from collections.abc import Iterator
 
-from hardwon.hosts.fields import Json
-from hardwon.hosts.hook_settings import group
+from hardwon.home.files import read_text
+from hardwon.hosts.fields import Json, decoded, table
+from hardwon.hosts.hook_settings import JsonHooks, group
 from hardwon.hosts.transcript_files import find_transcripts
 
 PROGRAM = "claude"
 STILL_TO_DO = "Restart any open Claude Code session: it reads its hooks when it starts."
+HOOKS, MCP_SECTION = JsonHooks(), "mcpServers"
 _EVENTS = (
     "SessionStart",
     "UserPromptSubmit",
@@ -22,12 +24,12 @@ _EVENTS = (
 )
 
 
-def _folder() -> str:
+def folder() -> str:
     return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
 
 
 def settings_path() -> str:
-    return os.path.join(_folder(), "settings.json")
+    return os.path.join(folder(), "settings.json")
 
 
 def mcp_settings_path() -> str:
@@ -38,13 +40,18 @@ def mcp_entry(server: Json) -> Json:
     return {"type": "stdio", **server}
 
 
-def entries(command: str) -> dict[str, Json]:
+def entries(command: str) -> dict[str, list[Json]]:
     guard = {"matcher": "Bash|PowerShell", **group(command, timeout=5)}
-    return {**{event: group(command, timeout=5) for event in _EVENTS}, "PreToolUse": guard}
+    return {**{event: [group(command, timeout=5)] for event in _EVENTS}, "PreToolUse": [guard]}
+
+
+def has_bundle() -> bool:
+    plugins = table(decoded(read_text(settings_path())), "enabledPlugins")
+    return any(name.startswith("hardwon@") and is_on for name, is_on in plugins.items())
 
 
 def transcripts_of(roots: list[str]) -> Iterator[str]:
-    projects = os.path.join(_folder(), "projects")
+    projects = os.path.join(folder(), "projects")
     slugs = tuple(re.sub(r"[^A-Za-z0-9]", "-", root)[:200] for root in roots)
     for name in sorted(os.listdir(projects)) if os.path.isdir(projects) else ():
         if name.startswith(slugs):

@@ -1,21 +1,7 @@
 """Codex's `CommandExecution` item: the only place where its hooks' missing exit code and folder can be found."""
 
-from typing import Any
-
 from hardwon.hosts.fields import Json, integer, string, table
 from hardwon.model.events import Observation
-
-
-def command_line(command: Any) -> str:
-    """Codex reports a command as text, or as the arguments of the shell that ran it."""
-    if not isinstance(command, list):
-        return command if isinstance(command, str) else ""
-    words = [str(word) for word in command]
-    if len(words) == 3 and words[1] in ("-c", "-lc", "-Command"):
-        return words[2]
-    import shlex
-
-    return shlex.join(words)
 
 
 def with_execution(base: Observation, item: Json) -> Observation:

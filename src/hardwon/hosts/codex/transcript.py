@@ -12,7 +12,8 @@ from contextlib import suppress
 from typing import Any
 
 from hardwon.hosts.codex import items, patches
-from hardwon.hosts.fields import Json, as_text, integer, string, table, text_of
+from hardwon.hosts.edits import from_patch
+from hardwon.hosts.fields import Json, as_text, command_line, decoded, integer, string, table, text_of
 from hardwon.hosts.transcript_files import Transcript
 from hardwon.model.events import Observation, Origin
 
@@ -107,9 +108,9 @@ class _Rollout:
         if kind in ("UserMessage", "AgentMessage"):
             yield from self._message("user" if kind == "UserMessage" else "assistant", text_of(item.get("content")))
         elif kind in ("CommandExecution", "FileChange") and item.get("status") == "declined":
-            yield self._finish(call)._replace(type="rejection", command=items.command_line(item.get("command")))
+            yield self._finish(call)._replace(type="rejection", command=command_line(item.get("command")))
         elif kind == "CommandExecution":
-            command, output = items.command_line(item.get("command")), string(item, "aggregated_output")
+            command, output = command_line(item.get("command")), string(item, "aggregated_output")
             found = self._finish(call)._replace(type="command", tool="Bash", command=command, output=output)
             yield items.with_execution(found, item)
         elif kind == "FileChange" and item.get("status") == "completed":
@@ -121,12 +122,12 @@ class _Rollout:
     def _output(self, call: str, name: str, arguments: Json, result: Any) -> Iterator[Observation]:
         output, exit_code, process = _result(result)
         base = self._finish(call)._replace(tool=name)
-        command = items.command_line(arguments.get("cmd") or arguments.get("command"))
+        command = command_line(arguments.get("cmd") or arguments.get("command"))
         if exit_code is None and re.match(r".{0,60}(?:rejected|aborted) by (?:the )?user", output):
             yield base._replace(type="rejection" if "rejected" in output[:80] else "interruption", command=command)
         elif (patch := _patch(name, arguments)) and (exit_code == 0 or output.startswith("Success")):
             folder = posixpath.join(base.cwd, string(arguments, "workdir")).rstrip("/")
-            yield patches.edit(base._replace(cwd=folder), patches.from_patch(patch))
+            yield patches.edit(base._replace(cwd=folder), from_patch(patch))
         elif name in _SHELLS or name == "write_stdin":
             folder = posixpath.join(base.cwd, string(arguments, "workdir", "cwd")).rstrip("/")
             started = base._replace(type="command", tool="Bash", command=command, cwd=folder)
@@ -141,11 +142,7 @@ class _Rollout:
 
 
 def _arguments(call: Json) -> Json:
-    arguments = call.get("arguments") or call.get("action") or {"input": call.get("input")}
-    if isinstance(arguments, str):
-        with suppress(ValueError):
-            arguments = json.loads(arguments)
-    return arguments if isinstance(arguments, dict) else {}
+    return decoded(call.get("arguments") or call.get("action") or {"input": call.get("input")})
 
 
 def _patch(tool: str, arguments: Json) -> str:
@@ -153,7 +150,7 @@ def _patch(tool: str, arguments: Json) -> str:
     if tool == "apply_patch":
         return string(arguments, "input")
     command = arguments.get("cmd") or arguments.get("command")
-    if tool not in _SHELLS or not items.command_line(command).startswith("apply_patch "):
+    if tool not in _SHELLS or not command_line(command).startswith("apply_patch "):
         return ""
     return text_of(command)
 

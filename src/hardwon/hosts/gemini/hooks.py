@@ -5,6 +5,8 @@ from hardwon.hosts.fields import Json, string, table, text_of
 from hardwon.hosts.gemini import tools
 from hardwon.model.events import Observation
 
+folder_of = payloads.folder_of
+
 
 def observe(event: str, payload: Json) -> Observation | None:
     base = payloads.begin("gemini", payload)

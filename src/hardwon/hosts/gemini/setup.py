@@ -6,20 +6,21 @@ from collections.abc import Iterator
 
 from hardwon.home.files import read_text
 from hardwon.hosts.fields import Json
-from hardwon.hosts.hook_settings import group
+from hardwon.hosts.hook_settings import JsonHooks, group
 from hardwon.hosts.transcript_files import find_transcripts
 
 PROGRAM = "gemini"
 STILL_TO_DO = "Restart any open Gemini CLI session, and trust this folder if it asks."
+HOOKS, MCP_SECTION = JsonHooks(), "mcpServers"
 _EVENTS = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "PreCompress", "SessionEnd")
 
 
-def _folder() -> str:
+def folder() -> str:
     return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
 
 
 def settings_path() -> str:
-    return os.path.join(_folder(), "settings.json")
+    return os.path.join(folder(), "settings.json")
 
 
 def mcp_settings_path() -> str:
@@ -32,15 +33,20 @@ def mcp_entry(server: Json) -> Json:
     return {**server, "env": {**server["env"], **named}}
 
 
-def entries(command: str) -> dict[str, Json]:
+def entries(command: str) -> dict[str, list[Json]]:
     groups = {event: group(command, timeout=5000, name="hardwon") for event in _EVENTS}
     matchers = {"PreCompress": "manual", "BeforeTool": "run_shell_command"}
-    return {**groups, **{event: {"matcher": matcher, **groups[event]} for event, matcher in matchers.items()}}
+    groups.update({event: {"matcher": matcher, **groups[event]} for event, matcher in matchers.items()})
+    return {event: [each] for event, each in groups.items()}
+
+
+def has_bundle() -> bool:
+    return os.path.isdir(os.path.join(folder(), "extensions", "hardwon"))
 
 
 def transcripts_of(roots: list[str]) -> Iterator[str]:
     """A project's folder names its root in a file; older versions named the folder after the root's hash."""
-    projects = os.path.join(_folder(), "tmp")
+    projects = os.path.join(folder(), "tmp")
     hashes = {hashlib.sha256(os.fsencode(root)).hexdigest() for root in roots}
     for name in sorted(os.listdir(projects)) if os.path.isdir(projects) else ():
         project = os.path.join(projects, name)

@@ -1,0 +1,37 @@
+"""The forms in which several hosts report an edit."""
+
+import re
+from collections.abc import Sequence
+
+from hardwon.model.diffs import diff_texts
+from hardwon.model.events import FileChange, Observation
+
+
+def edit(base: Observation, changes: Sequence[FileChange]) -> Observation:
+    return base._replace(type="edit", changes=tuple(changes), paths=tuple(change.path for change in changes))
+
+
+def replaced(path: str, old: str, new: str) -> FileChange:
+    return FileChange(path, diff_texts(old, new, start=0))
+
+
+def created(path: str, content: str) -> FileChange:
+    return FileChange(path, diff_texts("", content), "create")
+
+
+def hunks_of(diff: str) -> str:
+    """One file's unified diff, less its header."""
+    return diff[diff.index("@@ ") :] if "@@ " in diff else ""
+
+
+def from_patch(patch: str) -> list[FileChange]:
+    """Reads the `*** Begin Patch` language, in which OpenAI's models edit under any host."""
+    parts = re.split(r"(?m)^\*\*\* (Add|Update|Delete) File: (.+)\n?", patch)
+    changes = []
+    for verb, path, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        lines = ["@@" if line.startswith("@@") else line for line in body.split("\n") if not line.startswith("*** ")]
+        change = FileChange(path.strip(), "" if verb == "Delete" else "\n".join(["@@", *lines]))
+        changes.append(
+            change._replace(action="create" if verb == "Add" else "delete" if verb == "Delete" else "update")
+        )
+    return changes
