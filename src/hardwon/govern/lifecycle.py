@@ -2,7 +2,7 @@
 
 import time
 
-from hardwon.govern import conflicts, review
+from hardwon.govern import ageing, conflicts, review
 from hardwon.govern.records import record, subject_of
 from hardwon.model.actors import SYSTEM, Actor
 from hardwon.model.confidence import Feedback, Signal
@@ -49,6 +49,8 @@ def refute(store: Store, memory: Memory, person: Actor) -> None:
 def expire(store: Store, settings: Settings) -> int:
     """Records each expiry, and lets proposals that nobody took up lapse. Returns how many."""
     overdue = memories.overdue(store, time.time() - settings.review_lapse)
+    if overdue and ageing.leapt_from(store):
+        return 0
     for memory in overdue:
         reason = memory.status_reason if memory.status == "expired" else f"lapsed unreviewed ({memory.status_reason})"
         record(store, memory._replace(status="expired", status_reason=reason), memory, SYSTEM, "expired")

@@ -10,7 +10,14 @@ WRITE = "write"
 
 def record(store: Store, memory: Memory, before: Memory | None, actor: Actor, action: str = "") -> Memory:
     """`action` names a change that makes no version. By default it is the new status, if that has changed."""
-    salt = memories.save(store, memory, people.label(store, actor))
+    # An expiry that was only read off the clock is not stored in passing: the clock may be wrong.
+    in_passing = (
+        action != "expired"
+        and memory.status_reason == memories.RAN_OUT
+        and memories.is_stored_as_active(store, memory.id)
+    )
+    stored = memory._replace(status="active", status_reason="") if in_passing else memory
+    salt = memories.save(store, stored, people.label(store, actor))
     is_new_version = before is None or before.version != memory.version
     if before is None or is_new_version or (before.anchors, before.key) != (memory.anchors, memory.key):
         for index in (anchors, claims, search):

@@ -1,8 +1,8 @@
 """Lets old events go, and keeps the store under its cap. The evidence of a live memory always stays."""
 
-import time
 from collections.abc import Callable
 
+from hardwon.govern import ageing
 from hardwon.model.actors import SYSTEM
 from hardwon.model.settings import Settings
 from hardwon.store import audit, deletion, episodes, sessions, stashes
@@ -13,7 +13,8 @@ _HEADROOM = 0.9  # so that a store at its cap is not trimmed again at every even
 
 def apply(store: Store, settings: Settings) -> int:
     """Returns how many outputs and events went. It takes its own transactions, so that no hook waits long."""
-    oldest_first = sorted(sessions.everywhere(store), key=lambda session: session.recorded_at)
+    oldest_first = ageing.recorded_at(store, sessions.everywhere(store))
+    now = ageing.believed_now(store)
     # In the order that they are given up when room is short.
     classes: list[tuple[float, Callable[[str], int]]] = [
         (settings.retention_output, lambda session: deletion.drop_outputs(store, session)),
@@ -22,19 +23,19 @@ def apply(store: Store, settings: Settings) -> int:
     ]
     dropped = 0
     for span, drop in classes:
-        for session in oldest_first:
-            if session.recorded_at < time.time() - span:
+        for session, recorded_at in oldest_first.items():
+            if recorded_at < now - span:
                 with store.transaction():
-                    dropped += drop(session.id)
+                    dropped += drop(session)
     if dropped:
         with store.transaction():
             deletion.drop_unused_artifacts(store)
     if store.size() > settings.retention_max_size:
         steps = [*(drop for _, drop in classes), lambda session: _drop_if_bare(store, session)]
-        dropped += _make_room(store, [session.id for session in oldest_first], steps, settings.retention_max_size)
+        dropped += _make_room(store, list(oldest_first), steps, settings.retention_max_size)
     # Someone asked for these to be kept, so they are the last to make room.
     for stash in reversed(stashes.everywhere(store)):
-        if stash.created_at < time.time() - settings.retention_output or store.size() > settings.retention_max_size:
+        if stash.created_at < now - settings.retention_output or store.size() > settings.retention_max_size:
             with store.transaction():
                 stashes.delete(store, stash.id)
             dropped += 1

@@ -33,6 +33,12 @@ def temporary_name(path: str) -> str:
     return f"{path}.{os.urandom(6).hex()}.tmp"
 
 
+def is_temporary(name: str) -> bool:
+    """Also for the files that SQLite keeps beside one."""
+    stem, _, ending = name.rpartition(".")
+    return ending in ("tmp", "tmp-journal", "tmp-wal", "tmp-shm") and len(stem.rpartition(".")[2]) == 12
+
+
 def remove(path: str) -> None:
     with suppress(FileNotFoundError):
         os.unlink(path)

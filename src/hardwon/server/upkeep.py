@@ -14,7 +14,7 @@ from hardwon.store import vectors
 from hardwon.store.connection import Store
 from hardwon.store.postgres.archive import Archive
 from hardwon.workflows import archiving, auditing
-from hardwon.workflows.forget import finish_erasures
+from hardwon.workflows.erasure_ending import finish_erasures
 
 _PAUSE, _ROUNDS_BETWEEN_SLOW_CHORES = 15.0, 240
 Chore = Callable[[Service, Store], object]

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 import apsw
 
-from hardwon.model.errors import StoreDamaged, StoreError, StoreLocked, StoreUnwritable
+from hardwon.model.errors import StoreDamaged, StoreError, StoreLocked, StoreUnwritable, StoreVersion
 
 if TYPE_CHECKING:
     from hardwon.model.access import Sight
 
 Row = tuple[Any, ...]
 LOCAL_TENANT = "local"
+WRITES = ("INSERT", "UPDATE", "DELETE")
 
 
 class Store(ABC):
@@ -114,6 +115,7 @@ class SqliteStore(Store):
     """One connection to one database file, with the driver's errors turned into ours."""
 
     unscrubbed = "the store's own free pages, until `hardwon upkeep` can rewrite it"
+    format = 0  # once it is known, a write is refused if the file has another by then, or has been replaced
 
     def __init__(
         self, path: str, key: str | None, *, patience: float, create: bool = False, passphrase: str = ""
@@ -127,6 +129,7 @@ class SqliteStore(Store):
         with self._translating():
             if create:
                 os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+            self._inode = _inode_of(path)
             self.connection = apsw.Connection(path, flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI)
             self.connection.set_busy_timeout(int(patience * 1000))
             for name, value in cipher_settings(key, passphrase).items():
@@ -143,6 +146,9 @@ class SqliteStore(Store):
         self.connection.close(force=True)
 
     def rows(self, sql: str, **parameters: Any) -> list[Row]:
+        if not self.connection.in_transaction and sql.startswith(WRITES):
+            with self.transaction():
+                return self.rows(sql, **parameters)
         try:
             return self.connection.execute(sql, {"tenant": self.tenant, **parameters}).fetchall()
         except apsw.Error:
@@ -154,12 +160,22 @@ class SqliteStore(Store):
         """Takes the write lock at once: a deferred transaction fails, without waiting, when it meets a writer."""
         self.run("BEGIN IMMEDIATE")
         try:
+            if self.format:
+                self._check_unchanged()
             yield
             self.run("COMMIT")
         except BaseException:
             with suppress(apsw.Error):
                 self.connection.execute("ROLLBACK")
             raise
+
+    def _check_unchanged(self) -> None:
+        if _inode_of(self.path) != self._inode:
+            raise StoreError(
+                f"The store {self.path} has been moved or replaced since this process opened it.", "Start it again."
+            )
+        if (version := self.value("PRAGMA user_version")) != self.format:
+            raise too_new(version)
 
     @contextmanager
     def undoable(self) -> Iterator[None]:
@@ -215,6 +231,10 @@ class SqliteStore(Store):
         with self._translating():
             self.connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
 
+    def use_log(self) -> None:
+        """Goes back to sharing the file through its write-ahead log."""
+        self.run("PRAGMA locking_mode = NORMAL; PRAGMA journal_mode = WAL")
+
     def rekey(self, key: str) -> None:
         """Encrypts every page anew, in one transaction."""
         with self._translating():
@@ -238,6 +258,13 @@ class SqliteStore(Store):
             raise unwritable(self.path, error) from error
 
 
+def _inode_of(path: str) -> int:
+    try:
+        return os.stat(path).st_ino
+    except OSError:
+        return 0
+
+
 def cipher_settings(key: str | None, passphrase: str = "") -> dict[str, str]:
     if passphrase:
         # The prefix keeps a passphrase that begins with `raw:` from being taken for a key.
@@ -246,8 +273,15 @@ def cipher_settings(key: str | None, passphrase: str = "") -> dict[str, str]:
 
 
 def damaged(path: str) -> StoreDamaged:
-    remedy = "Run `hardwon restore` with a backup, or move it aside and run `hardwon init` to learn again."
+    remedy = "Run `hardwon doctor --repair` to save what can still be read, or `hardwon restore` with a backup."
     return StoreDamaged(f"The store {path} is damaged.", remedy)
+
+
+def too_new(version: int) -> StoreVersion:
+    return StoreVersion(
+        f"The store has format {version}, which is newer than this Hardwon.",
+        "Upgrade Hardwon, and restart whatever was running the old version.",
+    )
 
 
 def unwritable(path: str, error: Exception) -> StoreUnwritable:

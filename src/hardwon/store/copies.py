@@ -3,16 +3,19 @@
 import json
 import os
 import time
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from urllib.parse import quote, urlencode
 
 from hardwon.home.files import make_folder, read_text, remove, sync_folder, write_file
 from hardwon.home.folders import Home
 from hardwon.store.connection import Store, cipher_settings
-from hardwon.store.keys import FINGERPRINT_FILE, STORE_FILE
+from hardwon.store.keys import FINGERPRINT_FILE, NEXT_STORE_FILE, STORE_FILE
+from hardwon.store.locks import exclusively
 
 MANAGED_FOLDER = "backups"
 _BACKUPS_FILE, _TOMBSTONES_FILE, _WITNESS_FILE = "backups.json", "tombstones.json", "audit-head.json"
+_CONDEMNED_FILE = "condemned.json"
 
 
 def copy(store: Store, path: str, key: str | None, passphrase: str = "") -> None:
@@ -39,13 +42,69 @@ def set_aside(home: Home) -> str:
     if not os.path.exists(path := home.data_file(STORE_FILE)):
         return ""
     aside = new_managed_path(home, "replaced")
-    with suppress(FileNotFoundError):
-        os.replace(path + "-wal", aside + "-wal")
-    remove(path + "-shm")
     write_file(aside + ".fingerprint", (read_text(home.data_file(FINGERPRINT_FILE)) or "").encode())
+    # The store goes first: without its log it would still open, and lack its latest writes.
     os.replace(path, aside)
+    _move_logs(path, aside)
     sync_folder(home.data)
     return aside
+
+
+def replace_store(home: Home, finished: str) -> str:
+    """Returns where the old one has been put. If this is cut off, there is the old store or the new, never none."""
+    with exclusively(home, "create", 30):
+        os.replace(finished, home.data_file(NEXT_STORE_FILE))
+        aside = set_aside(home)
+        finish_replacing(home)
+    return aside
+
+
+def finish_replacing(home: Home) -> bool:
+    """For when there is no store, under the lock for making one. False if none was waiting to take its place."""
+    path = home.data_file(STORE_FILE)
+    # SQLite would take what the last store left behind for the next one's, and damage it.
+    if any(os.path.exists(path + ending) for ending in ("-wal", "-journal", "-shm")):
+        _move_logs(path, new_managed_path(home, "replaced"))
+    if is_waiting := os.path.exists(home.data_file(NEXT_STORE_FILE)):
+        os.replace(home.data_file(NEXT_STORE_FILE), path)
+        sync_folder(home.data)
+    return is_waiting
+
+
+def _move_logs(path: str, aside: str) -> None:
+    for ending in ("-wal", "-journal"):
+        with suppress(FileNotFoundError):
+            os.replace(path + ending, aside + ending)
+    remove(path + "-shm")
+
+
+def unfinished(home: Home) -> list[str]:
+    """Copies of the store that a restore or a repair was making when it was cut off."""
+    return [home.data_file(name) for name in os.listdir(home.data) if name.startswith(f"{STORE_FILE}.")]
+
+
+def condemn(home: Home, erasure: str, paths: Iterable[str]) -> None:
+    """Before the erasure commits, so that these go with it even if its process does not live to delete them."""
+    entry = (erasure, [os.path.relpath(path, home.data) for path in paths])
+    write_file(home.data_file(_CONDEMNED_FILE), json.dumps([*_condemned(home), entry]).encode())
+
+
+def has_condemned(home: Home) -> bool:
+    return os.path.exists(home.data_file(_CONDEMNED_FILE))
+
+
+def remove_condemned(home: Home, committed: Collection[str]) -> None:
+    """Call under the write lock, when an erasure that has not committed never will."""
+    for erasure, paths in _condemned(home):
+        for path in paths if erasure in committed else ():
+            remove(home.data_file(path))
+    remove(home.data_file(_CONDEMNED_FILE))
+
+
+def _condemned(home: Home) -> list[tuple[str, list[str]]]:
+    with suppress(ValueError, TypeError):
+        return [(erasure, paths) for erasure, paths in json.loads(read_text(home.data_file(_CONDEMNED_FILE)) or "[]")]
+    return []
 
 
 def note_backup(home: Home, path: str) -> None:

@@ -9,13 +9,15 @@ from hardwon.model.errors import BadKey
 
 STORE_FILE, KEY_FILE = "store.db", "store.key"
 NEXT_KEY_FILE, FINGERPRINT_FILE = "store.key.next", "store.fingerprint"
+NEXT_STORE_FILE = "store.db.next"  # a whole store, on its way to replacing the other
 _UNENCRYPTED = "unencrypted"
 
 
 def key_for(home: Home) -> str | None:
     """The key that opens this home's store, or will once it is made. None for an unencrypted store."""
     # Look for the store first. Whoever made it had made the key before, so a missing key is then truly lost.
-    if os.path.exists(home.data_file(STORE_FILE)):
+    # One that is being replaced has each of these names in turn.
+    if any(os.path.exists(home.data_file(name)) for name in (STORE_FILE, NEXT_STORE_FILE, STORE_FILE)):
         return _existing_key(home)
     key = None
     if os.environ.get("HARDWON_ENCRYPT") != "0":
@@ -31,8 +33,16 @@ def expect_keys(home: Home, *keys: str | None) -> None:
     write_file(home.data_file(FINGERPRINT_FILE), " ".join(map(_fingerprint, keys)).encode())
 
 
+def is_between_keys(home: Home) -> bool:
+    return len(_fingerprints(home)) > 1
+
+
+def _fingerprints(home: Home) -> list[str]:
+    return (read_text(home.data_file(FINGERPRINT_FILE)) or "").split()
+
+
 def _existing_key(home: Home) -> str | None:
-    recorded = (read_text(home.data_file(FINGERPRINT_FILE)) or "").split()
+    recorded = _fingerprints(home)
     if recorded[:1] == [_UNENCRYPTED]:
         return None
     remedy = (

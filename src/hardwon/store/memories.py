@@ -19,6 +19,7 @@ _HEAD = (
 )
 _IN_A_VERSION = ("fingerprint", "details", "key", "anchors", "revisit", "check", "redacted")
 LIVE = "m.status = 'active' AND (m.expires_at IS NULL OR m.expires_at > :now)"
+RAN_OUT = "its time ran out"
 WAITING = "m.status IN ('pending', 'quarantined')"
 _STATUS_NOW = "CASE WHEN m.status = 'active' AND m.expires_at <= :now THEN 'expired' ELSE m.status END"
 _BEST_SUPPORTED_FIRST = "m.pinned DESC, m.confirmations DESC, coalesce(m.verified_at, m.created_at) DESC, m.id"
@@ -69,7 +70,7 @@ def _memory(store: Store, row: Row) -> Memory:
     )
     # Upkeep records an expiry some time later. A reader must see it at once.
     if fields["status"] == "active" and (fields["expires_at"] or float("inf")) <= time.time():
-        fields.update(status="expired", status_reason="its time ran out")
+        fields.update(status="expired", status_reason=RAN_OUT)
     sql = """SELECT target_type, target FROM memory_links
              WHERE tenant = :tenant AND memory = :memory AND relation = 'source' ORDER BY position"""
     return Memory(**fields, sources=tuple(Source(*each) for each in store.rows(sql, memory=row[0])))
@@ -77,6 +78,10 @@ def _memory(store: Store, row: Row) -> Memory:
 
 def get(store: Store, memory: str) -> Memory | None:
     return next(iter(select(store, "m.id = :id", id=memory)), None)
+
+
+def is_stored_as_active(store: Store, memory: str) -> bool:
+    return bool(store.value("SELECT status = 'active' FROM memories WHERE tenant = :tenant AND id = :id", id=memory))
 
 
 def authorities(store: Store, names: Collection[str]) -> dict[str, Authority]:

@@ -6,12 +6,12 @@ from hardwon.home.files import link_into_place, make_folder, remove, temporary_n
 from hardwon.home.folders import Home
 from hardwon.model.errors import StoreOutdated, StoreVersion
 from hardwon.store import migrations
-from hardwon.store.connection import SqliteStore, damaged, unwritable
-from hardwon.store.keys import NEXT_KEY_FILE, STORE_FILE, key_for
+from hardwon.store.connection import SqliteStore, damaged, too_new, unwritable
+from hardwon.store.keys import NEXT_KEY_FILE, NEXT_STORE_FILE, STORE_FILE, is_between_keys, key_for
 
 
 def store_exists(home: Home) -> bool:
-    return os.path.exists(home.data_file(STORE_FILE))
+    return any(os.path.exists(home.data_file(name)) for name in (STORE_FILE, NEXT_STORE_FILE))
 
 
 def open_store(home: Home, *, patience: float = 30.0, may_migrate: bool = True) -> SqliteStore:
@@ -19,10 +19,8 @@ def open_store(home: Home, *, patience: float = 30.0, may_migrate: bool = True) 
     path = home.data_file(STORE_FILE)
     try:
         make_folder(home.data)
-        if may_migrate and os.path.exists(home.config_file(NEXT_KEY_FILE)):
-            from hardwon.store.rotation import finish_interrupted
-
-            finish_interrupted(home)
+        if may_migrate:
+            settle_key(home)
         key = key_for(home)
         if not os.path.exists(path):
             from hardwon.store.locks import exclusively
@@ -30,7 +28,10 @@ def open_store(home: Home, *, patience: float = 30.0, may_migrate: bool = True) 
             # Racing first runs would each build one, and on a small machine all run out of time.
             with exclusively(home, "create", patience):
                 if not os.path.exists(path):
-                    _create(path, key)
+                    from hardwon.store.copies import finish_replacing
+
+                    if not finish_replacing(home):
+                        _create(path, key)
     except OSError as error:
         raise unwritable(error.filename or path, error) from error
     store = SqliteStore(path, key, patience=patience)
@@ -40,6 +41,14 @@ def open_store(home: Home, *, patience: float = 30.0, may_migrate: bool = True) 
         store.close()
         raise
     return store
+
+
+def settle_key(home: Home) -> None:
+    """Waits for a rotation that is going on, and finishes one that was cut off."""
+    if os.path.exists(home.config_file(NEXT_KEY_FILE)) or is_between_keys(home):
+        from hardwon.store.rotation import finish_interrupted
+
+        finish_interrupted(home)
 
 
 def store_in_memory() -> SqliteStore:
@@ -71,15 +80,16 @@ def check_version(store: SqliteStore, may_migrate: bool) -> None:
     if version == 0:
         raise damaged(store.path)
     if version > migrations.LATEST:
-        raise StoreVersion(f"The store has format {version}, which is newer than this Hardwon.", "Upgrade Hardwon.")
+        raise too_new(version)
     if version < migrations.LATEST:
         if not may_migrate:
             raise StoreOutdated("The store is waiting to be upgraded.", "Run `hardwon upkeep`.")
         migrations.migrate(store)
+    store.format = migrations.LATEST
 
 
-def check_health(store: SqliteStore) -> None:
+def check_health(store: SqliteStore, *, indexes_too: bool = False) -> None:
     """Reads every page and tries a write. Raises the StoreError that says what is wrong."""
-    if store.value("PRAGMA quick_check(1)") != "ok":
+    if store.value(f"PRAGMA {'integrity' if indexes_too else 'quick'}_check(1)") != "ok":
         raise damaged(store.path)
     store.write_nothing()

@@ -9,7 +9,7 @@ from hardwon.home.folders import Home
 from hardwon.model.errors import BadKey, StoreDamaged, StoreLocked
 from hardwon.store import spool
 from hardwon.store.connection import SqliteStore
-from hardwon.store.keys import KEY_FILE, NEXT_KEY_FILE, STORE_FILE, checked, expect_keys, key_for
+from hardwon.store.keys import KEY_FILE, NEXT_KEY_FILE, STORE_FILE, checked, expect_keys, is_between_keys, key_for
 from hardwon.store.locks import exclusively
 
 _LONGEST_HOOK_SECONDS = 2
@@ -24,12 +24,15 @@ def rotate(home: Home, store: SqliteStore) -> None:
     # Pages cannot be encrypted anew in WAL mode.
     hold_alone(store)
     if in_a_file:
-        write_file(home.config_file(NEXT_KEY_FILE), new.encode())
+        # The old key is needed until the spool has been brought along.
+        write_file(home.config_file(NEXT_KEY_FILE), f"{new}\n{old or ''}".encode())
     expect_keys(home, old, new)
     store.rekey(new)
+    spool.rekey(home, old, new)
     _adopt(home, store, new)
     time.sleep(_LONGEST_HOOK_SECONDS)  # one that had read the old key may still spool under it
     spool.rekey(home, old, new)
+    remove(home.config_file(NEXT_KEY_FILE))
 
 
 def hold_alone(store: SqliteStore) -> None:
@@ -47,20 +50,31 @@ def finish_interrupted(home: Home) -> None:
     """Completes a rotation that was cut off after the store had taken the new key, and undoes any other."""
     path = home.config_file(NEXT_KEY_FILE)
     with exclusively(home, "upkeep", 60):  # a rotation that is still going holds this
-        if (text := read_text(path)) is None:
+        if (text := read_text(path)) is not None:
+            new, _, old = text.partition("\n")
+            keys = [checked(new, path), checked(old, path) if old.strip() else None, key_for(home)]
+        elif is_between_keys(home):  # both are the user's to give
+            given = os.environ.get("HARDWON_KEY")
+            keys = [key_for(home), *([checked(given, "HARDWON_KEY")] if given else [])]
+        else:
             return
-        old = key_for(home)
-        for key in (checked(text, path), old):
+        for key in keys:
             with suppress(StoreDamaged), SqliteStore(home.data_file(STORE_FILE), key, patience=5) as store:
                 _adopt(home, store, key)
-                if key and key != old:
-                    spool.rekey(home, old, key)
+                for other in set(keys) - {key}:
+                    if key:
+                        spool.rekey(home, other, key)
+                remove(path)
                 return
+        if text is None:
+            raise BadKey(
+                "A rotation of the key was cut off, and this key does not open the store.",
+                "Set HARDWON_KEY to the other of its two keys; nothing has been lost.",
+            )
 
 
 def _adopt(home: Home, store: SqliteStore, key: str | None) -> None:
-    store.run("PRAGMA locking_mode = NORMAL; PRAGMA journal_mode = WAL")
+    store.use_log()
     if key and os.path.exists(home.config_file(NEXT_KEY_FILE)):
         write_file(home.config_file(KEY_FILE), key.encode())
     expect_keys(home, key)
-    remove(home.config_file(NEXT_KEY_FILE))

@@ -6,6 +6,8 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
+import apsw
+
 from hardwon.home.files import make_folder, remove, sync_folder, temporary_name
 from hardwon.home.folders import Home
 from hardwon.model.checkouts import Checkout
@@ -47,21 +49,23 @@ def read(home: Home, path: str) -> Spooled | None:
             if file.value("SELECT name FROM sqlite_schema") != "entry":
                 raise damaged(path)
             checkout, origin, event = json.loads(file.value("SELECT data FROM entry"))
-    except StoreDamaged:
-        os.replace(path, path + _UNREADABLE)
-        return None
+        return Spooled(Checkout(*checkout), Origin(*origin), Event.from_dict(event))
+    except (StoreDamaged, apsw.SQLError, ValueError, TypeError, KeyError):  # unencrypted, it has no checksums
+        with suppress(FileNotFoundError):
+            os.replace(path, path + _UNREADABLE)
     except Exception:
         if os.path.exists(path):
             raise
-        return None
-    return Spooled(Checkout(*checkout), Origin(*origin), Event.from_dict(event))
+    return None
 
 
 def rekey(home: Home, old: str | None, new: str) -> None:
     """Brings along what was spooled while the store's key was being replaced."""
-    for path in waiting(home):
-        with suppress(StoreError), SqliteStore(path, old, patience=1) as file:
-            file.rekey(new)
+    for path in (*waiting(home), *unreadable(home)):  # whoever had the new key already could not read it
+        with suppress(StoreError, FileNotFoundError):
+            with SqliteStore(path, old, patience=1) as file:
+                file.rekey(new)
+            os.replace(path, path.removesuffix(_UNREADABLE))
 
 
 def waiting(home: Home) -> list[str]:

@@ -91,7 +91,9 @@ def still_has(store: Store, session: str, events: list[Event]) -> bool:
 
 
 def read_by_older_algorithm(store: Store, session: str) -> list[Event]:
-    condition = "e.session = :session AND r.version < :version AND coalesce(p.output, 'none') != ''"
+    """Or by none."""
+    condition = """e.session = :session AND e.type = 'command' AND coalesce(r.version, 0) < :version
+                   AND coalesce(p.output, 'none') != '' """
     return _select(store, condition, outputs=True, session=session, version=ALGORITHM_VERSION)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hardwon.govern import lifecycle, retention
 from hardwon.home.config import load_settings
-from hardwon.home.files import remove
+from hardwon.home.files import is_temporary, remove
 from hardwon.home.folders import Home
 from hardwon.home.recording import load_recording
 from hardwon.model.checkouts import Checkout
@@ -16,12 +16,13 @@ from hardwon.model.errors import BadConfig, BadInput, HardwonError, StoreLocked
 from hardwon.model.settings import Settings
 from hardwon.store import sessions, snapshots
 from hardwon.store.connection import Store
+from hardwon.store.keys import NEXT_STORE_FILE
 from hardwon.store.locks import exclusively
 from hardwon.store.opening import open_store
 from hardwon.tasks import effects
 from hardwon.upkeep.moves import follow_moves
 from hardwon.workflows import auditing
-from hardwon.workflows.forget import finish_erasures
+from hardwon.workflows.erasure_ending import finish_erasing
 from hardwon.workflows.importing import Importer
 from hardwon.workflows.knowledge.indexing import index_recorded
 from hardwon.workflows.opening import drain
@@ -42,6 +43,10 @@ class Report(NamedTuple):
 
 def upkeep(home: Home, current: Checkout | None = None, *, rebuild: bool = False, patience: float = 60.0) -> Report:
     with open_store(home) as store, exclusively(home, "upkeep", patience):
+        remove(home.data_file(NEXT_STORE_FILE))  # it was cut off before it had replaced anything
+        sweep_temporary_files(home)  # first, since they may be what fills the disk
+        with suppress(StoreLocked):
+            store.use_log()  # a rotation or a restore that was cut off has left it without one
         spooled = drain(home, store)
         from_transcripts = _read_hooked_transcripts(home, store)
         if rebuild:
@@ -59,10 +64,9 @@ def upkeep(home: Home, current: Checkout | None = None, *, rebuild: bool = False
             snapshots.drop_older_than(store, time.time() - 2 * DAY)
         dropped = make_room(store, settings)
         _sync(home, store)
-        finish_erasures(store)
+        finish_erasing(home, store)
         follow_moves(store)
         auditing.seal(home, store)
-        _sweep_temporary_files(home)
         _sweep_dead_workers_locks(home)
         return Report(spooled, from_transcripts, learned, expired, dropped, indexed)
 
@@ -103,10 +107,10 @@ def _sweep_dead_workers_locks(home: Home) -> None:
                 remove(entry.path)
 
 
-def _sweep_temporary_files(home: Home) -> None:
-    """Those of a process that was killed while it made the store or spooled an event."""
-    for folder, _, names in os.walk(home.data):
-        for path in (os.path.join(folder, name) for name in names if name.endswith(".tmp")):
+def sweep_temporary_files(home: Home) -> None:
+    """Those of a process that was killed while it wrote one. Some hold a key, or a whole store."""
+    for folder, _, names in (*os.walk(home.data), *os.walk(home.config)):
+        for path in (os.path.join(folder, name) for name in names if is_temporary(name)):
             with suppress(OSError):
-                if os.path.getmtime(path) < time.time() - HOUR:
+                if abs(time.time() - os.path.getmtime(path)) > HOUR:
                     remove(path)

@@ -3,20 +3,17 @@
 import os
 from contextlib import ExitStack, suppress
 
-from hardwon.govern.lineage import Doomed
 from hardwon.govern.review import require_person
-from hardwon.home.files import make_folder, remove, sync_folder, temporary_name
+from hardwon.home.files import make_folder, remove, temporary_name
 from hardwon.home.folders import Home
 from hardwon.model.actors import Actor
-from hardwon.model.checkouts import Checkout
 from hardwon.model.errors import BadInput, BadKey, StoreDamaged
-from hardwon.model.settings import Settings
-from hardwon.store import audit, copies, deletion, rotation, tombstones
+from hardwon.store import audit, copies, deletion, rotation
 from hardwon.store.connection import SqliteStore
 from hardwon.store.keys import STORE_FILE, key_for
 from hardwon.store.locks import exclusively
-from hardwon.store.opening import check_version, open_store, store_exists
-from hardwon.workflows.forget import carry_out
+from hardwon.store.opening import check_version, open_store, settle_key, store_exists
+from hardwon.workflows.forget import erase_again
 from hardwon.workflows.here import Here
 
 SHORTEST_PASSPHRASE = 12
@@ -47,8 +44,9 @@ def restore(home: Home, path: str, passphrase: str, actor: Actor) -> str:
     """Returns where the store that it replaces has been put, if there was one."""
     require_person(actor, "restore a backup")
     make_folder(home.data)
-    target, aside = home.data_file(STORE_FILE), ""
-    temporary = temporary_name(target)
+    temporary, aside = temporary_name(home.data_file(STORE_FILE)), ""
+    with suppress(BadKey):
+        settle_key(home)
     with ExitStack() as stack:
         stack.callback(remove, temporary)
         source = stack.enter_context(_open_backup(path, passphrase))
@@ -68,10 +66,7 @@ def restore(home: Home, path: str, passphrase: str, actor: Actor) -> str:
             if current:
                 rotation.hold_alone(current)
             _make_ready(home, stores.enter_context(SqliteStore(temporary, key, patience=0)), current, actor)
-        aside = aside or copies.set_aside(home)
-        os.replace(temporary, target)
-        sync_folder(home.data)
-    return aside
+        return copies.replace_store(home, temporary) or aside
 
 
 def rotate_key(here: Here) -> None:
@@ -99,12 +94,7 @@ def _make_ready(home: Home, restored: SqliteStore, current: SqliteStore | None, 
     """Erases again all that has been forgotten since the backup was made."""
     check_version(restored, may_migrate=True)
     with restored.transaction():
-        tombstones.merge(restored, copies.noted_tombstones(home))
-        doomed = Doomed(restored)
-        for witness in filter(None, (restored, current)):
-            doomed.add_buried(witness)
-        if doomed:
-            carry_out(Here(home, restored, Checkout("", ""), "", Settings(), actor), doomed)
+        erase_again(home, restored, actor, current)
         length = audit.append(restored, actor, "restored", "").sequence
     deletion.scrub(restored)
     restored.run("PRAGMA journal_mode = WAL")

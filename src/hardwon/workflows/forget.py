@@ -2,23 +2,25 @@
 
 import os
 import time
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from hardwon.govern import erasure
 from hardwon.govern.lineage import Doomed
 from hardwon.govern.review import require_person
-from hardwon.home.files import remove
 from hardwon.home.folders import Home
+from hardwon.model.actors import Actor
+from hardwon.model.checkouts import Checkout
 from hardwon.model.claims import same_words
 from hardwon.model.clock import iso
-from hardwon.model.errors import BadInput, NotFound, StoreLocked, StoreUnwritable
+from hardwon.model.errors import BadInput, NotFound
+from hardwon.model.settings import Settings
 from hardwon.model.wording import plural
 from hardwon.privacy.text import readable
 from hardwon.store import copies, deletion, memories, people, sessions, spool, stashes, timeline, tombstones
 from hardwon.store.connection import Store
 from hardwon.workflows import team_erasure
 from hardwon.workflows.browse import find_session
+from hardwon.workflows.erasure_ending import finish_erasing
 from hardwon.workflows.here import Here
 from hardwon.workflows.knowledge.indexing import stop_indexing
 from hardwon.workflows.opening import drain
@@ -68,8 +70,8 @@ def forget(here: Here, target: Target) -> Receipt:
         receipt = _receipt(home, doomed := _doom(here, target))
         team_erasure.order_for_the_team(doomed)
         done = carry_out(here, doomed)
-    remove_managed_copies(home)
-    unfinished = [] if finish_erasures(store) else [store.unscrubbed]
+        condemn_managed_copies(home, done)
+    unfinished = [] if finish_erasing(home, store) else [store.unscrubbed]
     return receipt._replace(
         id=done.id, time=done.time, outstanding=[*unfinished, *store.remnants, *receipt.outstanding]
     )
@@ -87,23 +89,25 @@ def carry_out(here: Here, doomed: Doomed) -> deletion.Erasure:
     return done
 
 
-def remove_managed_copies(home: Home) -> None:
-    for path in (*copies.managed(home), *spool.unreadable(home)):
-        remove(path)
+def erase_again(home: Home, store: Store, actor: Actor, replaced: Store | None = None) -> None:
+    """For a store that has gone back in time, or lost rows: all that is known to have been forgotten."""
+    tombstones.merge(store, copies.noted_tombstones(home))
+    doomed = Doomed(store)
+    for witness in filter(None, (store, replaced)):
+        doomed.add_buried(witness)
+    if doomed:
+        carry_out(Here(home, store, Checkout("", ""), "", Settings(), actor), doomed)
 
 
-def finish_erasures(store: Store) -> bool:
-    """False while a long reader, or a full disk, keeps the file from being rewritten."""
-    with suppress(StoreLocked, StoreUnwritable):
-        deletion.scrub(store)
-        return True
-    return False
+def condemn_managed_copies(home: Home, erasure: deletion.Erasure) -> None:
+    """Call inside the erasure's transaction. `finish_erasing` deletes them."""
+    copies.condemn(home, erasure.id, (*copies.managed(home), *copies.unfinished(home), *spool.unreadable(home)))
 
 
 def _receipt(home: Home, doomed: Doomed) -> Receipt:
     elsewhere = [f"the backup {path}; a restore from it erases this again" for path in copies.backups_elsewhere(home)]
     elsewhere += team_erasure.outstanding(doomed)
-    backups = [path for path in copies.managed(home) if not path.endswith(("-wal", ".fingerprint"))]
+    backups = [path for path in copies.managed(home) if not path.endswith(("-wal", "-journal", ".fingerprint"))]
     return Receipt("", time.time(), erasure.counts_of(doomed), sorted(doomed.memories), backups, elsewhere)
 
 

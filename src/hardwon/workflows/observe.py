@@ -33,6 +33,7 @@ _UNTIL_THE_CONFIGURATION_IS_READ = Settings(modes=("observe", "suggest"))
 _ANSWERED = ("session_start", "compaction", "prompt")
 _SAID_AT_A_FILE = ("constraint", "correction", "risk", "policy", "decision")
 _OUTPUT_WHEN_FULL = 4000
+_LONGEST_DELIVERY = 60
 
 
 def observe(
@@ -115,6 +116,8 @@ def record(here: Here, origin: Origin, event: Event, redactor: Redactor | None) 
     """Appends it and learns from it, in one transaction. None if the journal already had it."""
     store = here.store
     session = sessions.find(store, here.repository, origin)
+    if session and event.time < session.active_at - _LONGEST_DELIVERY:  # the clock has gone back; the order must hold
+        event = event._replace(time=session.active_at + 0.001)
     still_open = sightings.still_open(store, session.id) if session and event.type == "command" else []
     is_in_an_episode = _has_failed(event) or bool(still_open)
     state = None

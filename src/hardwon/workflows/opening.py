@@ -10,9 +10,10 @@ from hardwon.hosts import presence
 from hardwon.model.actors import Actor
 from hardwon.model.checkouts import Checkout
 from hardwon.model.errors import BadInput, StoreLocked, StoreUnwritable
-from hardwon.store import journal, sessions, spool
+from hardwon.store import copies, journal, sessions, spool
 from hardwon.store.connection import Store
 from hardwon.store.opening import open_store
+from hardwon.workflows.erasure_ending import finish_erasing
 from hardwon.workflows.here import Here
 from hardwon.workflows.identify import repository_of, settings_for
 from hardwon.workflows.prepare import with_reading
@@ -35,6 +36,8 @@ def arrive(home: Home, store: Store, folder: str, actor: Actor) -> Here:
     # What is stored can still be read where nothing can be written, as in an agent's sandbox.
     with suppress(StoreLocked, StoreUnwritable):
         drain(home, store)
+        if copies.has_condemned(home):
+            finish_erasing(home, store)
     repository = repository_of(store, checkout, create=False)
     return Here(home, store, checkout, repository, settings, actor, os.path.realpath(folder))
 

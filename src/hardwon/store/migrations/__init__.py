@@ -12,10 +12,10 @@ def version_of(store: Store) -> int:
     return int(store.value("PRAGMA user_version"))
 
 
-def migrate(store: Store) -> None:
+def migrate(store: Store, until: int = LATEST) -> None:
     from hardwon.store import statistics
 
-    for number, name in enumerate(STEPS, start=1):
+    for number, name in enumerate(STEPS[:until], start=1):
         with store.transaction():
             # Read under the lock: another process may have just done this step.
             if version_of(store) < number:

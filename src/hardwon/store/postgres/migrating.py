@@ -49,6 +49,8 @@ def migrate(connection: Connection[Row]) -> None:
             connection.execute(
                 "CREATE SCHEMA IF NOT EXISTS hardwon; CREATE TABLE migrations (number INTEGER PRIMARY KEY)"
             )
+        if version < migrations.LATEST:
+            connection.execute("LOCK TABLE migrations")  # writes in the old format end first, and no more begin
         for number, name in enumerate(migrations.STEPS[version:], start=version + 1):
             connection.execute(dialect.schema(files(migrations).joinpath(name).read_text("utf-8")))
             if number in _ADDITIONS:

@@ -9,10 +9,14 @@ import psycopg
 from psycopg.pq import TransactionStatus
 
 from hardwon.model.errors import StoreError
-from hardwon.store.connection import Row, Store
+from hardwon.store import migrations
+from hardwon.store.connection import WRITES, Row, Store, too_new
 from hardwon.store.postgres import dialect
 from hardwon.store.postgres.driver import Connection, Literal, translating
 from hardwon.store.postgres.vault import Keeping, Vault
+
+# Having read that table, a transaction keeps any migration waiting until it ends.
+_FORMAT = "SELECT (SELECT max(number) FROM migrations)"
 
 
 class PostgresStore(Store):
@@ -34,19 +38,26 @@ class PostgresStore(Store):
         return self._connection
 
     def rows(self, sql: str, **parameters: Any) -> list[Row]:
+        if sql.startswith(WRITES) and self.connection.info.transaction_status == TransactionStatus.IDLE:
+            with self.unlocked():
+                return self.rows(sql, **parameters)
         with translating():
             cursor = self.connection.execute(dialect.statement(sql), {"tenant": self.tenant, **parameters})
             return cursor.fetchall() if cursor.rownumber is not None else []
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        with self.unlocked():
-            self.run("SELECT pg_advisory_xact_lock(hashtextextended(:tenant, 0))")
-            yield
+    def transaction(self) -> AbstractContextManager[None]:
+        return self._writing(f"{_FORMAT}, pg_advisory_xact_lock(hashtextextended(:tenant, 0))")
 
     def unlocked(self) -> AbstractContextManager[None]:
         """A transaction that holds up only those who want the same rows."""
-        return self._between("BEGIN", "COMMIT", "ROLLBACK")
+        return self._writing(_FORMAT)
+
+    @contextmanager
+    def _writing(self, first_statement: str) -> Iterator[None]:
+        with self._between("BEGIN", "COMMIT", "ROLLBACK"):
+            if (version := self.value(first_statement)) > migrations.LATEST:
+                raise too_new(version)
+            yield
 
     @contextmanager
     def undoable(self) -> Iterator[None]:

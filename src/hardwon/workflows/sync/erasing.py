@@ -10,6 +10,7 @@ from hardwon.store import feed, memories, shares
 from hardwon.store.feed import Holder
 from hardwon.store.shares import Share
 from hardwon.workflows import forget, team_erasure
+from hardwon.workflows.erasure_ending import finish_erasing, finish_erasures
 from hardwon.workflows.here import Here
 from hardwon.workflows.sync import bundles
 from hardwon.workflows.sync.serving import Laptop, is_open_to
@@ -32,7 +33,7 @@ def erase_for(here: Here, laptop: Laptop, wanted: Mapping[str, bool]) -> Erased:
         receipt = forget.carry_out(here, doomed).id if doomed else ""
         outstanding = team_erasure.laptops_holding(store, [*({*wanted} - {*refused}), *doomed.memories])
     if doomed:
-        outstanding += [*([] if forget.finish_erasures(store) else [store.unscrubbed]), *store.remnants]
+        outstanding += [*([] if finish_erasures(store) else [store.unscrubbed]), *store.remnants]
     return Erased(receipt, refused, outstanding)
 
 
@@ -47,11 +48,11 @@ def give_up(here: Here, share: Share, losses: Mapping[str, Loss]) -> int:
                 else:
                     bundles.drop_received_evidence(store, memory)
         if doomed:
-            forget.carry_out(here._replace(actor=SYSTEM), doomed)
-    if doomed and set(losses.values()) != {"withheld"}:
-        forget.remove_managed_copies(here.home)
+            done = forget.carry_out(here._replace(actor=SYSTEM), doomed)
+            if set(losses.values()) != {"withheld"}:
+                forget.condemn_managed_copies(here.home, done)
     if doomed:
-        forget.finish_erasures(store)
+        finish_erasing(here.home, store)
     return len(doomed.memories)
 
 

@@ -1,0 +1,40 @@
+"""The time by which things are let go. A clock that is wrong by years must not be able to empty the store."""
+
+import time
+
+from hardwon.model.actors import SYSTEM
+from hardwon.model.clock import DAY
+from hardwon.store import audit, chronology
+from hardwon.store.connection import Store
+from hardwon.store.sessions import Session
+
+_LEAP, _DOUBTED_FOR = 300 * DAY, 7 * DAY
+_DOUBTED = "doubted the clock"
+
+
+def leapt_from(store: Store) -> float | None:
+    """The time before a leap forward, until the new one has stood for a week."""
+    now = time.time()
+    before, after = chronology.activity_around(store, now - _DOUBTED_FOR)
+    if before is None or min(after or now, now) - before < _LEAP:
+        return None
+    return before
+
+
+def believed_now(store: Store) -> float:
+    if (before := leapt_from(store)) is None:
+        return time.time()
+    with store.transaction():
+        if not any(entry.action == _DOUBTED and entry.time > before for entry in audit.latest(store, 1)):
+            audit.append(store, SYSTEM, _DOUBTED, "")  # if nothing else is written, the week counts from here
+    return before
+
+
+def recorded_at(store: Store, sessions: list[Session]) -> dict[str, float]:
+    """By id, the oldest first. Whatever the clock said, none was recorded before an earlier one had happened."""
+    now, floor, places = time.time(), 0.0, chronology.places_in_the_journal(store)
+    moments = {}
+    for session in sorted(sessions, key=lambda each: places.get(each.id, 0)):
+        floor = max(floor, session.active_at) if session.active_at <= now and session.id in places else floor
+        moments[session.id] = max(session.recorded_at, floor)
+    return dict(sorted(moments.items(), key=lambda each: each[1]))
