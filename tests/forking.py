@@ -26,18 +26,19 @@ FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload([*_OURS, "rich.console", "rich.text", "pkgutil", "tempfile", "pytest"])
 
 
-def run_forked(argv, folder, environment, stdin):
+def run_forked(argv, folder, environment, stdin, first=None):
+    """`first` is called in the new process."""
     with ExitStack() as stack:
         streams = [Path(stack.enter_context(tempfile.NamedTemporaryFile()).name) for _ in range(3)]
         streams[0].write_bytes(stdin if isinstance(stdin, bytes) else stdin.encode())
-        process = FORKS.Process(target=_become_hardwon, args=(argv, folder, environment, streams))
+        process = FORKS.Process(target=_become_hardwon, args=(argv, folder, environment, streams, first))
         process.start()
         process.join()
         output, errors = (each.read_bytes().decode(errors="replace") for each in streams[1:])
     return subprocess.CompletedProcess(argv, process.exitcode, output, errors)
 
 
-def _become_hardwon(argv, folder, environment, streams):
+def _become_hardwon(argv, folder, environment, streams, first):
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
@@ -46,4 +47,6 @@ def _become_hardwon(argv, folder, environment, streams):
         os.dup2(os.open(path, os.O_RDWR), number)
         setattr(sys, name, open(number, "w" if number else "r", encoding="utf-8", closefd=False))  # noqa: SIM115
     sys.argv = argv
+    if first:
+        first()
     main()

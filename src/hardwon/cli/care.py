@@ -13,21 +13,41 @@ from hardwon.model.wording import plural
 _MARKS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "problem": ("✗", "red")}
 
 
-def doctor(as_json: AsJson = False) -> None:
+def doctor(
+    repair: Annotated[bool, typer.Option("--repair", help="Salvage the store; rebuild what is derived.")] = False,
+    as_json: AsJson = False,
+) -> None:
     """Check the store, the configuration and the hooks, and say when each host last fired."""
     from hardwon.upkeep.doctor import examine
     from hardwon.workflows.opening import checkout_at
 
+    repaired = {"repair": _repair(quietly=as_json)} if repair else {}
     checks = examine(find_home(), checkout_at("."))
     healthy = all(check.status != "problem" for check in checks)
     if as_json:
-        print_json({"ok": healthy, "checks": [check._asdict() for check in checks]})
+        print_json({"ok": healthy, "checks": [check._asdict() for check in checks], **repaired})
     else:
         for check in checks:
             say(_MARKS[check.status], (f" {check.name:<15}", "bold"), check.detail)
             if check.remedy:
                 say(" " * 17, (check.remedy, "dim"))
     raise typer.Exit(0 if healthy else 1)
+
+
+def _repair(*, quietly: bool) -> dict[str, object]:
+    from hardwon.upkeep.repair import repair
+
+    done = repair(find_home())
+    if not quietly:
+        if done.damaged_store:
+            say(f"The store was damaged. All that could be read is in a new one; the old is now {done.damaged_store}.")
+        for sentence in done.lost:
+            say((sentence, "yellow"))
+        if done.lost:
+            say("`hardwon import` brings back what the hosts' transcripts hold, and `hardwon restore` a backup.")
+        learned, indexed = plural(done.sessions, "session"), plural(done.memories, "memory", "memories")
+        say(f"Took in {plural(done.spooled, 'spooled event')}, learned from {learned} again, and indexed {indexed}.\n")
+    return {**done._asdict(), "embedded": embed_with_progress() if done.memories else 0}
 
 
 def upkeep(

@@ -114,6 +114,8 @@ def verify_audit(as_json: AsJson = False) -> None:
         result = auditing.verify(here)
     if as_json:
         print_json(result)
+    elif unproven := result.get("unproven"):
+        say(("! ", "yellow"), f"The log is whole only from entry {unproven + 1:,}, when a damaged store was salvaged.")
     else:
         say(
             ("✓ ", "green"),

@@ -11,6 +11,7 @@ from hardwon.store.connection import Store
 from hardwon.store.recalls import Logged
 
 RECALLS = "reads and pushes"
+_BEGUN_ANEW = "salvaged, with gaps"
 _BATCH = 1000
 _REMEDY = "Keep a copy of the store as evidence, then restore a backup from before that entry."
 
@@ -23,10 +24,28 @@ def seal(store: Store) -> None:
 
 def verify(store: Store, known_length: int) -> int:
     """Returns the number of entries, or raises AuditBroken for the first that is altered or missing."""
-    length = verify_entries(store, audit.entries(store))
+    before = Entry(unproven(store), 0, "", "", "", "")
+    length = verify_entries(store, audit.entries(store, before.sequence), before)
     if length < max(audit.head(store).sequence, known_length):
         raise AuditBroken(f"Audit entry {length + 1} is missing.", _REMEDY)
     return length
+
+
+def unproven(store: Store) -> int:
+    """How many entries come before the chain was last begun anew."""
+    return max(audit.last_of(store, _BEGUN_ANEW) - 1, 0)
+
+
+def begin_anew_if_broken(store: Store) -> bool:
+    """Only for a store that has just been salvaged. What is left of the old chain stays, unproven."""
+    try:
+        verify(store, 0)
+    except AuditBroken:
+        audit.break_off(store, sealed=min(audit.head(store).sealed, recalls.last(store)))
+        audit.append(store, SYSTEM, _BEGUN_ANEW, "")
+        return True
+    audit.append(store, SYSTEM, "salvaged", "")
+    return False
 
 
 def verify_entries(store: Store, entries: Iterable[Entry], after: Entry | None = None) -> int:

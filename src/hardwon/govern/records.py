@@ -20,13 +20,27 @@ def record(store: Store, memory: Memory, before: Memory | None, actor: Actor, ac
     salt = memories.save(store, stored, people.label(store, actor))
     is_new_version = before is None or before.version != memory.version
     if before is None or is_new_version or (before.anchors, before.key) != (memory.anchors, memory.key):
-        for index in (anchors, claims, search):
-            index.index(store, memory)
+        _index(store, memory)
     if is_new_version:
         audit.append(store, actor, WRITE, subject_of(memory), audit.digest_of(store, memory, salt))
     elif before and (action or (before.status, before.approver) != (memory.status, memory.approver)):
         audit.append(store, actor, action or memory.status, subject_of(memory))
     return memory
+
+
+def reindex(store: Store, names: list[str]) -> None:
+    from hardwon.model.sharing import RIVAL
+
+    for memory in filter(None, (memories.get(store, name) for name in names)):
+        _index(store, memory)
+        for source in memory.sources:
+            if source.type == RIVAL and memories.get(store, source.id):
+                claims.oppose(store, memory.id, source.id)
+
+
+def _index(store: Store, memory: Memory) -> None:
+    for index in (anchors, claims, search):
+        index.index(store, memory)
 
 
 def subject_of(memory: Memory) -> str:

@@ -44,6 +44,16 @@ def append(store: Store, actor: Actor, action: str, subject: str, digest: str = 
     return entry
 
 
+def break_off(store: Store, *, sealed: int) -> None:
+    """The next entry covers none before it."""
+    store.upsert("audit_heads", "", sequence=head(store).sequence, hash="", sealed=sealed)
+
+
+def last_of(store: Store, action: str) -> int:
+    sql = "SELECT max(sequence) FROM audit WHERE tenant = :tenant AND action = :action"
+    return store.value(sql, action=action) or 0
+
+
 def hash_of(store: Store, entry: Entry, previous: str) -> str:
     return store.digest("audit", previous, json.dumps(entry[:-1]))
 

@@ -20,6 +20,14 @@ _RIVALS = f"""
 def index(store: Store, memory: Memory) -> None:
     sql = "DELETE FROM claims WHERE tenant = :tenant AND memory = :memory AND substr(subject, 1, 5) != 'edit:'"
     store.run(sql, memory=memory.id)
+    for subject, value, by_key in made_by(store, memory):
+        store.insert(
+            "claims", "DO NOTHING", memory=memory.id, subject=subject, value=store.digest(value), by_key=by_key
+        )
+
+
+def made_by(store: Store, memory: Memory) -> list[tuple[str, str, int]]:
+    """Each claim's subject and value, and whether it is by key."""
     # What is said of one file or one branch does not contradict what is said of another.
     paths = {anchor.path for anchor in memory.anchors} - {"", memory.details.get("document")}
     about = sorted(f"{anchor.path}:{anchor.name}" for anchor in memory.anchors if anchor.path in paths)
@@ -29,10 +37,7 @@ def index(store: Store, memory: Memory) -> None:
     claims = [(_subject(store, memory, subject, *about), value, 0) for subject, value in said]
     if memory.key:
         claims.append((_subject(store, memory, "key", memory.key), same_words(memory.text), 1))
-    for subject, value, by_key in claims:
-        store.insert(
-            "claims", "DO NOTHING", memory=memory.id, subject=subject, value=store.digest(value), by_key=by_key
-        )
+    return claims
 
 
 def oppose(store: Store, edit: str, original: str) -> None:

@@ -60,6 +60,9 @@ class Store(ABC):
         """For many commits, of which none is reported until all are done."""
         yield
 
+    def use_log(self) -> None:  # noqa: B027
+        """For a file that was held alone: shares it through its write-ahead log again."""
+
     def stored_vector(self, vector: bytes) -> object:
         """16-bit floats, as the column takes them."""
         return vector
@@ -126,7 +129,7 @@ class SqliteStore(Store):
                 "The plain `apsw` package has replaced `apsw-sqlite3mc`, and would write the store unencrypted.",
                 "Run `pip uninstall apsw apsw-sqlite3mc`, then install Hardwon again.",
             )
-        with self._translating():
+        with translating(self.path):
             if create:
                 os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
             self._inode = _inode_of(path)
@@ -152,7 +155,7 @@ class SqliteStore(Store):
         try:
             return self.connection.execute(sql, {"tenant": self.tenant, **parameters}).fetchall()
         except apsw.Error:
-            with self._translating():
+            with translating(self.path):
                 raise
 
     @contextmanager
@@ -228,34 +231,34 @@ class SqliteStore(Store):
 
     def empty_log(self) -> None:
         """Moves the write-ahead log into the file. The pragma for this reports "busy" without raising."""
-        with self._translating():
+        with translating(self.path):
             self.connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
 
     def use_log(self) -> None:
-        """Goes back to sharing the file through its write-ahead log."""
         self.run("PRAGMA locking_mode = NORMAL; PRAGMA journal_mode = WAL")
 
     def rekey(self, key: str) -> None:
         """Encrypts every page anew, in one transaction."""
-        with self._translating():
+        with translating(self.path):
             self.value("SELECT count(*) FROM sqlite_schema")
             self.connection.pragma("cipher", "chacha20")
             self.connection.pragma("rekey", f"raw:{key}")
 
-    @contextmanager
-    def _translating(self) -> Iterator[None]:
-        try:
-            yield
-        except (apsw.BusyError, apsw.LockedError, apsw.ProtocolError) as error:
-            raise StoreLocked(
-                f"The store {self.path} is locked by another process.", "Let it finish, then try again."
-            ) from error
-        except (apsw.NotADBError, apsw.CorruptError) as error:
-            raise damaged(self.path) from error
-        except apsw.FullError as error:
-            raise StoreUnwritable(f"The disk that holds {self.path} is full.", "Free some space.") from error
-        except (apsw.ReadOnlyError, apsw.CantOpenError, apsw.IOError, apsw.PermissionsError, OSError) as error:
-            raise unwritable(self.path, error) from error
+
+@contextmanager
+def translating(path: str) -> Iterator[None]:
+    try:
+        yield
+    except (apsw.BusyError, apsw.LockedError, apsw.ProtocolError) as error:
+        raise StoreLocked(
+            f"The store {path} is locked by another process.", "Let it finish, then try again."
+        ) from error
+    except (apsw.NotADBError, apsw.CorruptError) as error:
+        raise damaged(path) from error
+    except apsw.FullError as error:
+        raise StoreUnwritable(f"The disk that holds {path} is full.", "Free some space.") from error
+    except (apsw.ReadOnlyError, apsw.CantOpenError, apsw.IOError, apsw.PermissionsError, OSError) as error:
+        raise unwritable(path, error) from error
 
 
 def _inode_of(path: str) -> int:

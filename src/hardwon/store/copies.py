@@ -7,8 +7,9 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from urllib.parse import quote, urlencode
 
-from hardwon.home.files import make_folder, read_text, remove, sync_folder, write_file
+from hardwon.home.files import is_temporary, make_folder, read_text, remove, sync_folder, write_file
 from hardwon.home.folders import Home
+from hardwon.store import audit
 from hardwon.store.connection import Store, cipher_settings
 from hardwon.store.keys import FINGERPRINT_FILE, NEXT_STORE_FILE, STORE_FILE
 from hardwon.store.locks import exclusively
@@ -80,7 +81,9 @@ def _move_logs(path: str, aside: str) -> None:
 
 def unfinished(home: Home) -> list[str]:
     """Copies of the store that a restore or a repair was making when it was cut off."""
-    return [home.data_file(name) for name in os.listdir(home.data) if name.startswith(f"{STORE_FILE}.")]
+    names = os.listdir(home.data) if os.path.isdir(home.data) else []
+    ours = (name for name in names if name == NEXT_STORE_FILE or (name.startswith(STORE_FILE) and is_temporary(name)))
+    return [home.data_file(name) for name in ours]
 
 
 def condemn(home: Home, erasure: str, paths: Iterable[str]) -> None:
@@ -133,6 +136,11 @@ def note_audit_length(home: Home, store: Store, length: int) -> None:
 
 def audit_length(home: Home, store: Store) -> int:
     return int(_read(home, _WITNESS_FILE).get(store.digest("witness"), 0))
+
+
+def audit_entries_missing(home: Home, store: Store) -> int:
+    known = audit_length(home, store)  # first, as the log may grow meanwhile
+    return max(known - audit.head(store).sequence, 0)
 
 
 def _read(home: Home, name: str) -> dict[str, float]:

@@ -1,6 +1,8 @@
 """Opens the user's store, making it on first use."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from hardwon.home.files import link_into_place, make_folder, remove, temporary_name
 from hardwon.home.folders import Home
@@ -62,14 +64,21 @@ def _lay_out(store: SqliteStore) -> None:
     store.insert("tenants", secret=os.urandom(32))
 
 
+@contextmanager
+def new_store(path: str, key: str | None) -> Iterator[SqliteStore]:
+    """An empty file, to be filled before anyone else opens it."""
+    with SqliteStore(path, key, patience=0, create=True) as store:
+        store.run("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = MEMORY")
+        yield store
+        store.use_log()
+
+
 def _create(path: str, key: str | None) -> None:
     """Builds the store under another name, so that racing first runs never see half of one."""
     temporary = temporary_name(path)
     try:
-        with SqliteStore(temporary, key, patience=0, create=True) as store:
-            store.run("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = MEMORY")
+        with new_store(temporary, key) as store:
             _lay_out(store)
-            store.run("PRAGMA journal_mode = WAL")
         link_into_place(temporary, path)
     finally:
         remove(temporary)

@@ -34,13 +34,16 @@ _COLUMNS = ", ".join(("tenant", "sequence", "digest", "applicability", *Recall._
 _BLANKING = ", ".join(f"{name} = {value!r}" for name, value in {**BLANK._asdict(), "applicability": ""}.items())
 
 
+def last(store: Store) -> int:
+    return store.value("SELECT max(sequence) FROM recalls WHERE tenant = :tenant") or 0
+
+
 def log(store: Store, *recalls: Recall, applicability: Mapping[str, str] | None = None) -> None:
     """In few statements, since a team's readers all wait for the lock that this is called under."""
-    last = store.value("SELECT max(sequence) FROM recalls WHERE tenant = :tenant") or 0
     entries = (recall._replace(time=float(recall.time), delivered=int(recall.delivered)) for recall in recalls)
     rows = [
         (sequence, digest_of(store, sequence, each), (applicability or {}).get(each.memory, ""), *each)
-        for sequence, each in enumerate(entries, last + 1)
+        for sequence, each in enumerate(entries, last(store) + 1)
     ]
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         batch = rows[start : start + _ROWS_AT_ONCE]

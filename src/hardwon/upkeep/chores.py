@@ -14,9 +14,9 @@ from hardwon.model.checkouts import Checkout
 from hardwon.model.clock import DAY, HOUR
 from hardwon.model.errors import BadConfig, BadInput, HardwonError, StoreLocked
 from hardwon.model.settings import Settings
-from hardwon.store import sessions, snapshots
+from hardwon.store import copies, sessions, snapshots
 from hardwon.store.connection import Store
-from hardwon.store.keys import NEXT_STORE_FILE
+from hardwon.store.keys import STORE_FILE
 from hardwon.store.locks import exclusively
 from hardwon.store.opening import open_store
 from hardwon.tasks import effects
@@ -43,8 +43,7 @@ class Report(NamedTuple):
 
 def upkeep(home: Home, current: Checkout | None = None, *, rebuild: bool = False, patience: float = 60.0) -> Report:
     with open_store(home) as store, exclusively(home, "upkeep", patience):
-        remove(home.data_file(NEXT_STORE_FILE))  # it was cut off before it had replaced anything
-        sweep_temporary_files(home)  # first, since they may be what fills the disk
+        clear_leftovers(home)  # first, since they may be what fills the disk
         with suppress(StoreLocked):
             store.use_log()  # a rotation or a restore that was cut off has left it without one
         spooled = drain(home, store)
@@ -107,8 +106,12 @@ def _sweep_dead_workers_locks(home: Home) -> None:
                 remove(entry.path)
 
 
-def sweep_temporary_files(home: Home) -> None:
-    """Those of a process that was killed while it wrote one. Some hold a key, or a whole store."""
+def clear_leftovers(home: Home) -> None:
+    """Of processes that were killed while they wrote a file. Some hold a key. Call under upkeep's lock."""
+    if os.path.exists(home.data_file(STORE_FILE)):
+        with exclusively(home, "create", 30):
+            for path in copies.unfinished(home):
+                remove(path)
     for folder, _, names in (*os.walk(home.data), *os.walk(home.config)):
         for path in (os.path.join(folder, name) for name in names if is_temporary(name)):
             with suppress(OSError):

@@ -21,7 +21,7 @@ from hardwon.model.clock import DAY, age, iso
 from hardwon.model.errors import BadConfig, HardwonError, ModelMissing
 from hardwon.model.wording import plural
 from hardwon.runs.programs import is_assignment
-from hardwon.store import deletion, shares, spool
+from hardwon.store import copies, deletion, derived, shares, spool
 from hardwon.store.keys import key_for
 from hardwon.store.opening import check_health, open_store, store_exists
 from hardwon.workflows.identify import repository_of
@@ -31,6 +31,7 @@ from hardwon.workflows.prepare import redactor_of
 from hardwon.workspace.locate import marks_of
 
 Status = Literal["ok", "warning", "problem"]
+_REPAIR = "Run `hardwon doctor --repair`."
 _LOW_DISK_BYTES = 50_000_000
 
 
@@ -82,6 +83,11 @@ def _store(home: Home) -> Check:
         )
     with open_store(home, patience=2) as store:
         check_health(store)
+        if missing := copies.audit_entries_missing(home, store):
+            detail = f"Its latest writes are gone, with {plural(missing, 'entry', 'entries')} of the audit log."
+            return Check("store", "problem", detail, _REPAIR)
+        if faults := derived.faults(store):
+            return Check("store", "problem", f"Derived data is missing or out of step: {', '.join(faults)}.", _REPAIR)
         drain(home, store)
         size = os.path.getsize(store.path) / 1e6
         if not all(erasure.scrubbed for erasure in deletion.erasures(store)):
@@ -100,7 +106,7 @@ def _store(home: Home) -> Check:
 def _spool(home: Home) -> Check:
     if damaged := spool.unreadable(home):
         detail = f"{plural(len(damaged), 'spooled event')} could not be read."
-        return Check("spool", "warning", detail, f"Delete the .unreadable files in {os.path.dirname(damaged[0])}.")
+        return Check("spool", "warning", detail, _REPAIR)
     if waiting := spool.waiting(home):
         return Check(
             "spool", "warning", f"{plural(len(waiting), 'event')} waiting.", "They go in once the store works."

@@ -47,7 +47,8 @@ def verify(here: Here) -> dict[str, Any]:
         with suppress(StoreLocked, StoreUnwritable, OSError):
             seal(here.home, here.store)
     head = audit.head(here.store)
-    return {"ok": True, "entries": head.sequence, "head": head.hash}
+    gaps = {"unproven": count} if (count := chain.unproven(here.store)) else {}
+    return {"ok": True, "entries": head.sequence, "head": head.hash, **gaps}
 
 
 def entries(here: Here, limit: int, about: str = "", offset: int = 0) -> list[dict[str, Any]]:

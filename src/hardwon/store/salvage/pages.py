@@ -1,0 +1,164 @@
+"""A damaged file's pages, decrypted one by one, and the records on them, by https://sqlite.org/fileformat2.html."""
+
+import os
+import struct
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import apsw
+
+from hardwon.store.connection import cipher_settings, translating
+
+_SIZE, _CIPHERS_BYTES = 4096, 32
+_INDEX_BRANCH, _TABLE_BRANCH, _INDEX_LEAF, _TABLE_LEAF = _KINDS = (2, 5, 10, 13)
+_WIDTHS = (0, 1, 2, 3, 4, 6, 8, 8, 0, 0)  # of a value, by its serial type
+_MALFORMED = (ValueError, IndexError, struct.error)
+Record = tuple[int | None, list[Any]]  # its rowid, in a table that has them, and its values
+
+
+class Survey(NamedTuple):
+    trees: list[int]  # the readable pages of tables and indexes
+    parents: dict[int, int]  # whether or not either can be read
+    children: set[int]  # what the readable ones point to
+    unreadable: set[int]
+
+
+class Pages:
+    """Holds the file's write lock while it is open, if the file is whole enough for anyone to take that."""
+
+    def __init__(self, path: str, key: str | None, patience: float) -> None:
+        with translating(path):
+            self._connection = apsw.Connection(path, flags=apsw.SQLITE_OPEN_READWRITE)
+            try:
+                self._connection.set_busy_timeout(int(patience * 1000))
+                for name, value in cipher_settings(key).items():
+                    self._connection.pragma(name, value)
+                self.has_unread_log = not self._lock_with_log_merged(path)
+            except BaseException:
+                self.close()
+                raise
+        self.count = -(-os.path.getsize(path) // _SIZE)
+        self.format, self._usable = 0, _SIZE - _CIPHERS_BYTES * bool(key)
+        if (header := self.read(1)).startswith(b"SQLite format 3\0"):
+            self.format = _number(header, 60)
+            self.count = max(self.count, min(_number(header, 28), 2**22))
+
+    def close(self) -> None:
+        self._connection.close(force=True)
+
+    def _lock_with_log_merged(self, path: str) -> bool:
+        self._connection.pragma("writable_schema", True)  # or a file that is cut short is refused outright
+        for _ in range(20):  # a hook may write between the two steps
+            with suppress(apsw.CorruptError, apsw.NotADBError):
+                if self._connection.in_transaction:
+                    self._connection.execute("ROLLBACK")
+                # SQLite will not merge the log into a file that is much shorter than it should be.
+                whole = self._connection.pragma("page_count") * _SIZE
+                if _size_of(path + "-wal") and _size_of(path) < whole:
+                    os.truncate(path, whole)
+            with suppress(apsw.CorruptError, apsw.NotADBError):
+                self._connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+            with suppress(apsw.CorruptError, apsw.NotADBError):
+                self._connection.execute("BEGIN IMMEDIATE")
+            if not _size_of(path + "-wal"):
+                return True
+        return False
+
+    def read(self, number: int) -> bytes:
+        """Empty for a page that is missing, or that fails the cipher's check."""
+        with suppress(apsw.CorruptError, apsw.NotADBError, apsw.IOError):
+            is_whole, page = self._connection.read("main", 0, (number - 1) * _SIZE, _SIZE)
+            return page if is_whole else b""
+        return b""
+
+    def survey(self) -> Survey:
+        maps = range(2, self.count + 1, self._usable // 5 + 1)
+        found, free = Survey([], {}, set(), set()), set()
+        for number in range(1, self.count + 1):
+            page, start = self.read(number), _start(number)
+            if not page:
+                found.unreadable.add(number)
+            elif number in maps:  # auto-vacuum's record of what the next pages are
+                for child, at in enumerate(range(0, self._usable - 4, 5), number + 1):
+                    if page[at] == 2:
+                        free.add(child)
+                    elif page[at] in (3, 4, 5):
+                        found.parents.setdefault(child, _number(page, at + 1))
+            elif page[start] in _KINDS and number not in free:
+                found.trees.append(number)
+                if page[start] in (_INDEX_BRANCH, _TABLE_BRANCH):
+                    children = [_number(page, at) for at in (start + 8, *_cells(page, start))]
+                    found.parents.update(dict.fromkeys(children, number))
+                    found.children.update(children)
+        return found
+
+    def records(self, number: int) -> Iterator[Record | None]:
+        """None for each that cannot be read whole."""
+        page, start = self.read(number), _start(number)
+        for at in _cells(page, start) if page[start] != _TABLE_BRANCH else ():
+            try:
+                yield self._record(page, page[start], at)
+            except _MALFORMED:
+                yield None
+
+    def _record(self, page: bytes, kind: int, at: int) -> Record:
+        size, at = _varint(page, at + 4 * (kind == _INDEX_BRANCH))
+        rowid, at = _varint(page, at) if kind == _TABLE_LEAF else (None, at)
+        most = self._usable - 35 if kind == _TABLE_LEAF else (self._usable - 12) * 64 // 255 - 23
+        least, each = (self._usable - 12) * 32 // 255 - 23, self._usable - 4
+        here = size if size <= most else fitted if (fitted := least + (size - least) % each) <= most else least
+        if size > self.count * _SIZE:
+            raise ValueError("longer than the file")
+        data, following = bytearray(page[at : at + here]), _number(page, at + here)
+        while len(data) < size:
+            if not (following and (overflow := self.read(following))):
+                raise ValueError("its end is lost")
+            data += overflow[4 : 4 + min(each, size - len(data))]
+            following = _number(overflow, 0)
+        return rowid, _values(bytes(data))
+
+
+def _values(data: bytes) -> list[Any]:
+    end_of_header, at = _varint(data, 0)
+    values: list[Any] = []
+    start = end_of_header
+    while at < end_of_header:
+        kind, at = _varint(data, at)
+        raw = data[start : (start := start + (_WIDTHS[kind] if kind < 12 else (kind - 12) // 2))]
+        if kind >= 12:
+            values.append(raw.decode() if kind % 2 else raw)
+        elif kind == 7:
+            values.append(struct.unpack(">d", raw)[0])
+        else:
+            values.append({0: None, 8: 0, 9: 1}.get(kind, int.from_bytes(raw, signed=True)))
+    if start != len(data) or not values:
+        raise ValueError("the header does not fit the values")
+    return values
+
+
+def _cells(page: bytes, start: int) -> list[int]:
+    first = start + (12 if page[start] in (_INDEX_BRANCH, _TABLE_BRANCH) else 8)
+    return [_number(page, at, 2) for at in range(first, min(first + 2 * _number(page, start + 3, 2), _SIZE), 2)]
+
+
+def _start(number: int) -> int:
+    return 100 if number == 1 else 0
+
+
+def _number(data: bytes, at: int, width: int = 4) -> int:
+    return int.from_bytes(data[at : at + width])
+
+
+def _varint(data: bytes, start: int) -> tuple[int, int]:
+    """The value, and where the next begins."""
+    value = 0
+    for at in range(start, start + 8):
+        value = value << 7 | data[at] & 0x7F
+        if data[at] < 0x80:
+            return value, at + 1
+    return value << 8 | data[start + 8], start + 9
+
+
+def _size_of(path: str) -> int:
+    return os.path.getsize(path) if os.path.exists(path) else 0

@@ -1,0 +1,94 @@
+"""`doctor --repair`: salvages a damaged store, and rebuilds all that is derived."""
+
+import os
+from typing import NamedTuple
+
+from hardwon.govern import records
+from hardwon.home.folders import Home
+from hardwon.model.actors import SYSTEM
+from hardwon.model.errors import StoreDamaged
+from hardwon.model.wording import plural
+from hardwon.store import audit, copies, derived, search, sessions, spool, tombstones
+from hardwon.store.connection import Store
+from hardwon.store.locks import exclusively
+from hardwon.store.opening import check_health, open_store, settle_key, store_exists
+from hardwon.upkeep.chores import clear_leftovers
+from hardwon.upkeep.moves import follow_moves
+from hardwon.upkeep.salvage import salvage
+from hardwon.workflows.erasure_ending import finish_erasing
+from hardwon.workflows.forget import erase_again
+from hardwon.workflows.learning import catch_up
+from hardwon.workflows.opening import drain
+from hardwon.workflows.reflect import reflect
+
+_BATCH = 100  # so that no hook waits long for the store
+
+
+class Repair(NamedTuple):
+    spooled: int = 0
+    sessions: int = 0  # learned again
+    memories: int = 0  # indexed again
+    damaged_store: str | None = None  # where it has been put
+    lost: tuple[str, ...] = ()  # in sentences
+
+
+def repair(home: Home) -> Repair:
+    """Run `embedding.embed` afterwards. It lets nothing expire, and does not use the network."""
+    if not store_exists(home) and not spool.waiting(home):
+        return Repair()
+    settle_key(home)
+    with exclusively(home, "upkeep", 60):
+        clear_leftovers(home)
+        aside, lost = (None, []) if _is_whole(home) else salvage(home)
+        with open_store(home) as store:
+            store.use_log()
+            lost += _accept_lost_writes(home, store)
+            with store.transaction():
+                derived.drop_strays(store)
+                sessions.unlearn_all(store)
+            learned = len(sessions.unlearned(store))
+            spooled = drain(home, store)
+            lost += _set_unreadable_events_aside(home)
+            catch_up(home, store)
+            reflect(home, store)
+            indexed = _reindex(store)
+            finish_erasing(home, store)
+    return Repair(spooled, learned, indexed, aside, tuple(lost))
+
+
+def _is_whole(home: Home) -> bool:
+    try:
+        with open_store(home) as store:
+            check_health(store, indexes_too=True)
+    except StoreDamaged:
+        return False
+    return True
+
+
+def _accept_lost_writes(home: Home, store: Store) -> list[str]:
+    """A store whose write-ahead log was lost is whole, but older than what is noted outside it."""
+    with store.transaction():
+        if missing := copies.audit_entries_missing(home, store):
+            audit.append(store, SYSTEM, "found cut short", str(missing))
+        if copies.noted_tombstones(home).keys() - tombstones.everything(store).keys():
+            erase_again(home, store, SYSTEM)
+    if not missing:
+        return []
+    copies.note_audit_length(home, store, audit.head(store).sequence)
+    return [f"The latest writes are lost, with {plural(missing, 'entry', 'entries')} of the audit log."]
+
+
+def _set_unreadable_events_aside(home: Home) -> list[str]:
+    for path in (found := spool.unreadable(home)):
+        os.replace(path, copies.new_managed_path(home, "unreadable"))
+    return [f"{plural(len(found), 'spooled event')} could not be read."] * bool(found)
+
+
+def _reindex(store: Store) -> int:
+    names = derived.memory_ids(store)
+    for start in range(0, len(names), _BATCH):
+        with store.transaction():
+            records.reindex(store, names[start : start + _BATCH])
+    search.rebuild(store)
+    follow_moves(store)
+    return len(names)

@@ -1,0 +1,97 @@
+"""Moves all that can be read of a damaged store into a new one, and says what could not."""
+
+from contextlib import closing
+from typing import NamedTuple
+
+from hardwon.govern import chain, records
+from hardwon.home.files import remove, temporary_name
+from hardwon.home.folders import Home
+from hardwon.model.actors import SYSTEM
+from hardwon.model.wording import plural
+from hardwon.store import copies, deletion, derived, migrations, sessions
+from hardwon.store.connection import SqliteStore, too_new
+from hardwon.store.keys import STORE_FILE, key_for
+from hardwon.store.opening import check_health, new_store
+from hardwon.store.salvage.mending import Lost, mend
+from hardwon.store.salvage.pages import Pages
+from hardwon.store.salvage.rows import Damage, copy_rows
+from hardwon.workflows.forget import erase_again
+
+# Tables whose loss is not counted, and that nothing rebuilds.
+_UNCOUNTED = {
+    "tasks; an effect may have run although its task does not show it": (
+        *("tasks", "task_events", "task_results", "effects", "graph_checkpoints", "graph_writes"),
+    ),
+    "feedback, and memories' sources": ("signals", "memory_links", "shared_evidence"),
+    "snapshots": ("stashes",),
+    "the log of reads and pushes": ("recalls",),
+    "the names in the audit log": ("people",),
+    "the hosts' ids for events; an import may now record some twice": ("event_aliases",),
+    "the checkouts' repositories; `hardwon link` joins one again": ("checkouts", "repository_aliases"),
+    "what is shared with the team; run `hardwon share on` again": ("shares", "ties"),
+}
+
+
+class Salvage(NamedTuple):
+    aside: str  # where the damaged file is now
+    lost: list[str]  # in sentences
+
+
+def salvage(home: Home) -> Salvage:
+    """Call under upkeep's lock. Until its last step the damaged file stays where it is."""
+    path, key = home.data_file(STORE_FILE), key_for(home)
+    temporary = temporary_name(path)
+    with closing(Pages(path, key, patience=30)) as pages:
+        if pages.format > migrations.LATEST:
+            raise too_new(pages.format)
+        try:
+            with new_store(temporary, key) as store:
+                lost = _fill(home, store, pages)
+            aside = copies.replace_store(home, temporary)
+        finally:
+            remove(temporary)
+    return Salvage(aside, lost)
+
+
+def _fill(home: Home, store: SqliteStore, pages: Pages) -> list[str]:
+    migrations.migrate(store, pages.format or migrations.LATEST)
+    with store.transaction():
+        damage = copy_rows(pages, store)
+    migrations.migrate(store)
+    with store.transaction():
+        lost = mend(store)
+        is_log_broken = chain.begin_anew_if_broken(store)
+        # The new store is whole even if this process gets no further.
+        records.reindex(store, derived.memory_ids(store))
+        sessions.unlearn_all(store)
+        erase_again(home, store, SYSTEM)
+    deletion.scrub(store)
+    check_health(store)
+    return _told(damage, lost, pages, is_log_broken)
+
+
+def _told(damage: Damage, lost: Lost, pages: Pages, is_log_broken: bool) -> list[str]:
+    said = [f"{damage.pages:,} of the file's {plural(pages.count, 'page')} could not be read."] * bool(damage.pages)
+    counts = {
+        ("memory", "memories"): lost.memories,
+        ("event", "events"): lost.events,
+        ("output or diff", "outputs and diffs"): lost.outputs,
+    }
+    if amounts := [plural(count, *names) for names, count in counts.items() if count]:
+        said.append(f"Lost: at least {', '.join(amounts)}.")
+    elif damage.is_unexplained or damage.tables & {"memories", "memory_versions", "events", "payloads"}:
+        said.append("Memories or events may have gone without a trace.")
+    if waiting := lost.standings + lost.edits:
+        amount = plural(waiting, "memory", "memories")
+        said.append(f"Of {amount}, the approval and scope or the latest edit are lost; see `hardwon review`.")
+    said += [f"Some of this is lost: {what}." for what, tables in _UNCOUNTED.items() if damage.tables & {*tables}]
+    if pages.has_unread_log:
+        said.append("The write-ahead log could not be read, so the latest writes are lost.")
+    if lost.secret:
+        said.append(
+            "The store's secret is lost, so an import no longer knows what was recorded or erased before, "
+            "and may bring it in again."
+        )
+    if is_log_broken:
+        said.append("The audit log has gaps, and verifies only from now on.")
+    return said
