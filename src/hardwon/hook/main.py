@@ -57,9 +57,11 @@ def _handle(home: Home, arguments: list[str], deadline: Deadline) -> None:
         if push := observe(home, observation, checkout, when_redacted=deadline.release):
             _reply(dialect.reply(event, push.text, push.notice))
         if observation.type in _STARTS_UPKEEP and not observation.agent:
+            from hardwon.home.config import load_settings
             from hardwon.upkeep.launch import start_upkeep
 
-            start_upkeep(home)
+            if load_settings(home, checkout.root).enabled:
+                start_upkeep(home)
 
 
 def _reply(reply: Json | None) -> None:

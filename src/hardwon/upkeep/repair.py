@@ -17,9 +17,9 @@ from hardwon.upkeep.moves import follow_moves
 from hardwon.upkeep.salvage import salvage
 from hardwon.workflows.erasure_ending import finish_erasing
 from hardwon.workflows.forget import erase_again
-from hardwon.workflows.learning import catch_up
 from hardwon.workflows.opening import drain
 from hardwon.workflows.reflect import reflect
+from hardwon.workflows.relearning import catch_up
 
 _BATCH = 100  # so that no hook waits long for the store
 
