@@ -9,7 +9,7 @@ import time
 from typing import NamedTuple
 
 from forking import FORKS, run_forked
-from hardwon.home import presence
+from hardwon.hosts import presence
 from hardwon.store import rotation
 from hardwon.store.connection import SqliteStore
 

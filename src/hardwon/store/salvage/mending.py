@@ -5,7 +5,7 @@ import os
 import time
 from typing import NamedTuple
 
-from hardwon.home.presence import user_name
+from hardwon.home.user import user_name
 from hardwon.model.episodes import Episode
 from hardwon.store import audit, deletion, episodes, tombstones
 from hardwon.store.connection import Store
