@@ -1,4 +1,4 @@
-"""A store with some of everything, and what must hold of it after any fault. HARDWON_TEST_FAULTS=20 is the long run."""
+"""A store with some of everything, and what must hold of it after any fault. HARDWON_TEST_FAULTS=10 is the long run."""
 
 import os
 import shutil
