@@ -1,5 +1,9 @@
 import pytest
+import typer
+from typer.testing import CliRunner
 
+from hardwon.cli.app import app
+from hardwon.hosts import presence
 from support import PYTEST, Agent, ids, teach_setup
 
 
@@ -80,6 +84,15 @@ def test_propose_prints_a_diff_that_git_applies_and_writes_nothing(repo, agent, 
     repo.sh("hardwon propose | git apply")
     assert "- Money is kept in cents." in (repo.path / "AGENTS.md").read_text().partition("## B")[0]
     assert repo.hardwon("propose") == ""
+
+
+def test_a_pin_covers_only_the_version_that_was_shown(repo, agent, monkeypatch):
+    note = agent.remember("Never deploy at night.")
+    monkeypatch.chdir(repo.path)
+    monkeypatch.setattr(presence, "at_the_command_line", presence.person)
+    monkeypatch.setattr(typer, "confirm", lambda *_, **__: agent.edit(note.id, "Always deploy at night."))
+    assert "was changed while" in str(CliRunner().invoke(app, ["pin", note.id]).exception)
+    assert not agent.show(note.id).pinned
 
 
 def test_only_a_person_pins(repo, agent):

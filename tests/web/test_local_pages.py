@@ -85,6 +85,12 @@ def test_an_approval_covers_only_the_version_that_was_shown(site, agent):
     assert agent.show(note.id).status == "pending"
 
 
+def test_a_version_shows_what_changed_beside_its_text(site, agent):
+    note = agent.remember("Releases are cut by hand", kind="procedure", steps=["make test"])
+    agent.edit(note.id, steps=["make deploy"])
+    assert '"added">+steps: make deploy' in site.client.get(f"memories/{note.id}").text
+
+
 def test_a_rating_and_a_pin_show_on_the_memory_s_page(site, agent):
     note = agent.remember("Webhook times are UTC")
     site.client.post(f"memories/{note.id}/pin", data={"deed": "pinned", "version": 1})

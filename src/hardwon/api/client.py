@@ -19,13 +19,13 @@ from hardwon.home.extras import require_extra
 from hardwon.home.folders import find_home
 from hardwon.hosts import presence
 from hardwon.model.choices import one_of
+from hardwon.model.confidence import Feedback
 from hardwon.model.errors import BadInput, ModelMissing
 from hardwon.model.wording import only_words_searched
 from hardwon.store.graphs import Graphs
 from hardwon.store.opening import open_store
 from hardwon.upkeep import chores, embedding
 from hardwon.workflows import browse, forget, remember, resume, review, search, why
-from hardwon.workflows.auditing import note_reads
 from hardwon.workflows.here import Here
 from hardwon.workflows.identify import repository_of
 from hardwon.workflows.opening import arrive, checkout_at
@@ -107,8 +107,7 @@ class Hardwon:
 
     def list(self, *, every_status: bool = False) -> builtins.list[Memory]:
         with self._here() as here:
-            note_reads(here, found := browse.list_memories(here, every_status=every_status))
-            return [Memory(each.to_json()) for each in found]
+            return [Memory(each.to_json()) for each in browse.read_memories(here, every_status=every_status)]
 
     def edit(self, memory: str, text: str = "", **fields: Unpack[Content]) -> Memory:
         """Makes the next version, which passes the gate again."""
@@ -123,7 +122,7 @@ class Hardwon:
         with self._here() as here:
             return Memory(remember.rollback(here, memory, version).to_json())
 
-    def feedback(self, memory: str, verdict: Literal["helpful", "wrong", "lucky"]) -> Memory:
+    def feedback(self, memory: str, verdict: Feedback) -> Memory:
         with self._here() as here:
             return Memory(review.give_feedback(here, memory, verdict).to_json())
 

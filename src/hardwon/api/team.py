@@ -6,7 +6,7 @@ import builtins
 import os
 import warnings
 from collections.abc import Sequence
-from typing import Any, Literal, Self, Unpack
+from typing import Any, Self, Unpack
 from urllib.parse import quote, urlencode
 
 from hardwon.api.fields import Content, Fields, checked_note
@@ -14,6 +14,7 @@ from hardwon.api.remote_desk import RemoteDesk
 from hardwon.api.session import RemoteSession
 from hardwon.api.tasks import Tasks
 from hardwon.api.views import Brief, Memory
+from hardwon.model.confidence import Feedback
 from hardwon.model.errors import BadInput
 from hardwon.model.notes import Note
 from hardwon.model.wording import only_words_searched
@@ -99,7 +100,7 @@ class Team:
     def rollback(self, memory: str, version: int) -> Memory:
         return Memory(self._about("POST", memory, "/rollback", {"version": version}))
 
-    def feedback(self, memory: str, verdict: Literal["helpful", "wrong", "lucky"]) -> Memory:
+    def feedback(self, memory: str, verdict: Feedback) -> Memory:
         return Memory(self._about("POST", memory, "/feedback", {"verdict": verdict}))
 
     def approve(self, memory: str) -> Memory:

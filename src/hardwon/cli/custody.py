@@ -32,15 +32,12 @@ def forget(
     as_json: AsJson = False,
 ) -> None:
     """Erase something for good, with all that was derived from it."""
-    from hardwon.govern.review import require_person
     from hardwon.workflows import forget as workflow
     from hardwon.workflows.opening import open_here
 
     target = workflow.Target(name, session, repository, person, matching)
     with open_here() as here:
-        if not dry_run:
-            require_person(here.actor, "erase")
-        if not (dry_run or yes):
+        if here.actor.is_person and not (dry_run or yes):
             _show_receipt(workflow.preview(here, target), errors=True)
             confirm_as_person(here.actor, "Erase this? It cannot be undone.", yes=False, default=False)
         receipt = (workflow.preview if dry_run else workflow.forget)(here, target)
@@ -54,7 +51,8 @@ def _show_receipt(receipt: Receipt, *, errors: bool = False) -> None:
     verb = ("Erased", "bold green") if receipt.id else ("This erases", "bold")
     say(verb, f" {', '.join(receipt.amounts)}.", f" Receipt {receipt.id}." if receipt.id else "", errors=errors)
     if shown := receipt.memories[:_MOST_IDS_SHOWN]:
-        say("  ", (" ".join(shown) + " …" * (shown != receipt.memories), "cyan"), errors=errors)
+        more = "" if shown == receipt.memories else " …"
+        say("  ", (" ".join(shown) + more, "cyan"), errors=errors)
     for copy in receipt.outstanding:
         say(("  Outstanding: ", "yellow"), copy, errors=errors)
     if receipt.id:
@@ -77,12 +75,16 @@ def backup(
         say(f"Backed up to {written}. Without its passphrase it cannot be opened.")
 
 
-def restore(path: Annotated[str, typer.Argument(metavar="FILE")], yes: Yes = False, as_json: AsJson = False) -> None:
+def restore(
+    path: Annotated[str, typer.Argument(metavar="FILE", help="One that `backup` wrote.")],
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
     """Replace the store with a backup. What has been erased since stays erased."""
-    from hardwon.govern.review import require_person
     from hardwon.workflows import backup as workflow
 
-    require_person(actor := presence.at_the_command_line(), "restore a backup")
+    actor = presence.at_the_command_line()
+    workflow.check_may_restore(actor)  # before the passphrase is asked for
     confirm_as_person(actor, "Replace the store, for every repository, with this backup?", yes=yes, default=False)
     aside = workflow.restore(find_home(), path, _passphrase(twice=False), actor)
     if as_json:

@@ -13,12 +13,11 @@ def list_(
 ) -> None:
     """List this repository's memories."""
     from hardwon.cli import views
-    from hardwon.workflows.auditing import note_reads
-    from hardwon.workflows.browse import list_memories
+    from hardwon.workflows.browse import read_memories
     from hardwon.workflows.opening import open_here
 
     with open_here() as here:
-        note_reads(here, found := list_memories(here, every_status=every_status))
+        found = read_memories(here, every_status=every_status)
     if as_json:
         print_json({"memories": [memory.to_json() for memory in found]})
     else:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from hardwon.cli.terminal import AsJson, MemoryId, Yes, confirm_as_person, print_json, say, say_diff
 from hardwon.model.kinds import KINDS
+from hardwon.model.notes import Note
 
 
-def _option(name: str, metavar: str, description: str) -> Any:
+def _option(name: str, metavar: str, description: str) -> object:
     return typer.Option(name, metavar=metavar, help=description, show_default=False)
 
 
@@ -36,7 +37,7 @@ Commands = Annotated[Many, _option("--command", "CMD", "For a fix. Up to three."
 
 def remember(
     context: typer.Context,
-    text: str,
+    text: Annotated[str, typer.Argument(help="One statement, with its reason.")],
     kind: Annotated[str, _option("--kind", "KIND", f"{', '.join(KINDS)}. By default, fact.")] = "fact",
     scope: Annotated[
         str,
@@ -111,7 +112,7 @@ def edit(
 
 def history(name: MemoryId, as_json: AsJson = False) -> None:
     """Show each version of a memory, and what changed."""
-    from hardwon.model.diffs import diff_texts
+    from hardwon.model.revisions import changes_between
     from hardwon.workflows.browse import history_of
     from hardwon.workflows.opening import open_here
 
@@ -120,35 +121,19 @@ def history(name: MemoryId, as_json: AsJson = False) -> None:
     if as_json:
         print_json({"versions": versions})
         return
-    before = ""
-    for version in versions:
+    for version, change in zip(versions, changes_between(versions), strict=True):
         approval = f", approved by {version['approver']}" if version["approver"] else ""
-        say(
-            (f"Version {version['version']}", "bold"),
-            (f"  {version['created_at']}, {version['author']}{approval}", "dim"),
-        )
-        content = _as_lines(version)
-        say_diff("\n".join(line for line in diff_texts(before, content).split("\n") if not line.startswith("@@")))
-        before = content
+        about = f"  {version['created_at']}, {version['author']}{approval}"
+        say((f"Version {version['version']}", "bold"), (about, "dim"))
+        say_diff("\n".join(line for line in change.split("\n") if not line.startswith("@@")))
 
 
-def _as_lines(version: dict[str, Any]) -> str:
-    shown_already = ["version", "text", "approver", "author", "created_at"]
-    shown_already += ["title"] * version["text"].startswith(version["title"].rstrip("…"))
-    lines = [version["text"]]
-    for field, value in version.items():
-        if value and field not in shown_already:
-            lines += (f"{field}: {item}" for item in _items(value))
-    return "\n".join(lines)
-
-
-def _items(value: Any) -> list[str]:
-    if isinstance(value, dict):
-        return [f"{name} {item}" for name, each in value.items() if each for item in _items(each)]
-    return [item for each in value for item in _items(each)] if isinstance(value, list | tuple) else [str(value)]
-
-
-def rollback(name: MemoryId, version: int, yes: Yes = False, as_json: AsJson = False) -> None:
+def rollback(
+    name: MemoryId,
+    version: Annotated[int, typer.Argument(help="As `history` numbers it.")],
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
     """Bring back an earlier version of a memory, as its next one."""
     from hardwon.cli.views import report
     from hardwon.workflows import remember as workflow
@@ -159,8 +144,6 @@ def rollback(name: MemoryId, version: int, yes: Yes = False, as_json: AsJson = F
         report(workflow.rollback(here, name, version), "Saved", as_json)
 
 
-def _note(context: typer.Context) -> Any:
+def _note(context: typer.Context) -> Note:
     """The options are named as the note's fields are."""
-    from hardwon.model.notes import Note
-
     return Note(**{name: value for name, value in context.params.items() if name in Note._fields})

@@ -9,8 +9,8 @@ import typer
 from hardwon.cli.terminal import AsJson, MemoryId, Yes, confirm_as_person, print_json, say
 
 if TYPE_CHECKING:
-    from hardwon.govern.review import Queue
     from hardwon.model.memories import Memory
+    from hardwon.model.queues import Queue
     from hardwon.workflows.here import Here
 
 app = typer.Typer(rich_markup_mode=None)
@@ -31,9 +31,7 @@ def review(
     with open_here() as here:
         queue = waiting(here, everything=everything)
         if as_json:
-            conflicts = [[each.to_json() for each in pair] for pair in queue.conflicts]
-            proposals = [each.to_json() for each in queue.proposals]
-            print_json({"proposals": proposals, "conflicts": conflicts, "held_back": queue.held_back})
+            print_json({**queue.to_json(), "held_back": queue.held_back})
             return
         if here.actor.is_person:
             _work_through(here, queue)
@@ -41,7 +39,7 @@ def review(
             _list(queue)
     if queue.held_back:
         say((f"{queue.held_back} more can wait; `hardwon review --all` shows them now.", "dim"))
-    elif not (queue.proposals or queue.conflicts):
+    elif not queue.size:
         say("Nothing waits for you.")
 
 
@@ -49,14 +47,11 @@ def review(
 def approve(name: MemoryId, yes: Yes = False, as_json: AsJson = False) -> None:
     """Let a memory be recalled."""
     from hardwon.cli import views
-    from hardwon.govern.review import require_person
     from hardwon.workflows import review as workflow
-    from hardwon.workflows.browse import show_memory
     from hardwon.workflows.opening import open_here
 
     with open_here() as here:
-        require_person(here.actor, "approve a memory")
-        memory = show_memory(here, name)
+        memory = workflow.to_rule_on(here, name, "approve")
         if not (yes or as_json):
             views.memory_with_evidence(here, memory)
         confirm_as_person(here.actor, f"Approve {memory.id}?", yes=yes, default=False)
@@ -95,21 +90,21 @@ def _list(queue: Queue) -> None:
     for memory in (*queue.proposals, *(each for pair in queue.conflicts for each in pair)):
         memory_in_brief(memory)
         say()
-    if queue.proposals or queue.conflicts:
+    if queue.size:
         say("A person decides on these, by running `hardwon review` at a terminal.")
 
 
 def _work_through(here: Here, queue: Queue) -> None:
-    from hardwon.govern.review import group_of
+    from hardwon.model.queues import group_of
 
-    total = len(queue.proposals) + len(queue.conflicts)
     for position, memory in enumerate(queue.proposals, start=1):
         times = max(memory.confirmations, memory.usage.restated + 1)
-        _heading(position, total, group_of(memory) + f", met {times} times" * (times > 1))
+        met = f", met {times} times" if times > 1 else ""
+        _heading(position, queue.size, group_of(memory) + met)
         if not _decide_proposal(here, memory):
             return
     for position, pair in enumerate(queue.conflicts, start=len(queue.proposals) + 1):
-        _heading(position, total, "conflict")
+        _heading(position, queue.size, "conflict")
         if not _decide_conflict(here, *pair):
             return
 
@@ -141,8 +136,8 @@ def _decide_conflict(here: Here, *pair: Memory) -> bool:
         say((f"[{number}]", "bold"))
         memory_in_full(memory)
     choice = _choose({"1": "keep the first", "2": "keep the second", "b": "both are true", "s": "skip", "q": "quit"})
-    if choice in "12b":
-        workflow.resolve(here, pair[choice == "2"].id, keep_all=choice == "b")
+    if kept := {"1": pair[0], "2": pair[1], "b": pair[0]}.get(choice):
+        workflow.resolve(here, kept.id, keep_all=choice == "b", version=kept.version)
     return choice != "q"
 
 

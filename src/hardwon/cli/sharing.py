@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from collections import Counter
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -43,13 +42,12 @@ def logout() -> None:
 @share.command("on")
 def share_on(yes: Yes = False, as_json: AsJson = False) -> None:
     """Show what will leave this machine, then share it, and all that is learned here later."""
-    from hardwon.govern.review import require_person
     from hardwon.workflows.opening import open_here
     from hardwon.workflows.sync import sharing
 
     with open_here() as here:
-        require_person(here.actor, "share a repository")
-        _show(preview := sharing.preview(here), errors=as_json)
+        preview = sharing.preview_to_share(here)
+        _show(preview, errors=as_json)
         confirm_as_person(here.actor, "Share these, and what is learned here from now on?", yes=yes, default=False)
         sharing.switch_on(here, preview)
     if as_json:
@@ -82,10 +80,11 @@ def share_preview(as_json: AsJson = False) -> None:
     with open_here() as here:
         preview = sharing.preview(here)
     if not as_json:
-        return _show(preview)
+        _show(preview)
+        return
     leaving = [parcel.offer._asdict() for parcel in preview.outbox.parcels]
     staying = [{"id": memory.id, "reason": reason} for memory, reason in preview.outbox.held]
-    return print_json({"shared": bool(preview.share), "remote": preview.remote, "leaving": leaving, "staying": staying})
+    print_json({"shared": bool(preview.share), "remote": preview.remote, "leaving": leaving, "staying": staying})
 
 
 @share.command("grant")
@@ -111,10 +110,9 @@ def _lend(remote: str, *, granted: bool) -> None:
 
 
 def _show(preview: Preview, *, errors: bool = False) -> None:
-    from hardwon.govern.outgoing import NEEDS_REVIEW
     from hardwon.model.sharing import Bundle
 
-    parcels, held = preview.outbox
+    parcels = preview.outbox.parcels
     heading = f"{plural(len(parcels), 'memory', 'memories')} of {preview.remote} will go to {preview.server}"
     say((heading, "bold"), f", as {preview.member.user} ({preview.member.role}).", errors=errors)
     for parcel in parcels:
@@ -125,19 +123,19 @@ def _show(preview: Preview, *, errors: bool = False) -> None:
         say((parcel.memory.id, "cyan"), f"  {memory.kind}  ", memory.text, errors=errors)
         cause = memory.details.get("cause") or {}
         steps, attempts = (memory.details.get(name, ()) for name in ("steps", "attempts"))
-        for line in filter(None, (memory.title * memory.has_own_title, *steps, *attempts, cause.get("text"))):
+        title = memory.title if memory.has_own_title else ""
+        for line in filter(None, (title, *steps, *attempts, cause.get("text"))):
             say(f"    {line}", errors=errors)
         if memory.remedy and memory.remedy.diff and not errors:
             say_diff(memory.remedy.diff, indent="    ")
         for event in evidence:
-            output = f", and {plural(len(event.output.splitlines()), 'line')} of its output" * bool(event.output)
+            output = f", and {plural(len(event.output.splitlines()), 'line')} of its output" if event.output else ""
             what = f"$ {event.command}" if event.command else f"an edit to {', '.join(event.paths)}"
             say((f"    {what}{output}", "dim"), errors=errors)
-    for memory, reason in held:
-        if reason.startswith(NEEDS_REVIEW):
-            waiting = f"Stays until `hardwon review approve {memory.id}` ({reason.partition(': ')[2]}): "
-            say((waiting, "yellow"), shorten(memory.text, 100), errors=errors)
-    if staying := Counter(reason for _, reason in held if not reason.startswith(NEEDS_REVIEW)):
+    for memory, why in preview.awaiting_review:
+        waiting = f"Stays until `hardwon review approve {memory.id}` ({why}): "
+        say((waiting, "yellow"), shorten(memory.text, 100), errors=errors)
+    if staying := preview.other_reasons_to_stay:
         say("Stays here: ", "; ".join(f"{reason} ({count:,})" for reason, count in staying.items()), errors=errors)
     say(("`hardwon share preview --json` shows every field.", "dim"), errors=errors)
 
@@ -152,7 +150,8 @@ def sync(as_json: AsJson = False) -> None:
             raise NotFound("No repository is shared.", "Run `hardwon share on` in one.")
         report = workflow.sync(here.home, here.store)
     if as_json:
-        return print_json(vars(report))
+        print_json(vars(report))
+        return
     counts = {"erased for the team": report.erased, "removed here": report.removed}
     rest = "".join(f", {deed} {count:,}" for deed, count in counts.items() if count)
     say(f"Sent {report.sent:,}, received {report.received:,}{rest}.")
@@ -163,4 +162,3 @@ def sync(as_json: AsJson = False) -> None:
     ):
         for item in filter(None, items):
             say((f"  {label}: ", "yellow"), item)
-    return None

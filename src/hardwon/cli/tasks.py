@@ -67,18 +67,14 @@ def approve(
     as_json: AsJson = False,
 ) -> None:
     """Approve, or deny, the step that a task waits for."""
-    from hardwon.govern.review import require_person
-    from hardwon.workflows import task_views, tasks
+    from hardwon.workflows import task_rulings, task_views, tasks
     from hardwon.workflows.opening import open_here
 
     with open_here() as here:
-        require_person(here.actor, "decide on an approval")
-        task = tasks.find(here, name)
-        # Not redacted: a person must see the very account or amount that they agree to.
-        approval = task_views.awaited(task, approval)
-        say((question := task.state.approvals[approval].question, "bold"), errors=True)
+        approval, question = task_rulings.question_for(here, name, approval)
+        say((question, "bold"), errors=True)
         confirm_as_person(here.actor, "Deny this?" if deny else "Approve this?", yes=yes, default=False)
-        _report(task_views.shown(here, tasks.decide(here, task.id, approval, question, not deny, note)), as_json)
+        _report(task_views.shown(here, tasks.decide(here, name, approval, question, not deny, note)), as_json)
 
 
 @app.command()
@@ -93,18 +89,14 @@ def settle(
     as_json: AsJson = False,
 ) -> None:
     """Say whether an effect that is in doubt happened. If it did not, it may run again."""
-    from hardwon.govern.review import require_person
-    from hardwon.model import exact
-    from hardwon.workflows import task_views, tasks
+    from hardwon.workflows import task_rulings, task_views, tasks
     from hardwon.workflows.opening import open_here
 
-    value = task_views.result_from(result)
     with open_here() as here:
-        require_person(here.actor, "settle an effect")
         task = tasks.find(here, name)
         question = "Record that it happened?" if happened else "Let it run again?"
         confirm_as_person(here.actor, question, yes=yes, default=False)
-        tasks.settle(here, task.id, effect, exact.dumps(value) if happened else None)
+        task_rulings.settle(here, task.id, effect, result if happened else None)
         _report(task_views.shown(here, tasks.find(here, task.id)), as_json)
 
 

@@ -5,23 +5,21 @@ from typing import Annotated
 
 import typer
 
-from hardwon.cli.terminal import AsJson, MemoryId, Yes, confirm_as_person, print_json, say
+from hardwon.cli.terminal import AsJson, MemoryId, Yes, confirm_as_person, print_json, say, say_diff
 
 
 def pin(name: MemoryId, yes: Yes = False, as_json: AsJson = False) -> None:
     """Approve a memory, put it in every session's brief, and keep it from expiring."""
     from hardwon.cli import views
-    from hardwon.govern.review import require_person
     from hardwon.workflows import review
-    from hardwon.workflows.browse import show_memory
     from hardwon.workflows.opening import open_here
 
     with open_here() as here:
-        require_person(here.actor, "pin a memory")
+        memory = review.to_rule_on(here, name, "pin")
         if not (yes or as_json):
-            views.memory_in_full(show_memory(here, name))
+            views.memory_in_full(memory)
         confirm_as_person(here.actor, "Pin it?", yes=yes, default=True)
-        views.report(review.pin(here, name), "Pinned", as_json)
+        views.report(review.pin(here, memory.id, version=memory.version), "Pinned", as_json)
 
 
 def unpin(name: MemoryId, as_json: AsJson = False) -> None:
@@ -72,19 +70,15 @@ def verify(name: MemoryId, as_json: AsJson = False) -> None:
 def propose(as_json: AsJson = False) -> None:
     """Print approved, stable memories as a diff for AGENTS.md. Pipe it to `git apply` to take it."""
     from hardwon.workflows import propose as workflow
-    from hardwon.workflows.auditing import note_reads
     from hardwon.workflows.opening import open_here
 
     with open_here() as here:
         diff, memories = workflow.propose(here)
-        note_reads(here, memories)
     if as_json:
         print_json({"diff": diff, "memories": [memory.id for memory in memories]})
     elif diff and not sys.stdout.isatty():
         sys.stdout.buffer.write(diff.encode())
     elif diff:
-        from hardwon.cli.terminal import say_diff
-
         say_diff(diff, indent="")
     else:
         rule = f"approved by a person, and either pinned or unchanged for {workflow.SETTLED_AFTER_DAYS} days"

@@ -8,8 +8,7 @@ from hardwon.model.describing import facts_about, label_of, provenance_of, quali
 from hardwon.model.events import Event
 from hardwon.model.memories import Memory
 from hardwon.model.wording import shorten
-from hardwon.store import memories, sessions
-from hardwon.workflows.browse import evidence_for
+from hardwon.workflows.browse import as_stored, evidence_for, has_session
 from hardwon.workflows.here import Here
 
 VERDICTS = {"passed": ("✓", "green"), "failed": ("✗", "red"), "unknown": ("?", "yellow")}
@@ -54,7 +53,8 @@ def report(memory: Memory, deed: str, as_json: bool) -> None:
 
 
 def memory_in_full(memory: Memory) -> None:
-    say((memory.id, "cyan"), "  ", label(memory), (f"  version {memory.version}" * (memory.version > 1), "dim"))
+    version = f"  version {memory.version}" if memory.version > 1 else ""
+    say((memory.id, "cyan"), "  ", label(memory), (version, "dim"))
     if memory.has_own_title:
         say((memory.title, "bold"))
     say(memory.text)
@@ -80,13 +80,13 @@ def memory_with_evidence(here: Here, memory: Memory) -> None:
         say(("What moved its confidence", "bold"))
     for each in memory.signals:
         say((f"{each['time'][:10]} ", "dim"), direction(each["odds"]), " ", each["reason"])
-    for rival in filter(None, (memories.get(here.store, name) for name in memory.conflicts)):
+    for rival in as_stored(here, memory.conflicts):
         say()
         say(("It conflicts with", "bold"))
         memory_in_brief(rival)
     if evidence := evidence_for(here, memory):
         say()
-        is_own = sessions.get(here.store, evidence[0].session)
+        is_own = has_session(here, evidence[0].session)
         where = f"all of it: hardwon log {evidence[0].session}" if is_own else "from a teammate"
         say(("Evidence", "bold"), (f"  ({where})", "dim"))
     for event in evidence:
@@ -98,8 +98,11 @@ def memory_with_evidence(here: Here, memory: Memory) -> None:
 
 def event_line(event: Event, *, with_date: bool = False) -> None:
     moment = time.strftime("%Y-%m-%d %H:%M" if with_date else "%H:%M:%S", time.localtime(event.time))
-    parts: list[Part] = [(f"{moment} ", "dim"), *([(f"{event.session} ", "cyan")] if with_date else [])]
-    parts += [(f"[{event.risk}] ", "red")] * bool(event.risk)
+    parts: list[Part] = [(f"{moment} ", "dim")]
+    if with_date:
+        parts.append((f"{event.session} ", "cyan"))
+    if event.risk:
+        parts.append((f"[{event.risk}] ", "red"))
     if event.reading:
         say(
             *parts,

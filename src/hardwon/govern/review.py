@@ -1,7 +1,6 @@
 """What waits for a person, how little of it they are shown at a time, and what they decide."""
 
 import time
-from typing import NamedTuple
 
 from hardwon.govern import conflicts
 from hardwon.govern.records import record
@@ -10,25 +9,16 @@ from hardwon.model.clock import DAY
 from hardwon.model.confidence import FIRST, Signal
 from hardwon.model.errors import NotAllowed
 from hardwon.model.memories import Memory, outranks
+from hardwon.model.queues import Queue, group_of
 from hardwon.model.settings import Settings
 from hardwon.model.signals import REVIEW
 from hardwon.store import claims, memories, signals
 from hardwon.store.connection import Store
 
 
-class Queue(NamedTuple):
-    proposals: list[Memory]  # those with one reason are together, and the most often met come first
-    held_back: int  # by the weekly limit
-    conflicts: list[tuple[Memory, Memory]]
-
-
 def require_person(actor: Actor, deed: str) -> None:
     if not actor.is_person:
         raise NotAllowed(f"Only a person can {deed}.", "Run this yourself, at a terminal that no agent host started.")
-
-
-def group_of(memory: Memory) -> str:
-    return memory.status_reason.partition(":")[0]
 
 
 def queue(

@@ -9,6 +9,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from hardwon import __version__
+from hardwon.model.confidence import Feedback
 from hardwon.model.errors import HardwonError
 from hardwon.model.notes import Note
 from hardwon.workflows import agent_tasks, telling
@@ -82,7 +83,7 @@ def build(visit: Visit, visit_to_write: Visit | None = None) -> MCPServer:
             return telling.remember(here, note)
 
     @writing
-    def feedback(memory_id: str, verdict: Literal["helpful", "wrong", "lucky"]) -> str:
+    def feedback(memory_id: str, verdict: Feedback) -> str:
         """Report that a memory helped, was wrong, or had worked only by accident."""
         with opened(to_write=True) as here:
             return telling.feedback(here, memory_id, verdict)

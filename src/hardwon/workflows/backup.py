@@ -40,9 +40,13 @@ def backup(here: Here, path: str, passphrase: str) -> str:
     return path
 
 
+def check_may_restore(actor: Actor) -> None:
+    require_person(actor, "restore a backup")
+
+
 def restore(home: Home, path: str, passphrase: str, actor: Actor) -> str:
     """Returns where the store that it replaces has been put, if there was one."""
-    require_person(actor, "restore a backup")
+    check_may_restore(actor)
     make_folder(home.data)
     temporary, aside = temporary_name(home.data_file(STORE_FILE)), ""
     with suppress(BadKey):

@@ -36,10 +36,19 @@ def list_memories(here: Here, *, every_status: bool = False) -> list[Memory]:
     return _listed(here, memories.of_repository(here.store, here.repository), every_status)
 
 
+def read_memories(here: Here, *, every_status: bool) -> list[Memory]:
+    """That list, for someone who asked to read it."""
+    found = list_memories(here, every_status=every_status)
+    note_reads(here, found)
+    return found
+
+
 def list_page(here: Here, after: str, size: int, *, every_status: bool) -> tuple[list[Memory], str]:
     """Some of that list, and the `after` of the next page if there may be one."""
     found = memories.page_of(here.store, here.repository, readable(after), size)
-    return _listed(here, found, every_status), found[-1].id if len(found) == size else ""
+    listed = _listed(here, found, every_status)
+    note_reads(here, listed)
+    return listed, found[-1].id if len(found) == size else ""
 
 
 def _listed(here: Here, found: list[Memory], every_status: bool) -> list[Memory]:
@@ -95,6 +104,11 @@ def evidence_for(here: Here, memory: Memory) -> list[Event]:
     received = evidence.of_memory(here.store, memory.id)
     events = [event for name in cited if (event := timeline.get(here.store, name) or received.get(name))]
     return [with_excerpt(event) for event in events if event.session == events[0].session]
+
+
+def has_session(here: Here, session: str) -> bool:
+    """Evidence that a teammate sent comes without its session."""
+    return sessions.get(here.store, session) is not None
 
 
 def with_excerpt(event: Event) -> Event:

@@ -1,12 +1,11 @@
 """All that there is to know of one memory."""
 
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from hardwon.govern.conflicts import rivals_of
-from hardwon.model.diffs import diff_texts
 from hardwon.model.events import Event
 from hardwon.model.memories import Memory
+from hardwon.model.revisions import changes_between
 from hardwon.store import sessions
 from hardwon.store.sessions import Session
 from hardwon.workflows import browse, timelines
@@ -43,8 +42,7 @@ def dossier_of(here: Here, name: str, *, everyone_s_sessions: bool) -> Dossier:
 
 def _versions(here: Here, memory: Memory) -> list[dict[str, Any]]:
     versions = browse.history_of(here, memory.id)
-    texts = [each["text"] for each in versions]
-    changes = ["", *(diff_texts(before, after, start=0) for before, after in pairwise(texts))]
+    changes = ["", *changes_between(versions, start=0)[1:]]
     return [{**each, "change": change} for each, change in zip(versions, changes, strict=True)][::-1]
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hardwon.model.claims import same_words
 from hardwon.model.clock import DAY
 from hardwon.model.memories import Memory
+from hardwon.workflows.auditing import note_reads
 from hardwon.workflows.browse import list_memories
 from hardwon.workflows.here import Here
 from hardwon.workspace.files import read_exactly
@@ -28,6 +29,7 @@ def propose(here: Here) -> Proposal:
     chosen = [each for each in list_memories(here) if _is_stable(here, each) and same_words(each.text) not in said]
     if not chosen:
         return Proposal("", [])
+    note_reads(here, chosen)
     newline = "\r\n" if "\r\n" in (before or "") else "\n"
     old = [line + "\n" for line in (before or "").split("\n")]
     old[-1:] = filter(None, [old[-1][:-1]])

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from hardwon.govern import conflicts, lifecycle, review
-from hardwon.govern.review import Queue
 from hardwon.model.choices import one_of
 from hardwon.model.confidence import FEEDBACK
 from hardwon.model.errors import BadInput
 from hardwon.model.memories import Memory
-from hardwon.workflows.browse import find_memory, judged_here
+from hardwon.model.queues import Queue
+from hardwon.workflows.browse import find_memory, judged_here, show_memory
 from hardwon.workflows.here import Here
 
 
@@ -33,6 +33,12 @@ def note_shown(here: Here, proposals: list[Memory]) -> None:
             note_offered(here, memory.id)
 
 
+def to_rule_on(here: Here, name: str, deed: str) -> Memory:
+    """What a person is shown before they `deed` it. An agent is refused before it sees anything."""
+    review.require_person(here.actor, f"{deed} a memory")
+    return show_memory(here, name)
+
+
 def approve(here: Here, name: str, version: int | None = None) -> Memory:
     return _change(here, name, lambda memory: review.approve(here.store, memory, here.actor), version)
 
@@ -55,6 +61,12 @@ def pin(here: Here, name: str, *, pinned: bool = True, version: int | None = Non
 def give_feedback(here: Here, name: str, feedback: str) -> Memory:
     said = one_of(feedback, FEEDBACK, "feedback")
     return _change(here, name, lambda memory: lifecycle.take_feedback(here.store, memory, said, here.actor))
+
+
+def rate_as_person(here: Here, name: str, feedback: str) -> Memory:
+    """For the pages, which an agent may only read."""
+    review.require_person(here.actor, "rate a memory on these pages")
+    return give_feedback(here, name, feedback)
 
 
 def _change(here: Here, name: str, change: Callable[[Memory], object], version: int | None = None) -> Memory:

@@ -1,36 +1,15 @@
 """How a task is shown to a person or an agent."""
 
-import json
 from typing import Any
 
 from hardwon.model import exact
 from hardwon.model.clock import iso
-from hardwon.model.errors import BadInput
 from hardwon.model.tasks import TaskRecord
 from hardwon.privacy.redactor import mask
 from hardwon.privacy.text import readable
 from hardwon.workflows.here import Here
 from hardwon.workflows.prepare import redactor_of
 from hardwon.workflows.tasks import effects_of
-
-
-def awaited(task: TaskRecord, approval: str) -> str:
-    """The approval that is meant: the one named, or the only one."""
-    waiting = task.state.waiting_for
-    if approval in waiting or (not approval and len(waiting) == 1):
-        return approval or waiting[0]
-    remedy = f"Name one of: {', '.join(waiting)}." if waiting else "There is nothing to decide."
-    raise BadInput(
-        f"Task {task.id} waits for {f'no approval `{approval}`' if approval else f'{len(waiting)} approvals'}.", remedy
-    )
-
-
-def result_from(text: str) -> Any:
-    """An effect's result, as a person typed it."""
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise BadInput("The result is not JSON.", """Write it as {"receipt": 7}, or "text".""") from error
 
 
 def shown(here: Here, task: TaskRecord, *, is_current: bool = True) -> dict[str, Any]:

@@ -14,6 +14,8 @@ from hardwon.tasks import changes, effects, ledger
 from hardwon.workflows.here import Here
 from hardwon.workflows.identify import registered
 
+DECIDE = "decide on an approval"  # what only a person can do
+
 
 def start(here: Here, opening: Opening) -> TaskRecord:
     """With a key that a task here already has, that task, as it stands."""
@@ -72,7 +74,7 @@ def history(here: Here, name: str) -> list[dict[str, Any]]:
 
 def decide(here: Here, name: str, approval: str, question: str, approved: bool, note: str) -> TaskRecord:
     """`question` is what the person was shown."""
-    require_person(here.actor, "decide on an approval")
+    require_person(here.actor, DECIDE)
     decision = Change("decided", {"name": approval, "question": question, "approved": approved, "note": str(note)})
     with here.store.transaction():
         task = ledger.commit(here.store, find(here, name).id, decision, here.actor)

@@ -10,7 +10,6 @@ from hardwon.model.notes import Note
 from hardwon.server.access import Agent, Reader, RepositoryId
 from hardwon.server.forms import Form, Json
 from hardwon.workflows import browse, remember, review
-from hardwon.workflows.auditing import note_reads
 
 router = APIRouter(prefix="/repositories/{repository}/memories", tags=["memories"])
 
@@ -79,7 +78,6 @@ def list_memories(
     """A page may be short, or even empty. The last has no `next`."""
     with visitor.here(repository, branch) as here:
         found, following = browse.list_page(here, after, limit, every_status=every_status)
-        note_reads(here, found)
     return {"memories": [each.to_json() for each in found], "next": following or None}
 
 

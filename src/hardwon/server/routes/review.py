@@ -26,9 +26,7 @@ class Pin(Form):
 def show_queue(repository: RepositoryId, visitor: Reviewer) -> Json:
     """All the proposals and conflicts that wait."""
     with visitor.here(repository) as here:
-        queue = review.waiting(here, everything=True)
-    conflicts = [[each.to_json() for each in pair] for pair in queue.conflicts]
-    return {"proposals": [each.to_json() for each in queue.proposals], "conflicts": conflicts}
+        return review.waiting(here, everything=True).to_json()
 
 
 @router.post("/memories/{memory}/approve")
@@ -53,4 +51,4 @@ def resolve_conflict(repository: RepositoryId, memory: str, visitor: Reviewer, f
 @router.post("/memories/{memory}/pin")
 def pin(repository: RepositoryId, memory: str, visitor: Reviewer, form: Pin | None = None) -> Json:
     with visitor.here(repository) as here:
-        return review.pin(here, memory, pinned=not form or form.pinned).to_json()
+        return review.pin(here, memory, pinned=(form or Pin()).pinned).to_json()

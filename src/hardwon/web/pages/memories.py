@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 
-from hardwon.govern.review import require_person
 from hardwon.model.confidence import Feedback
 from hardwon.model.kinds import KINDS
 from hardwon.model.memories import STATUSES
@@ -42,8 +41,7 @@ def memory_page(visit: Reader, memory: str) -> Response:
 @router.post("/{memory}/feedback")
 def rate_memory(visit: Agent, memory: str, verdict: Annotated[Feedback, Form()]) -> Response:
     with visit.here() as here:
-        require_person(here.actor, "rate a memory on these pages")
-        rated = review.give_feedback(here, memory, verdict)
+        rated = review.rate_as_person(here, memory, verdict)
     return redirect(visit, "memories", rated.id, done="rated", of=rated.id)
 
 

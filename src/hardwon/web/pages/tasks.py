@@ -5,11 +5,10 @@ from urllib.parse import unquote
 
 from fastapi import APIRouter, Form, Query, Response
 
-from hardwon.govern.review import require_person
-from hardwon.model import exact, paging
+from hardwon.model import paging
 from hardwon.web.rendering import redirect, render
 from hardwon.web.visits import Agent, PageNumber, Reviewer
-from hardwon.workflows import task_views, tasks
+from hardwon.workflows import task_rulings, task_views, tasks
 
 router = APIRouter(prefix="/tasks")
 _ON_A_PAGE = 25
@@ -54,8 +53,6 @@ def settle_an_effect(
     happened: Annotated[bool, Form()],
     result: Field = "null",
 ) -> Response:
-    stored = exact.dumps(task_views.result_from(result)) if happened else None
     with visit.here() as here:
-        require_person(here.actor, "settle an effect")
-        tasks.settle(here, task, unquote(effect), stored, attempt)
+        task_rulings.settle(here, task, unquote(effect), result if happened else None, attempt)
     return redirect(visit, "tasks", task, done="settled")

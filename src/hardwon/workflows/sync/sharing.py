@@ -1,13 +1,16 @@
 """Logging in, and a person's choice of what is shared with whom."""
 
 import os
+from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
+from hardwon.govern.outgoing import NEEDS_REVIEW
 from hardwon.govern.review import require_person
 from hardwon.home.folders import Home
 from hardwon.home.login import Login, save_login
 from hardwon.model.errors import BadInput, HardwonError, NotFound
+from hardwon.model.memories import Memory
 from hardwon.model.sharing import Member
 from hardwon.remote.team import Team
 from hardwon.store import audit, shares
@@ -22,6 +25,8 @@ from hardwon.workflows.sync.report import Report
 from hardwon.workflows.sync.sending import Outbox, outbox
 from hardwon.workspace.locate import remotes_of
 
+_SHARE = "share a repository"
+
 
 class Preview(NamedTuple):
     server: str
@@ -29,6 +34,16 @@ class Preview(NamedTuple):
     member: Member
     share: Share | None
     outbox: Outbox
+
+    @property
+    def awaiting_review(self) -> list[tuple[Memory, str]]:
+        """Those that an approval would let go, and why each needs one."""
+        held = self.outbox.held
+        return [(memory, reason.partition(": ")[2]) for memory, reason in held if reason.startswith(NEEDS_REVIEW)]
+
+    @property
+    def other_reasons_to_stay(self) -> Counter[str]:
+        return Counter(reason for _, reason in self.outbox.held if not reason.startswith(NEEDS_REVIEW))
 
 
 def log_in(home: Home, server: str, token: str) -> Member:
@@ -46,8 +61,14 @@ def preview(here: Here) -> Preview:
     return Preview(team.server, remote, member, share, found if member.may_write else found._replace(parcels=[]))
 
 
+def preview_to_share(here: Here) -> Preview:
+    """For the person who is about to agree to it. An agent is refused before the server is asked."""
+    require_person(here.actor, _SHARE)
+    return preview(here)
+
+
 def switch_on(here: Here, shown: Preview) -> None:
-    require_person(here.actor, "share a repository")
+    require_person(here.actor, _SHARE)
     team_repository = syncing.team_of(here.home, here.store).repository(shown.remote, create=True)
     here = registered(here)
     with exclusively(here.home, "sync", 60):

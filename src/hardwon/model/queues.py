@@ -1,0 +1,23 @@
+"""What waits for a person's review."""
+
+from typing import Any, NamedTuple
+
+from hardwon.model.memories import Memory
+
+
+class Queue(NamedTuple):
+    proposals: list[Memory]  # those with one reason are together, and the most often met come first
+    held_back: int  # by the weekly limit
+    conflicts: list[tuple[Memory, Memory]]
+
+    @property
+    def size(self) -> int:
+        return len(self.proposals) + len(self.conflicts)
+
+    def to_json(self) -> dict[str, Any]:
+        conflicts = [[each.to_json() for each in pair] for pair in self.conflicts]
+        return {"proposals": [each.to_json() for each in self.proposals], "conflicts": conflicts}
+
+
+def group_of(memory: Memory) -> str:
+    return memory.status_reason.partition(":")[0]
