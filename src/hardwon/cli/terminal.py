@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hardwon.home.files import decode
+from hardwon.home.files import MAX_FILE_BYTES, decode, read_at_most
 from hardwon.model.actors import Actor
 from hardwon.model.errors import BadInput
 from hardwon.privacy.screening import revealed
@@ -66,7 +66,7 @@ def print_json(value: Any) -> None:
 def read_input(example: str) -> str:
     if sys.stdin is None or sys.stdin.isatty():
         raise BadInput("This command reads a run's output from standard input.", f"Pipe it in, as in `{example}`.")
-    return decode(sys.stdin.buffer.read())
+    return decode(read_at_most(sys.stdin.buffer, MAX_FILE_BYTES, "Standard input"))
 
 
 def confirm(question: str, *, default: bool) -> bool:

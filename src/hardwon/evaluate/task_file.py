@@ -3,10 +3,11 @@
 import os
 import shlex
 import shutil
-import tomllib
+from collections import Counter
 from typing import Any, NamedTuple
 
-from hardwon.home.files import read_text
+from hardwon.home.config import MAX_CONFIG_BYTES
+from hardwon.home.files import parse_toml, read_text
 from hardwon.model.errors import BadInput
 from hardwon.workspace.history import History
 
@@ -34,13 +35,13 @@ class AgentCommand(NamedTuple):
 
 
 def load_tasks(path: str, history: History) -> list[Task]:
-    if (text := read_text(path)) is None:
+    if (text := read_text(path, MAX_CONFIG_BYTES)) is None:
         raise BadInput(f"{path} does not exist.", "Give a TOML file of tasks; docs/evaluating.md shows one.")
     if "\ufffd" in text:
         raise BadInput(f"{path} is not UTF-8 or UTF-16.", "Save it as UTF-8.")
     try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+        document = parse_toml(text)
+    except ValueError as error:
         raise BadInput(f"{path} is not valid TOML: {error}.", "Correct it; docs/evaluating.md shows one.") from error
     if unknown := [key for key in document if key != "task"]:
         raise BadInput(f"{path} has `{unknown[0]}` outside any [[task]].", _FORM)
@@ -48,8 +49,7 @@ def load_tasks(path: str, history: History) -> list[Task]:
     if not (tables and isinstance(tables, list) and all(isinstance(table, dict) for table in tables)):
         raise BadInput(f"{path} has no [[task]].", _FORM)
     tasks = [_task(table, number, path, history) for number, table in enumerate(tables, 1)]
-    names = [task.name for task in tasks]
-    if twice := [name for name in names if names.count(name) > 1]:
+    if twice := [name for name, count in Counter(task.name for task in tasks).items() if count > 1]:
         raise BadInput(f"{path} has two tasks named `{twice[0]}`.", "Give each its own name.")
     return tasks
 

@@ -2,12 +2,13 @@
 
 import os
 
-from hardwon.home.files import read_text
+from hardwon.home.files import parse_toml, read_text
 from hardwon.home.folders import Home
-from hardwon.model.errors import BadConfig
+from hardwon.model.errors import BadConfig, TooLarge
 from hardwon.model.settings import Settings
 
 USER_FILE, REPOSITORY_FILE = "config.toml", ".hardwon.toml"
+MAX_CONFIG_BYTES = 1_000_000
 
 
 def load_settings(home: Home, root: str) -> Settings:
@@ -18,18 +19,18 @@ def load_settings(home: Home, root: str) -> Settings:
 
 def _with_file(settings: Settings, path: str, *, trusted: bool) -> Settings:
     try:
-        text = read_text(path)
+        text = read_text(path, MAX_CONFIG_BYTES)
     except OSError as error:
-        raise BadConfig(f"{path} cannot be read: {error.strerror}.", "Check its permissions.") from error
+        raise BadConfig(f"{path} cannot be read: {error.strerror}.", "Check the path and its permissions.") from error
+    except TooLarge as error:
+        raise BadConfig(error.cause, error.remedy) from error
     if text is None:
         return settings
-    import tomllib
-
     from hardwon.home import config_schema
 
     try:
-        given = config_schema.parse(tomllib.loads(text))
+        given = config_schema.parse(parse_toml(text))
         return settings._replace(**given) if trusted else config_schema.tightened(settings, given)
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         remedy = "Correct it; docs/configuration.md shows the settings."
         raise BadConfig(f"{path} is not valid: {error}.", remedy) from error

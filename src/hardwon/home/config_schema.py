@@ -20,6 +20,8 @@ def parse(document: dict[str, Any]) -> dict[str, Any]:
         for name, value in entries.items():
             if name not in _READERS:
                 raise ValueError(f"there is no setting `{name}`")
+            if "\ufffd" in str(value):  # a pattern that has lost a letter would silently match nothing
+                raise ValueError(f"`{name}` has bytes that are not UTF-8, so the file must be saved as UTF-8")
             try:
                 given[name.replace(".", "_")] = _READERS[name](value)
             except ValueError as error:

@@ -1,28 +1,109 @@
 """Reading text as people save it, and writing files so that no reader ever sees half of one."""
 
 import codecs
+import errno
 import os
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import IO, Any
+
+from hardwon.model.errors import BadInput, TooLarge
+
+MAX_FILE_BYTES, MAX_NESTING = 100_000_000, 100
+BOM = "\ufeff"
+_MARKED = ((codecs.BOM_UTF32_LE, "utf-32-le"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
 
 
 def encoding_of(start: bytes) -> str:
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
+    """One that leaves the byte order mark in the text, so that a file can be written back as it was."""
     if len(start) >= 4 and start[0] and start[2] and start[1] == start[3] == 0:
         return "utf-16-le"
-    return "utf-8-sig" if start.startswith(codecs.BOM_UTF8) else "utf-8"
+    return next((encoding for mark, encoding in _MARKED if start.startswith(mark)), "utf-8")
 
 
 def decode(data: bytes) -> str:
-    return data.decode(encoding_of(data[:4]), errors="replace")
+    text = data.decode(encoding_of(data[:4]), errors="replace").removeprefix(BOM)
+    # Among line feeds, a lone carriage return redraws a line. With none, it is how this file ends its lines.
+    return text if "\n" in text else text.replace("\r", "\n")
 
 
-def read_text(path: str) -> str | None:
+def read_at_most(file: IO[bytes], limit: int, name: str) -> bytes:
+    """A pipe or a device has no size to ask for, and may have no end."""
+    pieces, size = [], 0
+    while piece := file.read(1 << 18):
+        if (size := size + len(piece)) > limit:
+            raise TooLarge(f"{name} is over the limit of {limit:,} bytes.", "Make it smaller; see docs/inputs.md.")
+        pieces.append(piece)
+    return b"".join(pieces)
+
+
+def read_bytes(path: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
+    """None if there is no such file. A broken link is an error: someone meant a file to be there."""
     try:
         with open(path, "rb") as file:
-            return decode(file.read())
+            return read_at_most(file, limit, path)
     except (FileNotFoundError, NotADirectoryError):
+        if os.path.islink(path):
+            raise OSError(errno.ENOENT, "It is a symbolic link to a file that is missing", path) from None
         return None
+
+
+def read_text(path: str, limit: int = MAX_FILE_BYTES) -> str | None:
+    return None if (data := read_bytes(path, limit)) is None else decode(data)
+
+
+def shallow(value: Any) -> Any:
+    """Parsed JSON or TOML as it is, or ValueError if it is too deep for code that recurses."""
+    level = [value] if isinstance(value, (dict, list)) else []
+    for _ in range(MAX_NESTING + 1):
+        if not level:
+            return value
+        level = [
+            inner
+            for each in level
+            for inner in (each.values() if isinstance(each, dict) else each)
+            if isinstance(inner, (dict, list))
+        ]
+    raise too_deep()
+
+
+def too_deep() -> ValueError:
+    return ValueError(f"it is nested more than {MAX_NESTING} levels deep")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Raises ValueError."""
+    import re
+    import tomllib
+
+    # The parser's time and memory grow with the square of a dotted key's length.
+    part = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+    if text.count(".") > MAX_NESTING and re.search(f"(?:{part}){{{MAX_NESTING}}}", text):
+        raise too_deep()
+    try:
+        return dict(shallow(tomllib.loads(text)))
+    except RecursionError:
+        raise too_deep() from None
+
+
+def require_utf8(path: str, remedy: str) -> None:
+    """Neither SQLite nor a host's JSON can spell such a path."""
+    if (shown := os.fsencode(path).decode(errors="backslashreplace")) != path:
+        raise BadInput(f"The path {shown} is not valid UTF-8.", remedy)
+
+
+def files_under(folder: str) -> Iterator[str]:
+    """Follows symbolic links, and gives each file once however many of them lead to it."""
+    seen = {os.path.realpath(folder)}
+
+    def is_new(path: str) -> bool:
+        known = len(seen)
+        seen.add(os.path.realpath(path))
+        return len(seen) > known
+
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in sorted(folders) if is_new(os.path.join(parent, name))]
+        yield from filter(is_new, (os.path.join(parent, name) for name in sorted(names)))
 
 
 def make_folder(path: str) -> None:

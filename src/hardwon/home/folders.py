@@ -5,6 +5,8 @@ import sys
 from contextlib import suppress
 from typing import NamedTuple
 
+from hardwon.home.files import require_utf8
+
 TRIAL_VARIABLE, TRIAL_PREFIX, TRIAL_NOTE = "HARDWON_TRIAL", "hardwon-trial-", "trial"
 
 
@@ -22,6 +24,7 @@ class Home(NamedTuple):
 def find_home() -> Home:
     """Inside a trial of `eval run`, it is the trial's own."""
     home = _users_home()
+    require_utf8(home.data, "Set HARDWON_HOME to another folder.")
     return home_in(trial) if (trial := os.environ.get(TRIAL_VARIABLE) or _trial_around(home)) else home
 
 

@@ -5,6 +5,7 @@ import os
 import sys
 from contextlib import suppress
 
+from hardwon.home.files import decode, read_at_most, shallow
 from hardwon.home.folders import Home, find_home
 from hardwon.home.recording import load_recording
 from hardwon.home.trail import note_fired, note_mishap
@@ -15,6 +16,7 @@ from hardwon.model import fence
 from hardwon.model.errors import BadInput
 from hardwon.workspace.locate import locate, marks_of
 
+MAX_PAYLOAD_BYTES = 64_000_000
 _STARTS_UPKEEP = ("session_start", "message")
 
 
@@ -72,9 +74,12 @@ def _reply(reply: Json | None) -> None:
 
 def _read_payload() -> Json:
     try:
-        payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", errors="replace"))
+        payload = shallow(json.loads(decode(read_at_most(sys.stdin.buffer, MAX_PAYLOAD_BYTES, "The hook's input"))))
     except (ValueError, RecursionError):
         payload = None
+    finally:
+        while sys.stdin.buffer.read(1 << 18):  # a host that is still writing must not meet a broken pipe
+            pass
     if not isinstance(payload, dict):
         raise BadInput("The hook's input was not a JSON object.", "Check the host's version against docs/hosts.md.")
     return payload

@@ -1,7 +1,5 @@
 """Adds our hooks to a host's settings file, and takes them out, touching nothing else in it."""
 
-import codecs
-import os
 import re
 import shlex
 import subprocess
@@ -9,7 +7,7 @@ import sys
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from hardwon.home.files import encoding_of
+from hardwon.home.files import BOM, encoding_of, read_bytes
 from hardwon.hosts import json_text
 from hardwon.hosts.fields import Json, string, tables
 from hardwon.model.errors import BadInput
@@ -22,9 +20,10 @@ class SettingsFile(NamedTuple):
     text: str  # empty for a file that does not exist
     encoding: str
     hooks: Json
+    mark: str = ""  # its byte order mark
 
     def encode(self, text: str) -> bytes:
-        return text.encode(self.encoding)
+        return (self.mark + text).encode(self.encoding)
 
 
 def hook_command(program: list[str], host: str, variables: dict[str, str]) -> str:
@@ -48,17 +47,15 @@ def group(command: str, timeout: int, **more: str) -> Json:
 
 def read_settings(path: str, *, holds_hooks: bool = True) -> SettingsFile:
     try:
-        data = b""
-        if os.path.exists(path):
-            with open(path, "rb") as file:
-                data = file.read()
-        text = codecs.decode(data, encoding := encoding_of(data[:4]))
+        data = read_bytes(path) or b""
+        marked = data.decode(encoding := encoding_of(data[:4]))
+        text = marked.removeprefix(BOM)
         hooks = json_text.load(text).get("hooks", {}) if holds_hooks else {}
         if not isinstance(hooks, dict):
             raise ValueError("`hooks` is not an object")
     except (OSError, ValueError, RecursionError) as error:
         raise refusal(path, error) from error
-    return SettingsFile(path, text, encoding, hooks)
+    return SettingsFile(path, text, encoding, hooks, BOM if marked != text else "")
 
 
 class JsonHooks(NamedTuple):

@@ -4,7 +4,10 @@ import json
 import re
 from typing import Any, NamedTuple
 
-_STRING_OR_COMMENT = r'(?s)"(?:[^"\\]|\\.)*"|//[^\n]*|/\*.*?\*/'
+from hardwon.home.files import shallow, too_deep
+
+# What is never closed is matched too, and kept, or else each later opening would be tried to the end.
+_COMMENT_OR_STRING = r'(?s)(?P<comment>//[^\n]*|/\*.*?\*/)|"(?:[^"\\]++|\\.)*+"?|/\*.*'
 
 _Path = tuple[str | int, ...]
 
@@ -20,7 +23,10 @@ class _Member(NamedTuple):
 
 def load(text: str) -> dict[str, Any]:
     """Raises ValueError, with the line, unless the text is a JSON object."""
-    document = json.loads(_blank_comments(text)) if text.strip() else {}
+    try:
+        document = shallow(json.loads(_blank_comments(text))) if text.strip() else {}
+    except RecursionError:
+        raise too_deep() from None
     if not isinstance(document, dict):
         raise ValueError("it is not a JSON object")
     return document
@@ -85,7 +91,7 @@ def _remove(text: str, path: _Path) -> str:
 
 
 def _blank_comments(text: str) -> str:
-    return re.sub(_STRING_OR_COMMENT, lambda m: m[0] if m[0][0] == '"' else re.sub(r"[^\n]", " ", m[0]), text)
+    return re.sub(_COMMENT_OR_STRING, lambda m: re.sub(r"[^\n]", " ", m[0]) if m["comment"] else m[0], text)
 
 
 def _find(bare: str, path: _Path) -> _Member:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from hardwon.home.files import parse_toml
 from hardwon.hosts import json_text
 from hardwon.hosts.fields import Json
 
@@ -10,9 +11,7 @@ NAME = "hardwon"
 
 def servers_in(path: str, section: str, text: str) -> Json | None:
     """None if the file has no such section."""
-    import tomllib
-
-    document = tomllib.loads(text) if path.endswith(".toml") else json_text.load(text)
+    document = parse_toml(text) if path.endswith(".toml") else json_text.load(text)
     if not isinstance(servers := document.get(section), dict | None):
         raise ValueError(f"`{section}` is not a table")
     return servers
@@ -27,7 +26,8 @@ def with_server(path: str, section: str, text: str, server: Json | None, *, keep
     if servers == before:
         return text
     if path.endswith(".toml"):
-        return _in_toml(text, section, servers.get(NAME))
+        newline = "\r\n" if 0 < text.count("\n") == text.count("\r\n") else "\n"  # tomlkit adds only bare ones
+        return _in_toml(text.replace(newline, "\n"), section, servers.get(NAME)).replace("\n", newline)
     return json_text.replace_member(text, section, servers if servers or keep_empty else None)
 
 

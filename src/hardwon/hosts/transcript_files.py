@@ -6,6 +6,7 @@ import json
 import lzma
 import os
 import re
+import stat
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,15 +14,17 @@ from fnmatch import fnmatch
 from itertools import chain, islice
 from typing import IO, Any
 
-from hardwon.home.files import encoding_of
+from hardwon.home.files import encoding_of, files_under, shallow, too_deep
 from hardwon.hosts import HOSTS, Host
 from hardwon.hosts.fields import Json, moment_of, tables
-from hardwon.model.errors import BadInput, UnknownFormat
+from hardwon.model.errors import BadInput, TooLarge, UnknownFormat
 
 _ENDINGS = (".jsonl", ".json")
-_MAX_CHARACTERS = 256_000_000  # in one row, or in a file that is one document
+MAX_ROW_CHARACTERS = 256_000_000  # also in a file that is one document
+MAX_EXPANSION, ANY_MAY_EXPAND_TO = 500, 4_000_000
+_OPENS_A_DOCUMENT = r"[\s\ufeff]*+[\[{][\s\[{]*+"
 _ROWS_TO_RECOGNISE = 200
-_DECODER, _NOT_BLANK = json.JSONDecoder(), re.compile(r"\S")
+_DECODER, _NOT_BLANK = json.JSONDecoder(), re.compile(r"[^\s\ufeff]")  # `cat` leaves each file's BOM
 
 
 class Transcript:
@@ -30,7 +33,7 @@ class Transcript:
         self.name = os.path.basename(path).partition(".")[0]
         self.skipped = 0  # rows that could not be read
         self.now = 0.0
-        self._first_bad_line = 0
+        self._first_fault = ""
         self._begun: Iterator[Json] | None = None  # the rows that `identify` has looked at, and then the rest
 
     def clock(self, stamp: Any) -> float:
@@ -67,7 +70,7 @@ class Transcript:
         except (EOFError, lzma.LZMAError, zlib.error, gzip.BadGzipFile):
             self.skipped += 1  # cut off; the rows before the cut have been read
         except OSError as error:
-            raise BadInput(f"{self.path} cannot be read: {error.strerror}.", "Check its permissions.") from error
+            raise BadInput(f"{self.path} cannot be read: {error.strerror}.", "Check it and its permissions.") from error
 
     def identify(self) -> Host:
         rows, rest = [], self.rows()
@@ -79,13 +82,15 @@ class Transcript:
         if rows:
             what = f"in no format that Hardwon knows (its first fields are {', '.join(list(rows[0])[:4])})"
         else:
-            what = f"not valid JSON at line {self._first_bad_line}" if self._first_bad_line else "empty"
+            what = self._first_fault or ("damaged, or cut off before its first row" if self.skipped else "empty")
         raise UnknownFormat(
             f"{self.path} is {what}.",
             f"Give it a transcript from {', '.join(host.marked(host.title) for host in HOSTS)}.",
         )
 
     def _open(self) -> IO[str]:
+        if not stat.S_ISREG(os.stat(self.path).st_mode):  # it is opened more than once
+            raise BadInput(f"{self.path} is a pipe, a device or a folder.", "Save the transcript to a file first.")
         with open(self.path, "rb") as raw:
             magic = raw.read(6)
         opener: Any = gzip.open if magic.startswith(b"\x1f\x8b") else lzma.open if magic == b"\xfd7zXZ\0" else open
@@ -94,12 +99,16 @@ class Transcript:
 
     def _parse(self, file: IO[str]) -> Iterator[Json]:
         is_first, number = True, 0
-        while line := file.readline(_MAX_CHARACTERS):
+        room = max(ANY_MAY_EXPAND_TO, MAX_EXPANSION * os.path.getsize(self.path))
+        while line := file.readline(most := min(room, MAX_ROW_CHARACTERS) + 1):
             number += 1
-            if is_first and line.strip() in ("{", "[", "[{"):
-                line += file.read(_MAX_CHARACTERS)
+            if is_first and re.fullmatch(_OPENS_A_DOCUMENT, line):
+                line += file.read(most - len(line))
+            if len(line) >= most:
+                raise self._too_large(number, has_room=len(line) <= room)
+            room -= len(line)
             try:
-                for value in _values_in(line.strip()):
+                for value in _values_in(line.rstrip()):
                     for row in _rows_of(value) if is_first and isinstance(value, list) else [value]:
                         if isinstance(row, dict):
                             yield row
@@ -107,8 +116,22 @@ class Transcript:
                             self.skipped += 1
             except (ValueError, RecursionError) as error:
                 self.skipped += 1
-                self._first_bad_line = self._first_bad_line or number + getattr(error, "lineno", 1) - 1
-            is_first = is_first and line.isspace()
+                self._first_fault = self._first_fault or _fault(error, number)
+            is_first = is_first and not _NOT_BLANK.search(line)
+
+    def _too_large(self, line: int, *, has_room: bool) -> TooLarge:
+        if has_room:
+            cause = f"Line {line} of {self.path} begins a row of over {MAX_ROW_CHARACTERS:,} characters."
+            return TooLarge(cause, "Take that row out.")
+        cause = f"{self.path} expands to over {MAX_EXPANSION} times its size."
+        return TooLarge(cause, "If it really is a transcript, decompress it first.")
+
+
+def _fault(error: Exception, line: int) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return f"not read at line {line}, where {too_deep() if isinstance(error, RecursionError) else error}"
+    is_cut_off = error.pos >= len(error.doc) or error.msg.startswith("Unterminated")
+    return f"{'cut off' if is_cut_off else 'not valid JSON'} at line {line + error.lineno - 1}"
 
 
 def _values_in(text: str) -> Iterator[Any]:
@@ -116,7 +139,7 @@ def _values_in(text: str) -> Iterator[Any]:
     position = 0
     while found := _NOT_BLANK.search(text, position):
         value, position = _DECODER.raw_decode(text, found.start())
-        yield value
+        yield shallow(value)
 
 
 def _rows_of(items: list[Any]) -> list[Any]:
@@ -135,10 +158,7 @@ def _keeper_of(path: str) -> Host | None:
 
 
 def find_transcripts(folder: str) -> list[str]:
+    named = ((path, path.lower().removesuffix(".gz").removesuffix(".xz")) for path in files_under(folder))
     return sorted(
-        os.path.join(parent, name)
-        for parent, _, names in os.walk(folder)
-        for name in names
-        if _keeper_of(name)
-        or (name.removesuffix(".gz").removesuffix(".xz").endswith(_ENDINGS) and not name.endswith(".meta.json"))
+        path for path, name in named if _keeper_of(path) or (name.endswith(_ENDINGS) and not name.endswith(".meta.json"))
     )

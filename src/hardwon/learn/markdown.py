@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 LONGEST_TEXT = 1200
-_FRONT_MATTER = r"\A---\n(.*?)\n---[ \t]*(?:\n|\Z)"
+_FRONT_MATTER = r"\A\s*+---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)"
 
 
 class Block(NamedTuple):
@@ -39,6 +39,7 @@ class Outline(NamedTuple):
 
 
 def outline_of(text: str) -> Outline:
+    text = text.replace("\xa0", " ")  # pasted from a page, it would keep `#` from making a heading
     front = re.match(_FRONT_MATTER, text, re.S)
     body = text[front.end() if front else 0 :]
     lines = body.split("\n")

@@ -29,10 +29,11 @@ def read_results(
     for name, text in texts:
         if is_junit(text):
             try:
-                cases, is_itemised = cases + cases_in(text, redact), True
+                cases += cases_in(text, redact)
+                is_itemised = True
             except BadInput as error:
                 left_out.append(f"{name}: {error.cause}")
-        elif text.lstrip().startswith("<?xml") or name.endswith((".xml", ".trx")):
+        elif text.lstrip().startswith("<?xml") or name.lower().endswith((".xml", ".trx")):
             left_out.append(f"{name}: It is {'not a JUnit report' if text.strip() else 'empty'}.")
         elif text.strip() or exit_code is not None:  # a linter passes in silence
             logs.append(redact(text))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import apsw
 
+from hardwon.home.files import require_utf8
 from hardwon.model.errors import StoreDamaged, StoreError, StoreLocked, StoreUnwritable, StoreVersion
 
 if TYPE_CHECKING:
@@ -124,6 +125,7 @@ class SqliteStore(Store):
         self, path: str, key: str | None, *, patience: float, create: bool = False, passphrase: str = ""
     ) -> None:
         self.path, self.tenant = path, LOCAL_TENANT
+        require_utf8(path, "Rename it.")
         if (key or passphrase) and not hasattr(apsw, "mc_version"):
             raise StoreError(
                 "The plain `apsw` package has replaced `apsw-sqlite3mc`, and would write the store unencrypted.",

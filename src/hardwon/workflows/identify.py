@@ -3,6 +3,7 @@
 import os
 
 from hardwon.home.config import load_settings
+from hardwon.home.files import require_utf8
 from hardwon.home.folders import Home
 from hardwon.home.recording import load_recording
 from hardwon.model.checkouts import Checkout
@@ -16,6 +17,7 @@ from hardwon.workspace.locate import marks_of, remotes_of
 
 def repository_of(store: Store, checkout: Checkout, *, create: bool = True, git_seconds: float = 10.0) -> str:
     """Empty for an unknown checkout, unless `create`. Runs git only when the checkout is new or has changed."""
+    require_utf8(checkout.common, "Rename the folder.")
     entry = repositories.registration(store, checkout.common)
     if entry and (entry.identity, entry.revision) == (checkout.identity, checkout.revision):
         return entry.repository

@@ -25,7 +25,7 @@ _HOOK_DUE_SECONDS = 5
 def transcripts_in(paths: Sequence[str]) -> list[str]:
     found = []
     for path in paths:
-        if not os.path.exists(path):
+        if not os.path.lexists(path):
             raise BadInput(f"{path} does not exist.", "Give a transcript, or a folder of them.")
         found += find_transcripts(path) if os.path.isdir(path) else [path]
     if not found:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from hardwon.capture.events import relative_to
-from hardwon.home.files import read_text
+from hardwon.home.files import files_under, read_text
 from hardwon.learn.findings import Run
 from hardwon.model.errors import BadInput
 from hardwon.model.ids import fingerprint
@@ -60,8 +60,9 @@ def texts_at(paths: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Of a folder, only the JUnit reports: builds leave other XML beside them."""
     for path in paths:
         if os.path.isdir(path):
-            found = sorted(os.path.join(at, name) for at, _, names in os.walk(path) for name in names)
-            texts = ((each, read_text(each) or "") for each in found if each.endswith(".xml") and os.path.isfile(each))
+            found = sorted(each for each in files_under(path) if each.lower().endswith(".xml"))
+            # A broken link counts as an empty report, so that the run cannot pass without it.
+            texts = ((each, (read_text(each) or "") if os.path.isfile(each) else "") for each in found)
             yield from ((each, text) for each, text in texts if is_junit(text) or not text.strip())
         elif (text := read_text(path)) is not None:
             yield path, text

@@ -3,7 +3,7 @@
 import os
 import posixpath
 
-from hardwon.home.files import decode
+from hardwon.home.files import decode, require_utf8
 from hardwon.model.errors import BadInput
 
 _MAX_FILE_BYTES = 2_000_000
@@ -20,6 +20,7 @@ def inside(root: str, path: str, start: str = "") -> str:
     name = os.path.relpath(full, root).replace(os.sep, "/") if os.path.join(full, "").startswith(_top(root)) else ""
     if not name or ".git" in name.split("/"):
         raise BadInput(f"{path} is outside the repository.", f"Give a path inside {root}.")
+    require_utf8(name, "Rename the file.")
     return name
 
 

@@ -18,7 +18,7 @@ from hardwon.workflows.identify import registered, repository_of, settings_for
 from hardwon.workspace import trunk
 from hardwon.workspace.locate import locate, marks_of
 
-_READERS_VERSION = "1"  # raising it has every document and commit read again
+_READERS_VERSION = "2"  # raising it has every document and commit read again
 
 
 class Indexed(NamedTuple):
