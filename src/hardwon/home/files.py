@@ -11,6 +11,7 @@ from hardwon.model.errors import BadInput, TooLarge
 
 MAX_FILE_BYTES, MAX_NESTING = 100_000_000, 100
 BOM = "\ufeff"
+_WESTERN = (b"iso-8859-1", b"windows-1252")
 _MARKED = ((codecs.BOM_UTF32_LE, "utf-32-le"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
 
 
@@ -23,6 +24,9 @@ def encoding_of(start: bytes) -> str:
 
 def decode(data: bytes) -> str:
     text = data.decode(encoding_of(data[:4]), errors="replace").removeprefix(BOM)
+    # Java's test runners write XML in the platform's encoding, and say so.
+    if data.startswith(b"<?xml") and "\ufffd" in text and any(name in data[:80].lower() for name in _WESTERN):
+        text = data.decode("cp1252", errors="replace")
     # Among line feeds, a lone carriage return redraws a line. With none, it is how this file ends its lines.
     return text if "\n" in text else text.replace("\r", "\n")
 

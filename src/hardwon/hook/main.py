@@ -13,7 +13,7 @@ from hardwon.hook.deadline import Deadline
 from hardwon.hosts import HOOKED, sender_of
 from hardwon.hosts.fields import Json, string
 from hardwon.model import fence
-from hardwon.model.errors import BadInput
+from hardwon.model.errors import BadInput, TooLarge
 from hardwon.workspace.locate import locate, marks_of
 
 MAX_PAYLOAD_BYTES = 64_000_000
@@ -77,9 +77,10 @@ def _read_payload() -> Json:
         payload = shallow(json.loads(decode(read_at_most(sys.stdin.buffer, MAX_PAYLOAD_BYTES, "The hook's input"))))
     except (ValueError, RecursionError):
         payload = None
-    finally:
+    except TooLarge:
         while sys.stdin.buffer.read(1 << 18):  # a host that is still writing must not meet a broken pipe
             pass
+        raise
     if not isinstance(payload, dict):
         raise BadInput("The hook's input was not a JSON object.", "Check the host's version against docs/hosts.md.")
     return payload

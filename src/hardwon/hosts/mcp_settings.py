@@ -1,5 +1,6 @@
 """Adds our MCP server to a host's settings, and takes it out, touching nothing else. Raises ValueError."""
 
+from contextlib import suppress
 from typing import Any
 
 from hardwon.home.files import parse_toml
@@ -27,8 +28,24 @@ def with_server(path: str, section: str, text: str, server: Json | None, *, keep
         return text
     if path.endswith(".toml"):
         newline = "\r\n" if 0 < text.count("\n") == text.count("\r\n") else "\n"  # tomlkit adds only bare ones
-        return _in_toml(text.replace(newline, "\n"), section, servers.get(NAME)).replace("\n", newline)
+        text = text.replace(newline, "\n")
+        edited = _as_a_last_table(text, section, ours, servers)
+        return (_in_toml(text, section, servers.get(NAME)) if edited is None else edited).replace("\n", newline)
     return json_text.replace_member(text, section, servers if servers or keep_empty else None)
+
+
+def _as_a_last_table(text: str, section: str, ours: Any, servers: Json) -> str | None:
+    """Appends our table, or cuts out one that was appended, which restores every byte. None where that will not do."""
+    if ours is None:
+        edited = text + ("\n" if text else "") + _in_toml("", section, servers[NAME])
+    elif isinstance(ours, dict) and NAME not in servers:
+        edited = f"\n{text}".replace("\n" + _in_toml("", section, ours), "", 1).removeprefix("\n")
+    else:
+        return None
+    with suppress(ValueError):
+        if {section: {}, **parse_toml(edited)} == {**parse_toml(text), section: servers}:
+            return edited
+    return None
 
 
 def _in_toml(text: str, section: str, server: Json | None) -> str:

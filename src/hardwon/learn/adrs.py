@@ -33,7 +33,7 @@ def status_of(outline: Outline) -> str:
 def standing_of(outline: Outline) -> Standing:
     """One that states no status is taken as accepted, for it was merged. A status that is not known is not."""
     status = status_of(outline)[:LONGEST_TEXT]
-    if re.search(rf"(?im)^\W*(?:{_RETIRED})\b|\b(?:{_RETIRED}) by\b", status):
+    if re.search(rf"(?im)^[^\w\n]*(?:{_RETIRED})\b|\b(?:{_RETIRED}) by\b", status):
         return "superseded"
     return "accepted" if not status or re.match(rf"(?i)\W*(?:{_IN_FORCE})", status) else "undecided"
 

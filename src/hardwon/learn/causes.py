@@ -22,11 +22,11 @@ def stated_cause(episode: Episode, message: str) -> str:
         topic = {signature.code.lower().rpartition("/")[2]} if signature.category == "lint" else set()
     else:
         said = (signature.subject or signature.message, signature.source, signature.test.rpartition("::")[2])
-        code = re.findall(r"(\w+)\(", " ".join(said))
+        code = re.findall(r"\b(\w+)\(", " ".join(said))
         topic = {word for word in identifiers(" ".join(said)) if "_" in word} | set(map(str.lower, code))
         topic |= identifiers(signature.subject) | {path.rpartition("/")[2].lower() for path in remedy.files}
     for sentence in re.split(r"(?<=[.!?])\s+|\n+", message[:8000]):
-        words = set(re.findall(r"\w+", sentence.lower())) | set(re.findall(r"[\w-]+\.\w+", sentence.lower()))
+        words = set(re.findall(r"\w+", sentence.lower())) | set(re.findall(r"(?<![\w-])[\w-]+\.\w+", sentence.lower()))
         if topic & words and re.search(_EXPLAINS, sentence):
             return shorten(sentence.strip("-*# "), 240)
     return ""

@@ -10,7 +10,8 @@ from hardwon.model.diffs import Patch
 _SKIPPING = (
     r"\bmark\.(?:skip|xfail)|pytest\.(?:skip|xfail|importorskip)|@(?:unittest\.)?(?:skip|expectedFailure)|[sS]kipTest"
     r"|\b(?:it|test|describe)\.(?:skip|todo|only|failing)|\bx(?:it|describe|test)\b|\bt\.Skip|#\[ignore|@Disabled|@Ignore"
-    r"|^\s*(?:skip|pending)\b(?! *[=:])|--deselect|--ignore\b|collect_ignore|IgnorePatterns|go:build ignore|skipTests"
+    r"|^[ \t]*(?:skip|pending)\b(?! *[=:])|--deselect|--ignore\b|collect_ignore|IgnorePatterns|go:build ignore"
+    r"|skipTests"
 )
 _SUPPRESSING = (
     r"\bnolint\b|\bnoqa\b|\bnosec\b|NOLINT|lint:ignore|(?:type|pyright|mypy): ?ignore|(?:pylint|rubocop): ?disable"

@@ -81,5 +81,5 @@ def _is_under(passage: Passage, heading: str) -> bool:
 
 
 def _named_in(text: str, paths: Sequence[str]) -> list[str]:
-    words = set(re.findall(r"[\w.-]*\w", text))
+    words = {word.rstrip(".-") for word in re.findall(r"[\w.-]+", text)}
     return [path for path in paths if posixpath.basename(path) in words]

@@ -73,7 +73,7 @@ def claims_in(text: str) -> set[Claim]:
         return set()
     # A reason or a rejected alternative is no part of what is asserted.
     bare = (re.sub(r"(?i)(?:, not|,? (?:because|since|instead of|rather than))\b.*", "", each) for each in sentences)
-    return {claim for sentence in bare for claim in _claims(re.findall(_WORD, re.sub(r"\w+n['’]t", "not", sentence)))}
+    return {claim for sentence in bare for claim in _claims(re.findall(_WORD, re.sub(r"\b\w+n['’]t", "not", sentence)))}
 
 
 def _claims(words: list[str]) -> Iterator[Claim]:

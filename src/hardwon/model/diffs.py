@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from difflib import SequenceMatcher
 
 CONTEXT_LINES = 2
+_STEPS, _STEPS_FOR_A_LINE = 1_000_000, 50
 
 
 class Hunk(NamedTuple):
@@ -35,10 +39,35 @@ Patch = dict[str, list[Hunk]]
 
 
 def compare(before: Sequence[str], after: Sequence[str], start: int = 1) -> list[Hunk]:
-    import difflib
+    hunks = []
+    for group in _matcher(before, after).get_grouped_opcodes(CONTEXT_LINES):
+        lines: list[str] = []
+        for tag, old, old_end, new, new_end in group:
+            lines += [(" " if tag == "equal" else "-") + line for line in before[old:old_end]]
+            lines += [] if tag == "equal" else ["+" + line for line in after[new:new_end]]
+        hunks.append(Hunk(group[0][1] + bool(before) + start - 1 if start else 0, tuple(lines)))
+    return hunks
 
-    lines = list(difflib.unified_diff(before, after, lineterm="", n=CONTEXT_LINES))[2:]
-    return [Hunk(hunk.start + start - 1 if start else 0, hunk.lines) for hunk in parse_hunks("\n".join(lines))]
+
+def _matcher(before: Sequence[str], after: Sequence[str]) -> "SequenceMatcher[str]":
+    """difflib takes cubic time on repetitive files. What is unmatched when the steps run out counts as replaced."""
+    from difflib import Match, SequenceMatcher
+    from itertools import accumulate
+
+    class Thrifty(SequenceMatcher[str]):
+        steps_left = _STEPS + _STEPS_FOR_A_LINE * len(before)
+
+        def find_longest_match(
+            self, alo: int = 0, ahi: int | None = None, blo: int = 0, bhi: int | None = None
+        ) -> Match:
+            if (steps := steps_up_to[ahi or 0] - steps_up_to[alo]) > self.steps_left:
+                return Match(alo, blo, 0)
+            self.steps_left -= steps
+            return super().find_longest_match(alo, ahi, blo, bhi)
+
+    matcher = Thrifty(None, before, after)
+    steps_up_to = [0, *accumulate(1 + len(matcher.b2j.get(line, ())) for line in before)]  # type: ignore[attr-defined]
+    return matcher
 
 
 def diff_texts(before: str, after: str, start: int = 1) -> str:

@@ -18,7 +18,12 @@ class Cause(NamedTuple):
 
 # (category, code, cue in lower case, pattern). The first group that matched is the subject.
 _CAUSES: tuple[tuple[Category, str, str, str], ...] = (
-    ("environment", "missing-command", "not found", rf"command not found: {_NAME}|([^\s:]+): (?:command )?not found$"),
+    (
+        "environment",
+        "missing-command",
+        "not found",
+        rf"command not found: {_NAME}|(?<![^\s:])([^\s:]+): (?:command )?not found$",
+    ),
     (
         "environment",
         "missing-command",
@@ -44,8 +49,13 @@ _CAUSES: tuple[tuple[Category, str, str, str], ...] = (
     ("environment", "missing-module", "cannot load such", r"cannot load such file -- (\S+)"),
     ("environment", "missing-module", "package", r"(?:no required module provides|module providing) package ([^\s;]+)"),
     ("environment", "missing-module", "can't find crate", rf"can't find crate for {_Q}{_NAME}"),
-    ("environment", "missing-module", ".h", rf"{_Q}?([\w/.-]+\.hp{{0,2}})(?:: No such file|{_Q} file not found)"),
-    ("environment", "missing-module", "shared object", r"(\S+): cannot open shared object file"),
+    (
+        "environment",
+        "missing-module",
+        ".h",
+        rf"(?<![\w/.-])([\w/.-]+\.hp{{0,2}})(?:: No such file|{_Q} file not found)",
+    ),
+    ("environment", "missing-module", "shared object", r"(?<!\S)(\S+): cannot open shared object file"),
     # What cures the printing of text does nothing for the reading of a file.
     ("environment", "decoding", "codec can't decode", rf"{_Q}(ascii|charmap|latin-1|cp\d+){_Q} codec can't"),
     ("environment", "encoding", "codec can't", rf"{_Q}(ascii|charmap|latin-1|cp\d+){_Q} codec can't"),
@@ -60,7 +70,7 @@ _CAUSES: tuple[tuple[Category, str, str, str], ...] = (
         "environment",
         "no-permission",
         "permission denied",
-        rf"[Pp]ermission denied: {_Q}?{_NAME}|([^\s:]+): Permission denied$",
+        rf"[Pp]ermission denied: {_Q}?{_NAME}|(?<![^\s:])([^\s:]+): Permission denied$",
     ),
     ("usage", "missing-task", "script", rf"(?:Missing script:|Script not found) {_Q}?{_NAME}"),
     ("usage", "missing-task", "no rule to make", rf"No rule to make target {_Q}{_NAME}{_Q}\."),
@@ -72,7 +82,7 @@ _CAUSES: tuple[tuple[Category, str, str, str], ...] = (
         "environment",
         "missing-file",
         "no such file",
-        rf"{_Q}?([^\s'\"`‘’:]+){_Q}?: (?:\[Errno 2\] )?No such file or dir",
+        rf"(?<![^\s'\"`‘’:])([^\s'\"`‘’:]+){_Q}?: (?:\[Errno 2\] )?No such file or dir",
     ),
     (
         "usage",

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from hardwon.runs import programs, shell
@@ -15,7 +16,8 @@ View = Literal["whole", "cut", "filtered", "hidden"]
 _KEYWORDS = frozenset(("if", "then", "else", "elif", "do", "while", "until", "!", "{", "}", "fi", "done", "esac"))
 _HARMLESS_WRAPPERS = frozenset(("time", "nice", "nohup", "exec", "stdbuf", "timeout", "gtimeout", "command"))
 _SHOW_NO_CONTENT = frozenset(("ls", "test", "[", "[[", "stat", "wc", "file", "echo", "git status", "git check-ignore"))
-_MAX_INVOCATIONS = 200
+MAX_INVOCATIONS, _LONGEST_EXPANSION = 200, 4096
+_VARIABLE = r"\$(?:\{(\w+)\}|(\w+))"
 
 
 class Invocation(NamedTuple):
@@ -37,7 +39,7 @@ class Invocation(NamedTuple):
 
 @lru_cache(maxsize=512)
 def parse_command(command: str) -> tuple[Invocation, ...]:
-    pipelines = list(_pipelines(_flatten(shell.split(command))))[:_MAX_INVOCATIONS]
+    pipelines = [each[:MAX_INVOCATIONS] for each in islice(_pipelines(_flatten(shell.split(command))), MAX_INVOCATIONS)]
     found, directories, previous = [], {0: "."}, "."
     variables: dict[str, str] = {}
     stops_on_error = pipefail = False
@@ -112,7 +114,13 @@ def _unwrap(words: list[Word]) -> list[Word]:
 def _expand(word: Word, variables: dict[str, str]) -> Word:
     if "$" not in word.value or not variables or word.raw.startswith("'"):
         return word
-    value, raw = (re.sub(r"\$(?:\{(\w+)\}|(\w+))", lambda m: variables.get(m[1] or m[2], m[0]), text) for text in word)
+    # `a=$a$a`, repeated, doubles each time.
+    if (
+        sum(len(variables.get(braced or bare, "")) for braced, bare in re.findall(_VARIABLE, " ".join(word)))
+        > _LONGEST_EXPANSION
+    ):
+        return word
+    value, raw = (re.sub(_VARIABLE, lambda m: variables.get(m[1] or m[2], m[0]), text) for text in word)
     return Word(value, raw)
 
 

@@ -17,7 +17,7 @@ _NOT_RUN = ("disabled", "notrun", "skipped", "suppressed", "ignored", "pending")
 _SOURCE_FILE = r"\S+\.(?:[cm]?[jt]sx?|py|rb|php|go|rs)"
 # Runners copy a test's colours and stray bytes into the report, though XML allows neither.
 _COLOUR = r"(?:\x1b|&#(?:27|x1[bB]);|#x1B)\[[\d;]*m"
-_STRAY = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+_STRAY = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 _ESCAPED_STRAY = r"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?i:[0-8bcef]|1[\da-f]));"
 _LONGEST_FAILURE = 20_000
 
@@ -47,14 +47,19 @@ def cases_in(text: str, redact: Callable[[str], str]) -> list[Case]:
 
 def _parsed(text: str) -> Element:
     # Entities are declared before the first element, and no runner declares any.
-    if "<!ENTITY" in text and "<!DOCTYPE" in re.sub(r"(?s)<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)", "", text).lstrip()[:9]:
+    declares = "<!ENTITY" in text or "<!ATTLIST" in text
+    if declares and re.match(r"(?s)(?:\s|<!--.*?-->|<\?.*?\?>)*+<!DOCTYPE", text):
         raise BadInput("The JUnit report declares entities, which could fill the memory.", "Remove its DOCTYPE.")
     try:
-        return ElementTree.fromstring(text)
+        root = ElementTree.fromstring(text)
     except ElementTree.ParseError as error:
         raise BadInput(
             f"The JUnit report is not well-formed: {error}.", "Check that it was written in full."
         ) from error
+    if "xmlns=" in text:
+        for element in root.iter():
+            element.tag = element.tag.rpartition("}")[2]
+    return root
 
 
 def _cleaned(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-_MAX_LINE = 1000
+MAX_LINE = 1000
 _STAMP = r"(?m)^(?:[^\t\n]{1,80}\t[^\t\n]{1,80}\t)?\ufeff?\d{4}-\d\d-\d\dT[\d:.]+Z ?(?:##\[error\])?"
 _LABEL = re.compile(
     r"\[(?!(?:ERROR|INFO|WARN|WARNING|DEBUG|warn|error)\])[\w:@/.-]{1,60}\](?: |$)"  # mise, concurrently
@@ -16,7 +16,7 @@ _LABEL = re.compile(
 def strip_prefixes(output: str) -> str:
     if "Z " in output:
         output = re.sub(_STAMP, "", output)
-    lines = [line[:_MAX_LINE].rstrip() for line in output.split("\n")]
+    lines = [line[:MAX_LINE].rstrip() for line in output.split("\n")]
     labels = [label[0] if (label := _LABEL.match(line)) else "" for line in lines]
     # One that never has text after it is the tool's own line, such as mypy's wrapped `[return-value]`.
     in_use = {label.rstrip() for label in labels if label.endswith(" ")}

@@ -11,7 +11,7 @@ from hardwon.model.wording import word_set
 from hardwon.runs.commands import Invocation, parse_command
 from hardwon.runs.programs import HOUSEKEEPING
 
-MAX_SIGNATURES = 25
+MAX_SIGNATURES, MAX_LOG_CHARACTERS = 25, 2_000_000
 _ANSWERS_WITH_ONE = word_set("grep egrep fgrep rg ag diff cmp test [ [[ which type pgrep lsof jq") | {
     f"git {verb}" for verb in ("diff", "grep", "check-ignore", "merge-base", "config")
 }

@@ -6,7 +6,7 @@ tree-sitter's bash grammar would cost each hook more than a whole interpreter st
 import re
 from typing import NamedTuple
 
-_MAX_NESTING = 30
+MAX_SUBSTITUTIONS = 30  # one inside another
 _OPERATOR = re.compile(r"&&|\|\||\|&?|;;?|&(?!>)|[\n()]")
 _REDIRECT = re.compile(r"(?:\d|&)?(?:<<<|<<-?|>>|>&|<&|>\||>|<)(?!\()")
 _PLAIN = re.compile(r"[^\s'\"\\$`;&|<>()]+")
@@ -97,7 +97,7 @@ class _Scanner:
                 parts.append("" if escaped == "\n" else escaped if not quoted or escaped in '"\\$`' else "\\" + escaped)
             elif text.startswith(("$(", "<(", ">("), begin):
                 self.at += 2
-                if nesting < _MAX_NESTING:
+                if nesting < MAX_SUBSTITUTIONS:
                     self.commands(nesting + 1)
                 parts.append(text[begin : self.at])
             elif character == "$":

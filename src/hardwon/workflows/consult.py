@@ -6,14 +6,13 @@ from hardwon.home.folders import find_home
 from hardwon.model.readings import Reading
 from hardwon.recall.fixes import Hit, find_fixes
 from hardwon.runs.excerpt import excerpt
-from hardwon.runs.reading import read_run
+from hardwon.runs.reading import MAX_LOG_CHARACTERS, read_run
 from hardwon.workflows.auditing import note_reads
 from hardwon.workflows.here import Here
 from hardwon.workflows.opening import checkout_at
 from hardwon.workflows.prepare import redactor_for
 from hardwon.workspace.history import History
 
-_LONGEST_LOG = 2_000_000
 _ANY_FAILURE = 2  # 1 is also how grep says that it found nothing
 
 
@@ -30,7 +29,7 @@ def digest(command: str, output: str, exit_code: int | None) -> Digest:
         if is_junit(output):
             reading, failures = read_junit(output, redactor.redact)
             return Digest(reading, excerpt(failures, reading.signatures))
-    text = redactor.redact(output, limit=_LONGEST_LOG)
+    text = redactor.redact(output, limit=MAX_LOG_CHARACTERS)
     reading = read_run(redactor.redact(command), text, exit_code)
     return Digest(reading, excerpt(text, reading.signatures))
 

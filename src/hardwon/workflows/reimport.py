@@ -109,7 +109,6 @@ class Reimport:
         event = with_reading(self.here.home, event) if event.output else event
         origin = origin._replace(delivery=event.id)
         if stored := journal.append(self.store, repository, origin, event):
-            self.events += 1
             if stored.session not in self.sessions and (session := sessions.get(self.store, stored.session)):
                 sessions.save(self.store, session._replace(owner=about["owner"], thinned=about["thinned"], learned=0))
                 if 0 < (share := float(about.get("holdout_share", 0))) < 1:
@@ -117,6 +116,7 @@ class Reimport:
                         self.store, session._replace(holdout_share=share, held_out=bool(about["held_out"]))
                     )
             self.sessions.add(stored.session)
+            self.events += 1  # last, since a row that raises is undone
         if own := sessions.find(self.store, repository, origin):
             self._ids[about["id"]] = own.id
         self._ids[event.id] = journal.recorded_as(self.store, repository, origin) or event.id
@@ -138,10 +138,10 @@ class Reimport:
 
         versions = [placed(Memory.from_dict(self._redacted(each))) for each in row["versions"]]
         if adoption.adopt(self.store, versions, self.here.settings, self.here.actor):
-            self.memories += 1
             for kind, source, moment in row["signals"] if self.here.actor.is_person else ():
                 named_here = re.sub(r"\b[se]_\w+", lambda name: self._ids.get(name[0], name[0]), source)
                 signals.add(self.store, row["id"], kind, named_here, min(moment, time.time()))
+            self.memories += 1
         elif twin := memories.by_identity(
             self.store, versions[-1].repository, self.store.digest(versions[-1].fingerprint)
         ):

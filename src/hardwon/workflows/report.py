@@ -19,6 +19,7 @@ from hardwon.runs.cases import own_name
 from hardwon.runs.excerpt import excerpt
 from hardwon.runs.junit import is_junit
 from hardwon.runs.normalise import file_name
+from hardwon.runs.reading import MAX_LOG_CHARACTERS
 from hardwon.runs.results import read_results
 from hardwon.workflows import report_taking
 from hardwon.workflows.here import Here, require_enabled
@@ -28,7 +29,7 @@ from hardwon.workflows.sync.sharing import shared_remote
 from hardwon.workspace.history import History
 from hardwon.workspace.holding import Tree
 
-_LONGEST_LOG, _LONGEST_KEPT = 2_000_000, 100_000
+_LONGEST_KEPT = 100_000
 
 
 class Keeper(NamedTuple):
@@ -74,7 +75,7 @@ def report_run(
     keeper: Keeper, texts: Sequence[tuple[str, str]], command: str, exit_code: int | None, revision: str, run: str
 ) -> Json:
     here, history = keeper.here, History(keeper.here.checkout)
-    redact = partial(redactor_of(here.settings).redact, limit=_LONGEST_LOG)
+    redact = partial(redactor_of(here.settings).redact, limit=MAX_LOG_CHARACTERS)
     commit = _commit(history, revision) if revision else here.checkout.commit
     results = read_results(texts, command := redact(command), exit_code, redact)
     stakes, tree, is_checked_out = keeper.stakes(), Tree(history, commit), commit == here.checkout.commit

@@ -42,7 +42,7 @@ def user_text(base: Observation, text: str) -> Observation | None:
         else text.strip()
     )
     if text.startswith("<task-notification>"):
-        summary, code = re.search(r"<summary>(.*)</summary>", text), re.search(r"exit code (\d{1,3})", text)
+        summary, code = re.search(r"<summary>(.{0,2000})</summary>", text), re.search(r"exit code (\d{1,3})", text)
         said = summary[1] if summary else ""
         return base._replace(tool="task-notification", text=said, exit_code=int(code[1]) if code else None)
     if text.startswith(_INTERRUPTED):

@@ -10,7 +10,11 @@ from hardwon.hosts.fields import Json, integer, string, table, tables, text_of
 from hardwon.hosts.transcript_files import Transcript
 from hardwon.model.events import Observation, Origin
 
-_BLOCK = r"(?s)```(?:mswea_bash_command|bash)\s*\n(.*?)\n```|<mswea_bash_command>(.*?)</mswea_bash_command>"
+# A block that is never closed takes the rest, or else each later opening would be tried to the end.
+_BLOCK = (
+    r"(?s)```(?:mswea_bash_command|bash)(?>\s*\n)(?:(.*?)\n```|.*)"
+    r"|<mswea_bash_command>(?:(.*?)</mswea_bash_command>|.*)"
+)
 _SUBMITS = r"COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|MINI_SWE_AGENT_FINAL_OUTPUT"
 _TIMED_OUT = 124
 
@@ -45,7 +49,7 @@ def _read_messages(transcript: Transcript, messages: list[Json], base: Observati
             if any(re.search(_SUBMITS, command) for command in awaited):
                 yield base._replace(type="message", text=re.sub(_BLOCK, "", text).removeprefix("THOUGHT:").strip())
         elif message.get("role") == "user" and not asked:
-            task = re.search(r"(?s)<pr_description>(.*?)</pr_description>", text)
+            task = re.match(r"(?s)(?>.*?<pr_description>)(.*?)</pr_description>", text)
             yield base._replace(type="prompt", text=task[1] if task else text)
         elif awaited and (result := _result(text, extra)):
             yield base._replace(
@@ -60,13 +64,13 @@ def _commands(message: Json, text: str) -> list[str]:
     for call in tables(message.get("tool_calls")):
         with suppress(ValueError, AttributeError):
             commands.append(string(json.loads(string(table(call, "function"), "arguments")), "command"))
-    return commands or ["".join(groups).strip() for groups in re.findall(_BLOCK, text)][:1]
+    return commands or ["".join(groups).strip() for groups in re.findall(_BLOCK, text) if any(groups)][:1]
 
 
 def _result(text: str, extra: Json) -> tuple[str, int] | None:
     if (code := integer(extra, "returncode")) is not None and "raw_output" in extra:
         return string(extra, "raw_output"), code
     if said := re.search(r"<returncode>(-?\d{1,10})</returncode>", text[:2000]):
-        parts = re.findall(r"(?s)<(output|output_head|output_tail)>\n?(.*)</\1>", text[said.end() :])
+        parts = re.findall(r"(?s)<(output|output_head|output_tail)>\n?(?:(.*)</\1>|.*)", text[said.end() :])
         return "\n".join(body for _, body in parts), int(said[1])
     return ("", _TIMED_OUT) if "timed out and has been killed" in text else None

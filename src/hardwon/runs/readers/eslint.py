@@ -12,7 +12,7 @@ def read(lines: Sequence[str]) -> Findings:
     severities = "error|warning" if first(r"ESLint found too many warnings", lines) else "error"
     signatures = []
     for heading, body in blocks(r"(\S.*\.\w+)$|<cut>", ["<cut>", *lines]):
-        rows = matches(rf" +(\d{{1,9}}):\d+ +(?:{severities})  +(\S.*?)(?:  +([\w@/-]+))?$", body)
+        rows = matches(rf" +(\d{{1,9}}):\d+ +(?:{severities})  +(\S.*?)(?:(?<! )  ++([\w@/-]+))?$", body)
         signatures += [_sign(heading[1] or "", row[1], row[2], row[3]) for _, row in rows]
     rows = matches(r"(\S+): line (\d{1,9}), col \d+, Error - (.+?)(?: \(([\w@/-]+)\))?$", lines)
     signatures += [_sign(row[1], row[2], row[3], row[4]) for _, row in rows]

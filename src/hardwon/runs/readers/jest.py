@@ -15,7 +15,7 @@ def read(lines: Sequence[str]) -> Findings:
         if heading[2] and heading[2] != "Console":
             test = "" if heading[2] == "Test suite failed to run" else heading[2]
             signatures.append(sign_report("jest", first_text(body), body, test, file))
-    summary = last(r"Tests: +(.*\d+ total)", lines)
+    summary = last(r"Tests: ++(.*\d total)", lines)
     tests = tally(summary[1]) if summary else Tally()
     failed = tests.failed > 0 or bool(first(r"Test Suites: +\d+ failed", lines))
     return Findings("jest", signatures, tests, passed=tests.passed > 0 and not failed, failed=failed)

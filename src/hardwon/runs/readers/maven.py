@@ -13,7 +13,7 @@ _TOTALS = r"(?:\[\w+\] )?Tests run: (\d{1,9}), Failures: (\d{1,9}), Errors: (\d{
 _FAILED_BUILD = r"\[ERROR\] (?:Failed to execute goal .*?on project \S+: |(?=.* -> \[Help))(.+?)(?: -> .*)?$"
 _OWN_FRAME = r"\s+at (?!\S*(?:org\.junit|java\.|jdk\.))\S+\((\w+\.\w+):(\d{1,9})\)"
 _FAILED_TEST = (
-    r"(?:\[ERROR\] )?(?!Tests run)([\w.$]+)(?:\(([\w.$]+)\))?\S* +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!"
+    r"(?:\[ERROR\] )?(?!Tests run)([\w.$]++)(?:\(([\w.$]+)\))?\S*+ +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!"
 )
 
 

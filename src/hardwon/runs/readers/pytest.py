@@ -12,7 +12,7 @@ from hardwon.runs.signing import sign
 
 # Runners modelled on pytest, such as SymPy's, announce the same counts.
 _SUMMARY = (
-    r"[= ]*(?:tests finished: |(?=.* in [\d.]+ ?s))(\d+ (?:passed|failed|errors?|skipped|xfailed|deselected)\b.*)"
+    r"[= ]*+(?:tests finished: |(?=.* in [\d.]+ ?s))(\d+ (?:passed|failed|errors?|skipped|xfailed|deselected)\b.*)"
 )
 _LISTED = r"(?:FAILED|ERROR) (\S+\.\w+)(?:::(\S+?(?:\[.*?\])?))?(?: - (.*))?$"
 _SECTION = r"_+ (?:ERROR (?:at \w+ of|collecting) )?([^_ ].*?|_\w.*?) _+$|=+ .* =+$|ImportError while loading conftest"

@@ -36,7 +36,7 @@ def _node_failures(lines: Sequence[str]) -> list[Signature]:
 def _from_yaml(body: Sequence[str]) -> list[str]:
     """TAP's fields, set out as the other reporters print an error."""
     text = "\n".join(body)
-    said = re.search(r"error: (?:\|-\n(.*?)|.(.*?).)\n *code:", text, re.S)
+    said = re.match(r"(?>.*?error: )(?:\|-\n(.*?)|.(.*?).)\n *code:", text, re.S)
     if not said or "subtestsFailed" in text or first(" *exitCode: ", body):
         return []
     name = first(r" *name: '(\w+)'", body)

@@ -22,7 +22,9 @@ def read(lines: Sequence[str]) -> Findings:
     ran, result = last(r"Ran (\d{1,9}) tests? in ", lines), last(r"(OK|FAILED)(?: \((\w[\w ]*=\d.*)\))?$", lines)
     if not ran or not result:
         return Findings("unittest", signatures, failed=bool(result and result[2] and result[1] == "FAILED"))
-    counts = {name.strip(): int(number) for name, number in re.findall(r"([a-z ]+)=(\d{1,9})", result[2] or "")}
+    counts = {
+        name.strip(): int(number) for name, number in re.findall(r"(?<![a-z ])([a-z ]+)=(\d{1,9})", result[2] or "")
+    }
     failed = counts.get("failures", 0) + counts.get("errors", 0)
     skipped = counts.get("skipped", 0) + counts.get("expected failures", 0)
     tests = Tally(max(int(ran[1]) - failed - skipped, 0), failed, skipped)

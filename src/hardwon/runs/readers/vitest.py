@@ -16,7 +16,7 @@ def read(lines: Sequence[str]) -> Findings:
         if message := first_text(body):
             signatures += [sign_report("vitest", message, body, each[2] or "", each[1]) for each in waiting]
             waiting = []
-    summary = last(r" *Tests  +(.*)\(\d+\)", lines)
+    summary = last(r" *Tests  ++(.*)\(\d+\)", lines)
     tests = tally(summary[1]) if summary else Tally()
     failed = tests.failed > 0 or bool(first(r" *(?:Test Files +\d+ failed|Errors +\d+ error)", lines))
     return Findings("vitest", signatures, tests, passed=tests.passed > 0 and not failed, failed=failed)
