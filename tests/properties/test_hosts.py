@@ -30,6 +30,15 @@ CALL = {
     "cwd": "/shop",
     "session_id": "s",
     "prompt": "Go",
+    "command": "make",
+    "file_path": "a.py",
+    "edits": [{"old_string": "a"}],
+    "tool_output": '{"exitCode": 1}',
+    "toolName": "bash",
+    "toolArgs": {"command": "make"},
+    "toolResult": {"textResultForLlm": "no"},
+    "input": {"tool": "bash", "args": {"command": "make"}},
+    "output": {"output": "no", "metadata": {"exit": 2}},
     "error": "Exit code 2\nno",
     "tool_input": {"command": PATCH, "file_path": "a.py", "old_string": "a", "new_string": "b", "edits": [{}]},
     "tool_response": {"stdout": "no", "structuredPatch": [{"lines": ["+b"]}], "llmContent": gemini_result("no", 1)},
@@ -133,7 +142,11 @@ def test_installing_keeps_all_of_the_users_settings_and_uninstalling_restores_th
         shutil.rmtree(folder, ignore_errors=True)
     section = HOOKED[host].setup().MCP_SECTION
     paths = [change.settings.path for change in install.plan_install(HOOKED[host])]
-    files = {path: saved(data.draw(settings_text(path, section)), saving) for path in paths if path.endswith((".json", ".toml"))}
+    files = {
+        path: saved(data.draw(settings_text(path, section)), saving)
+        for path in paths
+        if path.endswith((".json", ".toml"))
+    }
     for path, content in files.items():
         write(Path(path), content)
     for change in install.plan_install(HOOKED[host]):

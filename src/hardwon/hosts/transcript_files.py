@@ -160,5 +160,7 @@ def _keeper_of(path: str) -> Host | None:
 def find_transcripts(folder: str) -> list[str]:
     named = ((path, path.lower().removesuffix(".gz").removesuffix(".xz")) for path in files_under(folder))
     return sorted(
-        path for path, name in named if _keeper_of(path) or (name.endswith(_ENDINGS) and not name.endswith(".meta.json"))
+        path
+        for path, name in named
+        if _keeper_of(path) or (name.endswith(_ENDINGS) and not name.endswith(".meta.json"))
     )
