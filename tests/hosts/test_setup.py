@@ -257,3 +257,24 @@ def test_someone_elses_plugin_with_our_name_is_left_alone(cli):
         cli("init", "--yes")
     cli("uninstall", "--yes")
     assert "Mine" in file.read_text()
+
+
+@pytest.mark.parametrize(
+    ("tool", "is_awaited"),
+    [*((name, True) for name in ("Bash", "Read", "Edit", "ExitPlanMode", "Task", "NewGrep")), ("Grep", False)],
+)
+def test_each_of_claude_codes_tools_has_one_hook_and_only_an_idle_one_is_not_awaited(tool, is_awaited):
+    plain, named = HOOKED["claude-code"].setup().entries("")["PostToolUse"]
+    assert (bool(re.search(plain["matcher"], tool)), tool not in named["matcher"].split("|")) == (is_awaited,) * 2
+    assert [each["hooks"][0].get("async") for each in (plain, named)] == [None, True]
+
+
+def test_an_install_from_before_asynchronous_hooks_is_sound_and_init_brings_it_up_to_date(cli, repo):
+    cli("init", "--yes", "--host", "claude-code")
+    current = json.loads(settings_of("claude-code").read_text())
+    earlier = {**current["hooks"], "PostToolUse": current["hooks"]["Stop"]}
+    write(settings_of("claude-code"), json.dumps({"hooks": earlier}))
+    Agent(repo).report("ls")
+    assert [each["status"] for each in cli.json("doctor")["checks"] if each["name"] == "claude-code"] == ["ok"]
+    cli("init", "--yes", "--host", "claude-code")
+    assert json.loads(settings_of("claude-code").read_text()) == current

@@ -26,7 +26,10 @@ class ClaudeCode:
     argv = ("claude", "-p", PROMPT)
 
     def configure(self, repo, url):
-        permissions = {"defaultMode": "acceptEdits", "allow": ["Bash", "Edit", "Read", "mcp__hardwon"]}
+        permissions = {
+            "defaultMode": "acceptEdits",
+            "allow": ["Bash", "Edit", "Read", "mcp__hardwon", "mcp__plugin_hardwon_hardwon"],
+        }
         repo.user.write(".claude/settings.json", json.dumps({"permissions": permissions}))
         repo.user.write(".claude.json", json.dumps({"hasCompletedOnboarding": True}))
         quiet = ("DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC")

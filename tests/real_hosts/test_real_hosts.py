@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hardwon.hosts import HOOKED
 from hardwon.model import fence
-from real_hosts.drivers import COPILOT, DRIVERS, OPENCODE, PROMPT, converse, for_each, opt_in
+from real_hosts.drivers import CLAUDE_CODE, COPILOT, DRIVERS, OPENCODE, PROMPT, converse, for_each, opt_in
 from support import BUGGY, PYTEST, Agent
 
 pytestmark = opt_in
@@ -127,3 +127,18 @@ def test_copilot_running_a_projects_claude_code_hooks_gives_one_event_and_one_pu
             ("copilot", kind): 1 for kind in kinds
         }
         (repo.user.home / ".copilot/hooks/hardwon.json").unlink(missing_ok=True)
+
+
+def test_claude_code_does_not_wait_for_the_hook_of_a_search_and_still_records_it_once(repo, model):
+    settings = repo.user.home / ".claude/settings.json"
+    hooks = json.loads(settings.read_text())
+    awaited, unawaited = (each["hooks"][0] for each in hooks["hooks"]["PostToolUse"])
+    awaited["command"] += "; echo awaited >> order"
+    unawaited["command"] += "; sleep 2; echo unawaited >> order"
+    settings.write_text(json.dumps(hooks))
+    search = ("Grep", {"pattern": "reserved"})
+    turns = [search, *CLAUDE_CODE.shell("echo next >> order"), *CLAUDE_CODE.shell("sleep 4; cp order seen"), search]
+    converse(repo, model, CLAUDE_CODE, turns, "--tools", "Bash,Grep")
+    assert (repo.path / "seen").read_text().split() == ["next", "awaited", "unawaited"]
+    repo.hardwon("upkeep")  # the last search was cut short by the exit, or may have been
+    assert [each["tool"] for each in repo.events() if each["tool"]] == ["Grep", "Bash", "Bash", "Grep"]

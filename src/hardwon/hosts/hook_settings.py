@@ -41,7 +41,7 @@ def naming_event(command: str, event: str) -> str:
     return re.sub(_OURS, rf"\g<0> {event}", command, count=1)
 
 
-def group(command: str, timeout: int, **more: str) -> Json:
+def group(command: str, timeout: int, **more: object) -> Json:
     return {"hooks": [{"type": "command", **more, "command": command, "timeout": timeout}]}
 
 

@@ -22,6 +22,8 @@ _EVENTS = (
     "SubagentStop",
     "SessionEnd",
 )
+# Nothing is pushed at these tools and nothing is learned from them, so the agent need not wait for their hook.
+_UNAWAITED = "Glob|Grep|WebFetch|WebSearch|ToolSearch|TodoWrite|TaskCreate|TaskGet|TaskList|TaskUpdate"
 
 
 def folder() -> str:
@@ -41,8 +43,12 @@ def mcp_entry(server: Json) -> Json:
 
 
 def entries(command: str) -> dict[str, list[Json]]:
-    guard = {"matcher": "Bash|PowerShell", **group(command, timeout=5)}
-    return {**{event: [group(command, timeout=5)] for event in _EVENTS}, "PreToolUse": [guard]}
+    awaited, unawaited = group(command, timeout=5), group(command, timeout=5, **{"async": True})
+    return {
+        **{event: [awaited] for event in _EVENTS},
+        "PreToolUse": [{"matcher": "Bash|PowerShell", **awaited}],
+        "PostToolUse": [{"matcher": f"^(?!(?:{_UNAWAITED})$)", **awaited}, {"matcher": _UNAWAITED, **unawaited}],
+    }
 
 
 def has_bundle() -> bool:
