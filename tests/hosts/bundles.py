@@ -19,7 +19,7 @@ SERVER = {"command": "hardwon", "args": ["mcp"], "env": {}}
 
 def hooks(host, settings):
     """Each stands down where `init` has registered its own, so that nothing is recorded or pushed twice."""
-    command = f'grep -qs "hardwon.* hook {host}" {settings} || {hook_command(["hardwon"], host, {})}'
+    command = f'grep -qs "hardwon.* hook {host}" {settings} 2>/dev/null || {hook_command(["hardwon"], host, {})}'
     return {"hooks": HOOKED[host].setup().entries(command)}
 
 

@@ -74,3 +74,15 @@ def test_two_runs_with_one_session_id_lose_no_step(cli, repo, user):
     for name in ("ls", "make"):
         write(user.root / f"runs/{name}.json", json.dumps(Atif(repo.path).run(name).document(session_id="same")))
     assert cli.json("import", user.root / "runs")["events"] == 2
+
+
+def test_a_continuation_without_times_comes_after_its_beginning(cli, repo, user):
+    def save(name, log, **more):
+        steps = [{**step, "timestamp": None} for step in log.rows]
+        write(user.root / "run" / name, log.text(steps=steps, **more))
+
+    agent = {"extra": {"continuation_index": 1}}
+    save("run.cont-1.json", Atif(repo.path).run("make"), session_id="one-cont-1", agent=agent)
+    save("run.json", Atif(repo.path).run("ls"), session_id="one", continued_trajectory_ref="run.cont-1.json")
+    assert cli.json("import", user.root / "run")["sessions"] == 1
+    assert [each["command"] for each in cli.json("log")["events"]] == ["ls", "make"]

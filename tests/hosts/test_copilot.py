@@ -66,3 +66,11 @@ def test_a_subagents_calls_belong_to_its_parents_session_and_its_prompt_is_no_pe
 def test_the_closing_message_is_looked_up_in_the_transcript(tmp_path):
     transcript = Copilot("/shop").lesson().add("assistant.turn_end").save(tmp_path / "events.jsonl")
     assert observe("agentStop", transcriptPath=str(transcript)).text == CLOSING
+
+
+def test_a_closing_message_that_is_written_late_is_waited_for_and_an_earlier_turns_is_not_taken(tmp_path, monkeypatch):
+    log = Copilot("/shop", NOW / 1000 - 60).say("Earlier words")
+    transcript, log.now = log.save(tmp_path / "events.jsonl"), NOW / 1000
+    monkeypatch.setattr("time.monotonic", lambda: 0)
+    monkeypatch.setattr("time.sleep", lambda _: log.say(CLOSING).save(transcript))
+    assert observe("agentStop", transcriptPath=str(transcript), timestamp=NOW).text == CLOSING

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hardwon.hosts import HOOKED
+from hardwon.hosts import HOOKED, HOSTS
 from hardwon.model.diffs import parse_hunks
 from hosts.transcripts import FAILURE, PATCH, RIGHT, WRONG, ClaudeCode, Codex, gemini_result
 from support import PYTEST
@@ -206,3 +206,11 @@ def test_a_known_failure_is_answered_in_the_exact_shape_that_the_host_accepts(cl
     assert set(reply) == {"systemMessage", "hookSpecificOutput"}  # Codex drops a reply with any other key
     assert reply["hookSpecificOutput"]["hookEventName"] == event
     assert RIGHT in reply["hookSpecificOutput"]["additionalContext"]
+
+
+@pytest.mark.parametrize("host", HOOKED)
+def test_a_hook_loads_no_other_hosts_folder_and_nothing_for_setting_up(repo, host):
+    script = f"import sys; from hardwon.hosts import HOOKED; HOOKED['{host}'].hooks(); print(*sys.modules)"
+    loaded = set(repo.spawn("python", "-c", script).stdout.split())
+    assert [each.name for each in HOSTS if f"hardwon.hosts.{each.folder}" in loaded] == [host]
+    assert loaded.isdisjoint({"hardwon.hosts.hook_settings", "hardwon.hosts.transcript_files", "sqlite3"})

@@ -12,9 +12,9 @@ from support import BIN, PYTEST, Agent
 
 pytestmark = [opt_in, for_each(CLAUDE_CODE, CODEX, GEMINI)]
 INSTALL = {
-    "claude-code": "claude plugin marketplace add {clone} && claude plugin install hardwon@hardwon",
-    "codex": "codex plugin marketplace add {clone} && codex plugin add hardwon@hardwon",
-    "gemini": "yes | gemini extensions install {clone}/bundles/gemini",
+    "claude-code": "claude plugin marketplace add ./ && claude plugin install hardwon@hardwon",
+    "codex": "codex plugin marketplace add ./ && codex plugin add hardwon@hardwon",
+    "gemini": "yes | gemini extensions install ./bundles/gemini",
 }
 
 
@@ -23,7 +23,7 @@ def model(repo, bare_model, driver):
     clone = repo.user.root / "clone"
     for name in ("bundles", ".claude-plugin", ".agents"):
         shutil.copytree(ROOT / name, clone / name)
-    repo.sh(INSTALL[driver.name].format(clone=clone))
+    repo.at("clone").sh(INSTALL[driver.name])
     return bare_model
 
 

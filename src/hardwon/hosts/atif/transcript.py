@@ -47,6 +47,9 @@ class _Run:
             session = parent or (re.sub(r"-cont-\d+$", "", own) if "continuation_index" in extra else own)
             cwd = string(extra, "cwd", "working_dir") or text_of(extra.get("cwds")).partition("\n")[0]
             base = Observation("tool", Origin("atif", session, "transcript"), 0.0, cwd, own if parent else "")
+            # Steps may have no time, so those of `X.json` must be read before those of `X.cont-1.json`.
+            if beginning := self._beside(re.sub(r"\.cont-\d+(?=\.)", "", os.path.basename(self.transcript.path))):
+                yield from self._trajectory(beginning, base, 0)
             yield from self._trajectory(trajectory, base, 0)
 
     def _trajectory(self, trajectory: Json, base: Observation, depth: int) -> Iterator[Observation]:

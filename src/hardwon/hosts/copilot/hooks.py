@@ -21,6 +21,7 @@ _TOOL_EVENTS = ("postToolUse", "postToolUseFailure")
 _CARRY_CONTEXT = (*_TOOL_EVENTS, "preToolUse", "sessionStart", "subagentStart", "userPromptSubmitted")
 _SAVED = r"Output too large to read at once .{0,30} Saved to: (.+-copilot-tool-output-[\w-]+\.txt)\n"
 _MOST_SAVED_BYTES = 1_000_000
+_LATE_BY_SECONDS = 0.5
 
 folder_of = payloads.folder_of
 
@@ -33,7 +34,7 @@ def observe(event: str, payload: Json) -> Observation | None:
     arguments = tools.arguments_of(payload.get("toolArgs") or payload.get("tool_input"))
     if not (found := _happening(_own_name(event), payload, base, arguments)):
         return None
-    stamp = integer(payload, "timestamp") or round((moment_of(payload.get("timestamp")) or 0) * 1000)
+    stamp = _milliseconds(payload)
     delivery = "\n".join((found.type, agent, str(stamp), as_text(arguments))) if stamp else ""
     return found._replace(origin=origin._replace(delivery=delivery))
 
@@ -66,7 +67,7 @@ def _happening(event: str, payload: Json, base: Observation, arguments: Json) ->
     if event in ("sessionStart", "subagentStart"):
         return base._replace(type="session_start", text=string(payload, "source", "agentType", "agent_type"))
     if event == "agentStop" and not base.agent:
-        return base._replace(type="message", text=_last_words(base.origin.transcript))
+        return base._replace(type="message", text=_last_words(base.origin.transcript, _milliseconds(payload) / 1000))
     if event == "subagentStop":
         return base._replace(type="message", text=string(payload, "response", "last_assistant_message"))
     if event == "preCompact":
@@ -74,10 +75,21 @@ def _happening(event: str, payload: Json, base: Observation, arguments: Json) ->
     return base._replace(type="session_end", text=string(payload, "reason")) if event == "sessionEnd" else None
 
 
-def _last_words(transcript: str) -> str:
-    rows = last_rows(transcript, "assistant.message")
-    last = next((row for row in rows if row.get("type") == "assistant.message" and not row.get("agentId")), {})
-    return string(table(last, "data"), "content")
+def _last_words(transcript: str, stopped_at: float) -> str:
+    """Copilot writes its transcript a moment late, so the turn's last row may have to be waited for."""
+    patience = time.monotonic() + (_LATE_BY_SECONDS if stopped_at and os.path.isfile(transcript) else 0)
+    while True:
+        rows = last_rows(transcript, "assistant.message")
+        last = next((row for row in rows if row.get("type") == "assistant.message" and not row.get("agentId")), {})
+        is_closing = not table(last, "data").get("toolRequests")
+        is_this_turns = (moment_of(last.get("timestamp")) or 0) > stopped_at - 2
+        if (is_closing and is_this_turns) or time.monotonic() >= patience:
+            return string(table(last, "data"), "content") if is_closing else ""
+        time.sleep(0.02)
+
+
+def _milliseconds(payload: Json) -> int:
+    return integer(payload, "timestamp") or round((moment_of(payload.get("timestamp")) or 0) * 1000)
 
 
 def _with_saved_output(run: Observation) -> Observation:

@@ -3,6 +3,7 @@
 import os
 import re
 
+from hardwon.hosts.edits import hunks_of
 from hardwon.hosts.fields import Json, as_text, string
 from hardwon.model.diffs import diff_texts
 from hardwon.model.events import FileChange, Observation
@@ -58,7 +59,7 @@ def _command(base: Observation, arguments: Json, said: str) -> Observation:
 def _change(path: str, arguments: Json, said: str, display: Json) -> FileChange:
     created = bool(display.get("isNewFile")) or said.startswith("Successfully created")
     if diff := string(display, "fileDiff"):
-        diff = diff[max(diff.find("@@ "), 0) :]
+        diff = hunks_of(diff)
     elif created or "old_string" in arguments:
         diff = diff_texts(string(arguments, "old_string"), string(arguments, "new_string", "content"), start=0)
     return FileChange(path, diff, "create" if created else "update")

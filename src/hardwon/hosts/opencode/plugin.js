@@ -36,6 +36,7 @@ export const Hardwon = async ({ client, directory }) => {
       if (event.type === "session.created") {
         if (!sessionOf(info.id).root) start(info.id, info.parentID, event)
       } else if (event.type === "session.compacted") {
+        sessionOf(sessionID).closing = undefined // the summary is no closing message
         send(sessionID, event)
       } else if (event.type === "session.idle") {
         send(sessionID, { ...event, closing: sessionOf(sessionID).closing })
