@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from hardwon.model.kinds import KINDS
 from hardwon.model.memories import Memory
 from hardwon.model.terms import stems_of
-from hardwon.store import anchors, memories, search
+from hardwon.store import anchors, memories, search, starters
 from hardwon.store.connection import Store
 from hardwon.store.search import Where
 
-_JOBS = ("test", "setup", "build", "lint", "format")
+_JOBS_BY_NEED = ("test", "setup", "build", "lint", "format")
 _COMMANDS_BEFORE_RULES = 4
 _URGENCY = ("constraint", "correction", "risk", "policy", "decision", "procedure", "fact", "preference", "failure")
 _MOST_FILES_OF_A_SPECIFIC_MEMORY = 6
@@ -22,26 +22,14 @@ def at_the_start(store: Store, repository: str) -> list[Memory]:
     """What works here and what does not; what a person has pinned or approved; remedies that keep being needed."""
     from hardwon.privacy.screening import is_standing_order
 
-    def select(condition: str) -> list[Memory]:
-        order = "m.pinned DESC, m.confirmations DESC, m.number DESC"
-        where = f"m.repository = :repository AND {memories.LIVE} AND {condition}"
-        return memories.select(store, f"{where} ORDER BY {order} LIMIT 40", repository=repository)
-
-    from_runs = select("m.kind = 'fact' AND m.derived = 1 AND m.authority = 'evidence'")
-    commands = [each for each in from_runs if "job" in each.details]
-    commands.sort(
-        key=lambda each: (each.details["directory"] != ".", -each.confirmations, _JOBS.index(each.details["job"]))
-    )
-    pinned = memories.select(
-        store, f"m.repository = :repository AND m.pinned = 1 AND {memories.LIVE} LIMIT 40", repository=repository
-    )
-    kinds = "'policy', 'preference', 'constraint', 'fact'"
-    approved = select(f"m.decided_by != '' AND m.place != 'path' AND m.kind IN ({kinds})")
+    commands = [each for each in starters.facts_from_runs(store, repository) if "job" in each.details]
+    commands.sort(key=_most_needed_first)
+    pinned, approved = starters.pinned(store, repository), starters.approved_rules(store, repository)
     rules = [each for each in approved if not each.near and (each.kind != "fact" or is_standing_order(each.text))]
     covered = {each.details["command"] for each in commands}
     remedies = [
         each
-        for each in select("m.kind = 'fix' AND m.confirmations > 1")
+        for each in starters.recurring_fixes(store, repository)
         if each.remedy and each.remedy.type != "patch" and covered.isdisjoint(each.remedy.commands)
     ]
     return [*commands[:_COMMANDS_BEFORE_RULES], *pinned, *rules, *commands[_COMMANDS_BEFORE_RULES:], *remedies[:2]]
@@ -90,6 +78,10 @@ def named_in(store: Store, repository: str, prompt: str, folder: str) -> Iterato
         )
         if is_very_strong and (memory := memories.get(store, name)) and memory.kind not in ("fix", "handoff"):
             yield memory
+
+
+def _most_needed_first(fact: Memory) -> tuple[bool, int, int]:
+    return fact.details["directory"] != ".", -fact.confirmations, _JOBS_BY_NEED.index(fact.details["job"])
 
 
 def _is_anchored_to(memory: Memory, symbol: str) -> bool:
