@@ -1,1 +1,1 @@
-"""The gate that every memory passes on its way in."""
+"""All that writes a memory: the gate on its way in, and then review, sync, expiry and erasure."""

@@ -17,9 +17,11 @@ _REMEDY = "Keep a copy of the store as evidence, then restore a backup from befo
 
 
 def seal(store: Store) -> None:
-    while batch := recalls.between(store, (first := audit.head(store).sealed + 1), first + _BATCH - 1):
+    first = audit.head(store).sealed + 1
+    while batch := recalls.between(store, first, first + _BATCH - 1):
         last = batch[-1].sequence
         audit.append(store, SYSTEM, RECALLS, f"{first}-{last}", _digest(store, batch), sealed=last)
+        first = last + 1
 
 
 def verify(store: Store, known_length: int) -> int:

@@ -52,7 +52,9 @@ class Doomed:
         self._add_chosen(memory)
         texts = {same_words(version.memory.text) for version in memories.versions(self.store, memory.id)}
         if echoes := [text for text in texts if len(text) >= _SHORTEST_ECHO]:
-            self.add_matching(lambda text: any(echo in same_words(text) for echo in echoes), memory.repository)
+            for session in sessions.everywhere(self.store):
+                if session.repository == memory.repository:
+                    self._add_matching_events(session, lambda text: any(echo in same_words(text) for echo in echoes))
         for source in memory.sources:
             if source.type == "prompt" and (event := timeline.get(self.store, source.id)):
                 self.add_event(event)
@@ -100,18 +102,12 @@ class Doomed:
         self.tasks.add(is_wanted, is_wanted)
         self._add_citing_tasks()
 
-    def add_matching(self, matches: Callable[[str], bool], repository: str = "") -> None:
-        """With `repository`, only its events."""
+    def add_matching(self, matches: Callable[[str], bool]) -> None:
         for session in sessions.everywhere(self.store):
-            if not repository and matches("\n".join((session.host_id, session.worktree, session.transcript))):
+            if matches("\n".join((session.host_id, session.worktree, session.transcript))):
                 self.add_session(session)
-            elif repository in ("", session.repository):
-                for event in timeline.of_session(self.store, session.id, outputs=True):
-                    if matches(_text_of(event.to_dict())):
-                        self.add_event(event)
-                        self.envelopes.update([event.id] * matches("\n".join((event.tool, event.model, event.agent))))
-        if repository:
-            return
+            else:
+                self._add_matching_events(session, matches)
         self.add_stashes(lambda stash: any(map(matches, self._texts_of(stash))))
         self.tasks.add_matching(matches)
         self._add_citing_tasks()
@@ -125,6 +121,13 @@ class Doomed:
                 self._add_chosen(memory)
         for known in repositories.known(self.store):
             self.names.update(filter(matches, (*known.remotes, *(each.path for each in known.checkouts))))
+
+    def _add_matching_events(self, session: Session, matches: Callable[[str], bool]) -> None:
+        for event in timeline.of_session(self.store, session.id, outputs=True):
+            if matches(_text_of(event.to_dict())):
+                self.add_event(event)
+                if matches("\n".join((event.tool, event.model, event.agent))):
+                    self.envelopes.add(event.id)
 
     def add_buried(self, witness: Store) -> None:
         """All that the tombstones in `witness` name. It may be this store, or the one that this replaces."""

@@ -32,7 +32,8 @@ def queue(
     }
     waiting.sort(key=lambda each: (each.status == "quarantined", -recurrence[each.id], -each.seen_at))
     allowance = max(settings.review_per_week - memories.offered_since(store, time.time() - 7 * DAY), 0)
-    held_back = set() if everything else {each.id for each in [m for m in waiting if not m.offered_at][allowance:]}
+    unseen = [each.id for each in waiting if not each.offered_at]
+    held_back = set() if everything else set(unseen[allowance:])
     shown = [each for each in waiting if each.id not in held_back]
     groups = list(dict.fromkeys(map(group_of, shown)))
     named = claims.pairs(store, repository, among_latest)

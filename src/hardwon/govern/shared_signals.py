@@ -54,7 +54,7 @@ def _sound(said: Iterable[Said]) -> list[Said]:
 def _replace(store: Store, memory: Memory, origin: str, said: Iterable[Said]) -> bool:
     before = [each for each in signals.said_of(store, memory.id) if each.origin == origin]
     after = [Said(kind, source_of(source, origin), min(at, time.time())) for kind, source, at in standing(said)]
-    if {each[:2] for each in before} == {each[:2] for each in after}:
+    if {(each.kind, each.source) for each in before} == {(each.kind, each.source) for each in after}:
         return False
     for each in before:
         signals.withdraw(store, memory.id, each.source)

@@ -1,1 +1,1 @@
-"""From a session's events to episodes, and from episodes to candidate memories."""
+"""From sessions, documents and commits to candidate memories. Nothing here reads or writes the store."""

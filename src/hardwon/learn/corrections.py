@@ -42,7 +42,8 @@ def stops_in(events: Sequence[Event]) -> list[tuple[Event, Event]]:
     for at, event in enumerate(events):
         if event.type == "rejection" and not event.text:
             reply = next((each.text for each in events[at:] if each.type == "prompt"), "")
-            found += [] if re.search(_OF_THE_MOMENT, _plain(reply)) else [(event, event)]
+            if not re.search(_OF_THE_MOMENT, _plain(reply)):
+                found.append((event, event))
     return sorted(found, key=lambda pair: pair[0].time)
 
 

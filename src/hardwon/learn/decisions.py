@@ -31,9 +31,8 @@ def decisions_in(events: Sequence[Event]) -> Iterator[Memory]:
         plan, changed = events[start], changed_files(events[start:end])
         # A session goes on to other work, whose files the plan does not name.
         first_turn = next((at for at in range(start, end) if events[at].type == "message"), end)
-        if files := _named_in(plan.text, list(changed)) or list(
-            changed_files(events[start:first_turn]).keys() & changed
-        ):
+        files = _named_in(plan.text, list(changed)) or list(changed_files(events[start:first_turn]).keys() & changed)
+        if files:
             yield from _decisions(plan, {path: changed[path] for path in sorted(files)})
 
 

@@ -1,6 +1,6 @@
 """What a session changed between a failure and its rerun, and how sure that account is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hardwon.learn.cases import Bystanders, Case
@@ -45,7 +45,7 @@ def edits_of(case: Case, bystanders: Bystanders) -> Edits | None:
         else:
             continue
         by_tool, pending, watched = [], [], True
-    return Edits(net_change(changes), unseen, events, _doubts(history[began], events, others, unseen), began)
+    return Edits(net_change(changes), unseen, events, list(_doubts(history[began], events, others, unseen)), began)
 
 
 def _reconcile(
@@ -59,17 +59,15 @@ def _reconcile(
     return from_snapshot + [change for change in by_tool if change.path not in own]
 
 
-def _doubts(failure: Event, events: list[Event], others: Sequence[Event], unseen: list[Step]) -> list[str]:
-    snapshots = {event.snapshot for event in (failure, *events)}
-    unwatched = events[-1].snapshot != "compared"
-    doubts = {
-        "another session was changing the same checkout": bool(others),
-        "the snapshot of the files was incomplete": "incomplete" in snapshots,
-        "files were also changed through the shell, unseen": bool(unseen),
-        "a person or a subagent may have changed files too": unwatched
-        and any(event.type in ("prompt", "delegation") for event in events),
-    }
-    return [doubt for doubt, holds in doubts.items() if holds]
+def _doubts(failure: Event, events: list[Event], others: Sequence[Event], unseen: list[Step]) -> Iterator[str]:
+    if others:
+        yield "another session was changing the same checkout"
+    if any(event.snapshot == "incomplete" for event in (failure, *events)):
+        yield "the snapshot of the files was incomplete"
+    if unseen:
+        yield "files were also changed through the shell, unseen"
+    if events[-1].snapshot != "compared" and any(event.type in ("prompt", "delegation") for event in events):
+        yield "a person or a subagent may have changed files too"
 
 
 def _may_edit(event: Event) -> bool:

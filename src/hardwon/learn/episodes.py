@@ -92,9 +92,7 @@ def _edits_explain_it(case: Case, edits: Edits, by_hand: set[str]) -> bool:
     deliberate = any(step.job in ("setup", "build") for step in setups.candidates(case))
     # Beside an edit, an unknown script is more likely a look at the problem than its cure.
     if (by_hand or edits.unseen) and (not deliberate or signature.category in ("assertion", "compile")):
-        return any(not path.endswith((".md", ".rst")) for path in by_hand) or bool(
-            edits.unseen and not by_hand and not deliberate
-        )
+        return any(not path.endswith((".md", ".rst")) for path in by_hand) if by_hand else not deliberate
     return bool(related & by_hand) or any(bears_on(path, [], signature) for path in by_hand)
 
 

@@ -1,5 +1,7 @@
 """How far a fix can be trusted."""
 
+from collections.abc import Iterator
+
 from hardwon.learn import relevance
 from hardwon.learn.cases import Case
 from hardwon.learn.cheats import find_cheat
@@ -12,19 +14,21 @@ def grade(case: Case, explanation: Explanation, all_edits: Patch) -> tuple[Grade
     """The grade, and the reasons that it is no higher."""
     if cheat := find_cheat(case, explanation, all_edits):
         return "suspect", (cheat,)
-    patch = explanation.patch or {}
-    shortfalls = {
-        "the run got past this error, but did not pass": not case.passed,
-        "the passing run was not as wide as the failing one": case.is_same_check and not _as_wide(case, explanation),
-        "the passing run showed no count of tests": case.passed
-        and case.rerun.job == "test"
-        and not case.after.tests.passed,
-        "the tests themselves were changed": case.signature.category != "lint"
-        and any(map(relevance.is_test_file, explanation.remedy.files)),
-        "the content of a changed file is not known": not all(patch.values()),
-    }
-    notes = (*explanation.doubts, *(note for note, holds in shortfalls.items() if holds))
+    notes = (*explanation.doubts, *_shortfalls(case, explanation))
     return "observed" if notes else "verified", notes
+
+
+def _shortfalls(case: Case, explanation: Explanation) -> Iterator[str]:
+    if not case.passed:
+        yield "the run got past this error, but did not pass"
+    if case.is_same_check and not _as_wide(case, explanation):
+        yield "the passing run was not as wide as the failing one"
+    if case.passed and case.rerun.job == "test" and not case.after.tests.passed:
+        yield "the passing run showed no count of tests"
+    if case.signature.category != "lint" and any(map(relevance.is_test_file, explanation.remedy.files)):
+        yield "the tests themselves were changed"
+    if explanation.patch and not all(explanation.patch.values()):
+        yield "the content of a changed file is not known"
 
 
 def _as_wide(case: Case, explanation: Explanation) -> bool:

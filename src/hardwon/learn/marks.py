@@ -23,7 +23,7 @@ def marks_in(events: Iterable[Event]) -> dict[str, list[Mark]]:
 
 def spelled_out(mark: Mark, change: Footprint) -> Mark:
     """A shell command's mark, taken to be those lines of the change that it holds, as a here-document does."""
-    if any(mark.footprint):
+    if mark.is_known:
         return mark
     command = "\n".join(essence(mark.event.command.splitlines()))
     written = frozenset(line for line in change.added if len(line) > 8 and line in command)

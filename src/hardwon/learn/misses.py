@@ -16,10 +16,10 @@ def is_miss(remedy: Remedy | None, sighting: Sighting, events: Sequence[Event]) 
     if sighting.signature.category == "lint":
         return False  # the same rule may be broken in other places too
     made = [change for event in events if event.type != "rejection" for change in event.changes]
-    return make_patch(remedy.diff or "", made)
+    return amount_to_patch(remedy.diff or "", made)
 
 
-def make_patch(diff: str, changes: Sequence[FileChange], *, or_its_part: bool = False) -> bool:
+def amount_to_patch(diff: str, changes: Sequence[FileChange], *, or_its_part: bool = False) -> bool:
     """Whether the changes leave every line that the patch adds; or every line that it adds to their own files."""
     paths = {change.path for change in changes}
     patch = [hunks for path, hunks in parse_patch(diff).items() if path in paths or not or_its_part]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hardwon.learn.corrections import stops_in
-from hardwon.learn.misses import make_patch
+from hardwon.learn.misses import amount_to_patch
 from hardwon.model.diffs import parse_hunks, parse_patch
 from hardwon.model.events import Event
 from hardwon.model.memories import Memory
@@ -12,7 +12,7 @@ from hardwon.runs.commands import parse_command
 
 def objection_to(memory: Memory, since: float, events: Sequence[Event]) -> Event | None:
     """The event in which they objected. It is none if the agent was let do the same thing after all."""
-    for said, acted in reversed(list(stops_in(events))):
+    for said, acted in reversed(stops_in(events)):
         if acted.time >= since and _follows(memory, acted):
             later = (each for each in events if each.time > said.time and each.type in ("command", "edit"))
             return None if any(_follows(memory, each) for each in later) else said
@@ -22,7 +22,7 @@ def objection_to(memory: Memory, since: float, events: Sequence[Event]) -> Event
 def _follows(memory: Memory, acted: Event) -> bool:
     remedy, details = memory.remedy, memory.details
     if remedy and remedy.diff:
-        return make_patch(remedy.diff, acted.changes, or_its_part=True) or _makes_a_hunk(remedy.diff, acted)
+        return amount_to_patch(remedy.diff, acted.changes, or_its_part=True) or _makes_a_hunk(remedy.diff, acted)
     fact = details.get("command") if details.get("works") else details.get("instead")
     advised = [call.words for each in (remedy.commands if remedy else [fact or ""]) for call in parse_command(each)]
     # In a line of several commands, the objection may be to any of them.

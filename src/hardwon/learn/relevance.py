@@ -10,6 +10,9 @@ from hardwon.runs.normalise import file_name
 
 _NEARBY_LINES = 12
 _PROSE = (".md", ".rst", ".txt", ".adoc", "CHANGELOG", "LICENSE", "README", ".gitignore")
+_TEST_FILE = (
+    r"(?:^|/)(?:tests?|specs?|__tests__|__snapshots__|testdata)/|(?:^|[/_.])(?:tests?|spec)[_.]|Tests?\.\w+$|conftest"
+)
 _LANGUAGES = ("py pyi", "js jsx mjs cjs ts tsx vue svelte css scss", "go", "rb", "java kt scala")
 _COMMON_WORDS = word_set(
     "assert assertionerror error test tests self true false none null expected received want expect return const func "
@@ -18,12 +21,7 @@ _COMMON_WORDS = word_set(
 
 
 def is_test_file(path: str) -> bool:
-    return bool(
-        re.search(
-            r"(?:^|/)(?:tests?|specs?|__tests__|__snapshots__|testdata)/|(?:^|[/_.])(?:tests?|spec)[_.]|Tests?\.\w+$|conftest",
-            path,
-        )
-    )
+    return bool(re.search(_TEST_FILE, path))
 
 
 def is_prose(path: str) -> bool:
@@ -69,21 +67,29 @@ def bears_on(path: str, hunks: list[Hunk], signature: Signature) -> bool:
 def at_the_finding(patch: Patch, signature: Signature) -> Patch:
     """For a lint rule: the one hunk that answered it, as a precedent for other files."""
     for path, hunks in patch.items():
-        if not signature.file or not same_file(path, signature.file):
-            continue
-        rewriting = [hunk for hunk in hunks if signature.source in (" ".join(line.split()) for line in hunk.removed)]
-        near = [hunk for hunk in hunks if hunk.start and _distance(hunk, signature.line) <= _NEARBY_LINES]
-        # Where the line itself stays, the answer is likely to add what the message asked for.
-        supplying = sorted((h for h in near if _supplied(h, signature)), key=lambda h: -_supplied(h, signature))
-        if signature.source:  # earlier edits may have moved the line, but not changed what it said
-            near = [hunk for hunk in hunks if signature.source in (" ".join(line.split()) for line in hunk.before)] or [
-                hunk for hunk in near if not hunk.removed
-            ]
-        for found in (rewriting, near):
-            found.sort(key=lambda hunk: _distance(hunk, signature.line))
-        if chosen := (signature.source and rewriting) or supplying or near or (hunks if len(hunks) == 1 else []):
-            return {path: chosen[:1]}
+        if signature.file and same_file(path, signature.file) and (hunk := _answering(hunks, signature)):
+            return {path: [hunk]}
     return {}
+
+
+def _answering(hunks: list[Hunk], signature: Signature) -> Hunk | None:
+    def has_the_line(lines: list[str]) -> bool:
+        return bool(signature.source) and signature.source in (" ".join(line.split()) for line in lines)
+
+    def nearest(found: list[Hunk]) -> Hunk:
+        return min(found, key=lambda hunk: _distance(hunk, signature.line))
+
+    if rewriting := [hunk for hunk in hunks if has_the_line(hunk.removed)]:
+        return nearest(rewriting)
+    near = [hunk for hunk in hunks if hunk.start and _distance(hunk, signature.line) <= _NEARBY_LINES]
+    # Where the line itself stays, the answer is likely to add what the message asked for.
+    if supplying := [hunk for hunk in near if _supplied(hunk, signature)]:
+        return max(supplying, key=lambda hunk: _supplied(hunk, signature))
+    if signature.source:  # earlier edits may have moved the line, but not changed what it said
+        near = [hunk for hunk in hunks if has_the_line(hunk.before)] or [hunk for hunk in near if not hunk.removed]
+    if near:
+        return nearest(near)
+    return hunks[0] if len(hunks) == 1 else None
 
 
 def identifiers(text: str) -> set[str]:

@@ -42,13 +42,12 @@ def find_setup(case: Case) -> Explanation | None:
         commands = [*commands, case.rerun.command][:MAX_COMMANDS]
     passed_over = {step.command for step in steps} - set(commands)
     is_guess = all(step.job in ("script", "other") for step in chosen)
-    doubts = {
-        "other commands ran in between too": bool(passed_over or relaunched),
-        "nothing but their order ties the commands to the error": is_guess
-        and (len(commands) > 1 or case.signature.category == "assertion"),
-    }
-    held = tuple(doubt for doubt, holds in doubts.items() if holds and not named)
-    return Explanation(Remedy("setup", tuple(commands)), tuple(step.event.id for step in chosen), held)
+    doubts = []
+    if not named and (passed_over or relaunched):
+        doubts.append("other commands ran in between too")
+    if not named and is_guess and (len(commands) > 1 or case.signature.category == "assertion"):
+        doubts.append("nothing but their order ties the commands to the error")
+    return Explanation(Remedy("setup", tuple(commands)), tuple(step.event.id for step in chosen), tuple(doubts))
 
 
 def find_install(case: Case) -> Explanation | None:

@@ -119,7 +119,8 @@ def outcome_of(message: str) -> str:
             break
         if not (re.search(_PLEASANTRY, sentence) or re.search(_ASIDE, sentence) or is_standing_order(sentence)):
             # What a colon led to may be code, or cut off.
-            kept.append(shorten(sentence.rstrip(":"), _LONGEST_OUTCOME) + "." * (sentence[-1] not in ".!…"))
+            stop = "" if sentence.endswith((".", "!", "…")) else "."
+            kept.append(shorten(sentence.rstrip(":"), _LONGEST_OUTCOME) + stop)
     return " ".join(kept)
 
 
@@ -147,7 +148,8 @@ def _checks(events: Sequence[Event]) -> dict[str, Event]:
         # A line of several checks has one verdict, and its failure may be of one that has since passed.
         if verdict == "passed" or all(latest[step.job][1] is event for step in steps):
             commands = shorten(" && ".join(dict.fromkeys(step.command for step in steps)), 120)
-            said[f"`{commands}` {verdict}{' before the last edit' * (event.time < edited_at)}"] = event
+            when = " before the last edit" if event.time < edited_at else ""
+            said[f"`{commands}` {verdict}{when}"] = event
     return said
 
 

@@ -2,6 +2,8 @@
 
 import time
 
+from hardwon.model.wording import plural
+
 MINUTE, HOUR, DAY = 60, 3600, 86400
 _UNITS = (("year", 365 * DAY), ("month", 30 * DAY), ("day", DAY), ("hour", HOUR), ("minute", MINUTE))
 
@@ -14,7 +16,7 @@ def age(moment: float) -> str:
     elapsed = time.time() - moment
     for unit, seconds in _UNITS:
         if (count := int(elapsed // seconds)) > 0:
-            return f"{count} {unit}{'s' * (count > 1)} ago"
+            return f"{plural(count, unit)} ago"
     return "just now"
 
 

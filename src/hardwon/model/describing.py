@@ -1,6 +1,8 @@
 """What a person is told about a memory, at a terminal and on a page alike."""
 
-from hardwon.model.clock import age, iso
+import time
+
+from hardwon.model.clock import age
 from hardwon.model.memories import Anchor, Memory
 from hardwon.model.wording import plural
 
@@ -20,16 +22,19 @@ def provenance_of(memory: Memory) -> str:
 
 
 def warnings_about(memory: Memory) -> list[str]:
-    is_doubtful = memory.applicability in ("stale", "unmerged", "reverted")
-    warnings = {
-        f"{memory.status.capitalize()} ({memory.status_reason})": memory.status != "active",
-        f"{memory.applicability.capitalize()}: {memory.applicability_reason}": is_doubtful,
-        f"Conflicts with {', '.join(memory.conflicts)}": memory.conflicts,
-        f"Names what this repository lacks: {', '.join(memory.details.get('not_found', ()))}": memory.details.get(
-            "not_found"
-        ),
-    }
-    return [warning for warning, holds in warnings.items() if holds]
+    warnings = []
+    if memory.status != "active":
+        warnings.append(f"{memory.status.capitalize()} ({memory.status_reason})")
+    if memory.is_doubtful_here:
+        warnings.append(f"{memory.applicability.capitalize()}: {memory.applicability_reason}")
+    if memory.conflicts:
+        warnings.append(f"Conflicts with {', '.join(memory.conflicts)}")
+    return [*warnings, *what_is_lacking(memory)]
+
+
+def what_is_lacking(memory: Memory) -> list[str]:
+    names = memory.details.get("not_found")
+    return [f"Names what this repository lacks: {', '.join(names)}"] if names else []
 
 
 def facts_about(memory: Memory) -> list[tuple[str, str]]:
@@ -57,6 +62,7 @@ def particulars_of(memory: Memory) -> list[tuple[str, str]]:
 
 def standing_of(memory: Memory) -> list[tuple[str, str]]:
     details, conditions = memory.details, memory.details.get("conditions", {}).items()
+    grounds = f", from {plural(memory.confirmations, 'session')}" if memory.derived else ""
 
     def with_reason(value: str, reason: str) -> str:
         return f"{value.replace('_', ' ')} ({reason})" if reason else value.replace("_", " ")
@@ -65,13 +71,10 @@ def standing_of(memory: Memory) -> list[tuple[str, str]]:
         ("Status", with_reason(memory.status, memory.status_reason)),
         ("Applicability", with_reason(memory.applicability, memory.applicability_reason)),
         ("Authority", with_reason(memory.authority, memory.approver and f"approved by {memory.approver}")),
-        (
-            "Confidence",
-            f"{memory.confidence:.2f}" + f", from {plural(memory.confirmations, 'session')}" * memory.derived,
-        ),
+        ("Confidence", f"{memory.confidence:.2f}{grounds}"),
         ("Scope", memory.scope.label),
         ("Last seen", age(memory.seen_at)),
-        ("Expires", (iso(memory.expires_at) or "")[:16].replace("T", " ") + " UTC" * bool(memory.expires_at)),
+        ("Expires", time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(memory.expires_at)) if memory.expires_at else ""),
         ("Key", memory.key),
         ("Anchors", ", ".join(map(_anchor, memory.anchors))),
         ("Sources", ", ".join(f"{kind} {name}" for kind, name in memory.sources if kind not in ("event", "session"))),

@@ -24,6 +24,11 @@ class Mark(NamedTuple):
     path: str
     footprint: Footprint
 
+    @property
+    def is_known(self) -> bool:
+        """False where only the file is, as after `sed -i`."""
+        return any(self.footprint)
+
 
 def essence(lines: Iterable[str]) -> Counter[str]:
     """The lines that say something, less what a formatter changes. One that was redacted can match nothing."""
@@ -37,7 +42,7 @@ def footprint(before: Iterable[str], after: Iterable[str]) -> Footprint:
 
 
 def marks_of(event: Event, path: str) -> list[Mark]:
-    """None where what the event did to the file is not known."""
+    """Empty where what the event did to the file is not known."""
     hunks = (hunk for change in event.changes if change.path == path for hunk in parse_hunks(change.diff))
     found = (footprint(hunk.removed, hunk.added) for hunk in hunks)
     return [Mark(event, path, each) for each in found if any(each)]

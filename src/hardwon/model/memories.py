@@ -18,6 +18,7 @@ AUTHORITIES: tuple[Authority, ...] = get_args(Authority)  # strongest first
 PLACES: tuple[Place, ...] = get_args(Place)
 STATUSES: tuple[Status, ...] = get_args(Status)
 _NOT_SEARCHED = ("conditions", "grade", "grade_notes", "based_on")
+_PUBLIC_OF_AN_ANCHOR = ("type", "path", "name", "version", "commit", "branch")
 _PRIVATE_FIELDS = ("fingerprint", "identity", "details", "derived", "decided_by", "offered_at")
 
 
@@ -125,6 +126,11 @@ class Memory(NamedTuple):
         return self.derived and "indexed" in self.details
 
     @property
+    def is_doubtful_here(self) -> bool:
+        """Once judged: what it rests on has changed, or is not in this checkout."""
+        return self.applicability in ("stale", "unmerged", "reverted")
+
+    @property
     def has_own_title(self) -> bool:
         return self.title != title_from(self.text)
 
@@ -172,7 +178,7 @@ class Memory(NamedTuple):
             "scope": self.scope._asdict(),
             "usage": self.usage._asdict(),
             "sources": [source._asdict() for source in self.sources],
-            "anchors": [dict(zip(Anchor._fields[:6], anchor, strict=False)) for anchor in self.anchors],
+            "anchors": [{name: getattr(anchor, name) for name in _PUBLIC_OF_AN_ANCHOR} for anchor in self.anchors],
         }
 
     def to_dict(self) -> dict[str, Any]:

@@ -34,7 +34,9 @@ class Said(NamedTuple):
     @property
     def reason(self) -> str:
         is_named = self.witness != REVIEW and not re.fullmatch("[0-9a-f]+", self.witness)  # a person is a digest
-        notes = [self.witness] * is_named + ["from the team"] * (self.origin == TEAM)
+        notes = [self.witness] if is_named else []
+        if self.origin == TEAM:
+            notes.append("from the team")
         return EFFECTS[self.kind].phrase + (f" ({', '.join(notes)})" if notes else "")
 
     def to_json(self, memory: Memory) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import time
 
 from hardwon.model.clock import age
+from hardwon.model.describing import quality_of, what_is_lacking
 from hardwon.model.memories import Memory
 from hardwon.model.wording import plural, shorten
 
@@ -17,8 +18,7 @@ def count_tokens(text: str) -> int:
 
 
 def citation(memory: Memory) -> str:
-    details, reason = memory.details, shorten(memory.applicability_reason, 120)
-    quality = details.get("grade") or details.get("failure") or ("pinned" if memory.pinned else "")
+    reason, label = shorten(memory.applicability_reason, 120), f"{quality_of(memory)} {memory.kind}".strip()
     facts = (
         f"{_source(memory)}, {age(memory.seen_at)}",
         f"{shorten(memory.scope.label, 80)} scope",
@@ -26,7 +26,7 @@ def citation(memory: Memory) -> str:
         f"applicability: {memory.applicability}" + (f" ({reason})" if reason else ""),
         *([f"CONFLICTS with {', '.join(memory.conflicts[:3])}"] if memory.conflicts else []),
     )
-    return f"{memory.id}, {f'{quality} {memory.kind}'.strip()}: {'; '.join(facts)}"
+    return f"{memory.id}, {label}: {'; '.join(facts)}"
 
 
 def body(memory: Memory, limit: int) -> str:
@@ -38,15 +38,13 @@ def body(memory: Memory, limit: int) -> str:
         speaker = "an agent noted" if memory.authority == "agent" else "the user said"
         return f'| On {day}{about}, {speaker}: "{shorten(text, limit)}"'
     is_titled = memory.has_own_title and "job" not in details and memory.title.rstrip("…") not in text
-    lines = [*([memory.title] * is_titled), text]
+    lines = [memory.title, text] if is_titled else [text]
     lines += [f"{at}. {step}" for at, step in enumerate(details.get("steps", ()), start=1)]
     lines += [f"Run: {each}" for each in (memory.remedy.commands if memory.remedy else ()) if each not in text]
     for name, label in _REASONS if memory.kind == "decision" else ():
         if (value := details.get(name)) and (said := value if isinstance(value, str) else "; ".join(value)) not in text:
             lines.append(f"{label}: {said}")
-    lines += (
-        [f"Names what this repository lacks: {', '.join(details['not_found'])}"] if details.get("not_found") else []
-    )
+    lines += what_is_lacking(memory)
     shown = []
     for line in lines:
         if limit > 20:
@@ -59,13 +57,12 @@ def _source(memory: Memory) -> str:
     details = memory.details
     if host := details.get("conditions", {}).get("host"):
         return f"{plural(memory.confirmations, 'session')} ({shorten(host, 30)})"
-    where = details.get("document") or (
-        "commit " + details["commit"][:10] if memory.authority == "review" and details.get("commit") else ""
-    )
-    if where:
-        return f"{memory.authority} ({shorten(where, 80)})"
+    if document := details.get("document"):
+        return f"{memory.authority} ({shorten(document, 80)})"
+    if memory.authority == "review" and details.get("commit"):
+        return f"review (commit {shorten(details['commit'][:10], 10)})"
     if memory.approver:
         return "a person"
-    return (
-        f"evidence ({plural(memory.confirmations, 'session')})" if memory.authority == "evidence" else memory.authority
-    )
+    if memory.authority == "evidence":
+        return f"evidence ({plural(memory.confirmations, 'session')})"
+    return memory.authority

@@ -55,7 +55,7 @@ def find(
     """`judge` returns a memory as it is to be shown, or None for one that is out of scope."""
     depth = max(2 * limit, _FEWEST_CANDIDATES)
     by_words, exact = words.scores(where, depth), {name: exact[name] for name in search.passing(store, where, exact)}
-    similarity = _similarities(store, where, meaning, list(by_words), depth)
+    similarity = _similarities(where, meaning, list(by_words), depth)
     relevance = {**_fused(by_words, similarity, meaning), **dict.fromkeys(exact, _EXACT)}
     found: list[Found] = []
     promise = {
@@ -74,9 +74,7 @@ def find(
     return best_first(found)[:limit]
 
 
-def _similarities(
-    store: Store, where: Where, meaning: Meaning | None, also: Sequence[str], depth: int
-) -> dict[str, float]:
+def _similarities(where: Where, meaning: Meaning | None, also: Sequence[str], depth: int) -> dict[str, float]:
     if meaning is None:
         return {}
     return {**meaning.neighbours.nearest(where, meaning.floor, depth), **meaning.neighbours.among(also)}
@@ -97,10 +95,11 @@ def _fused(by_words: dict[str, float], similarity: dict[str, float], meaning: Me
 
 def _is_on_topic(match: Match, similarity: float | None, meaning: Meaning | None) -> bool:
     """One word in common with a question on another subject is not enough."""
-    if match.coverage >= 0.6 or (similarity is not None and meaning and similarity >= meaning.floor):
+    if match.coverage >= 0.6:
         return True
     if similarity is not None and meaning:
-        return bool(match.terms) and similarity >= meaning.floor - (_UNRELATED if len(match.terms) > 1 else 0.05)
+        leeway = {0: 0.0, 1: 0.05}.get(len(match.terms), _UNRELATED)  # by the number of words in common
+        return similarity >= meaning.floor - leeway
     return match.coverage >= 0.45 or len(match.terms) >= (2 if match.coverage >= 0.25 else 4)
 
 

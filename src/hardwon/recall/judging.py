@@ -16,8 +16,9 @@ from hardwon.workspace.history import History
 _TRUST_A_FLAKY_NOTE_FOR = 14 * DAY
 
 
-def is_in_scope(memory: Memory, checkout: Checkout, task: str = "") -> bool:
-    wanted = {"branch": checkout.branch, "worktree": checkout.root, "task": task}
+def is_in_scope(memory: Memory, checkout: Checkout) -> bool:
+    """A task's memory is in scope nowhere: it is found only by asking for that task."""
+    wanted = {"branch": checkout.branch, "worktree": checkout.root, "task": ""}
     return memory.scope.name == wanted.get(memory.scope.place, memory.scope.name)
 
 
@@ -30,15 +31,13 @@ def judged(store: Store, memory: Memory, history: History) -> Memory:
     said = standing(signals.said_of(store, memory.id))
     seen: Counter[str] = Counter(each.kind for each in said)
     verdict = _overdue(memory) or verdict_on(memory, history)
-    helpful, wrong = (
-        sum(seen.get(name, 0) for name in names) for names in (("helpful", "praised"), ("wrong", "doubted"))
-    )
+    helpful, wrong = seen["helpful"] + seen["praised"], seen["wrong"] + seen["doubted"]
     return memory._replace(
         applicability=verdict.applicability,
         applicability_reason=verdict.reason,
         confidence=confidence.decayed(memory, confidence.weighed(memory, seen)),
         conflicts=tuple(claims.rivals(store, memory)) if memory.status in ("active", "pending") else (),
-        usage=Usage(*recalls.counts(store, memory.id), seen.get("restated", 0), helpful, wrong),
+        usage=Usage(*recalls.counts(store, memory.id), seen["restated"], helpful, wrong),
         signals=tuple(each.to_json(memory) for each in said),
     )
 

@@ -52,7 +52,8 @@ class _Scanned(NamedTuple):
         found: list[str] = []
         for batch in self.similarities.best(floor, 2 * limit):
             passing = search.passing(self.store, where, batch)
-            if len(found := found + [name for name in batch if name in passing]) >= limit:
+            found += [name for name in batch if name in passing]
+            if len(found) >= limit:
                 break
         return self.among(found[:limit])
 
@@ -64,4 +65,5 @@ class _Scanned(NamedTuple):
 
 @lru_cache(maxsize=4)
 def _index(store: str, repository: str, model: str) -> VectorIndex:
+    """The arguments only say which one to take from the cache."""
     return VectorIndex()

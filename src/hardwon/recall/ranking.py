@@ -1,5 +1,6 @@
 """How far a relevant memory is to be trusted here and now, as factors of its score."""
 
+import math
 import time
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -35,10 +36,7 @@ class Found(NamedTuple):
 
     @property
     def score(self) -> float:
-        score = self.relevance
-        for factor in self.factors.values():
-            score *= factor
-        return score
+        return math.prod(self.factors.values(), start=self.relevance)
 
     def explanation(self) -> dict[str, object]:
         factors = {name: round(factor, 2) for name, factor in self.factors.items()}

@@ -24,7 +24,8 @@ class Match(NamedTuple):
 class WordQuery:
     def __init__(self, store: Store, text: str, most: int = _MOST_CONSIDERED) -> None:
         first_line, _, rest = text.strip()[:20_000].partition("\n")
-        self.store, self._leading = store, set(leading := query_stems(first_line))
+        leading = query_stems(first_line)
+        self.store, self._leading = store, set(leading)
         counts = Counter([*leading, *query_stems(rest)])
         chosen = sorted(counts, key=lambda term: (term not in self._leading, -counts[term]))[:most]
         self._frequency = {term: search.frequency(store, term, _COMMON) for term in chosen}

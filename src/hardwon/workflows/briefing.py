@@ -15,7 +15,7 @@ _MOST_RIVALS = 2
 
 
 def holds_here(memory: Memory) -> bool:
-    return memory.applicability not in ("stale", "reverted", "unmerged") or memory.pinned
+    return memory.pinned or not memory.is_doubtful_here
 
 
 def brief_of(

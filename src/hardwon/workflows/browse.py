@@ -72,13 +72,15 @@ def judged_here(here: Here, memory: Memory) -> Memory:
 
 
 def show_memory(here: Here, name: str) -> Memory:
-    note_reads(here, [memory := find_memory(here, name)])
+    memory = find_memory(here, name)
+    note_reads(here, [memory])
     return judged_here(here, memory)
 
 
 def history_of(here: Here, name: str) -> list[dict[str, Any]]:
     """Each version's content, oldest first."""
-    note_reads(here, [memory := find_memory(here, name)])
+    memory = find_memory(here, name)
+    note_reads(here, [memory])
     return [
         {
             **{

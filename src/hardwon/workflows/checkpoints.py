@@ -79,7 +79,7 @@ class Turns:
             later = [mark for mark in marks if not _precedes(mark, made_at)]
             marks = [*left_after(each, [mark for mark in marks if _precedes(mark, made_at)]), *later]
         # Of an edit whose content is not known, the only proof is that its own session made the commit.
-        unknown = (mark for mark in marks if not any(mark.footprint))
+        unknown = (mark for mark in marks if not mark.is_known)
         named = ((mark, self._summaries[mark.event.id].details.get("commit")) for mark in unknown)
         return [*held_by(change, marks), *(mark for mark, name in named if name and commit.startswith(name))]
 

@@ -1,12 +1,14 @@
 """The memories that have earned a place in AGENTS.md, as a diff. Nothing is written."""
 
 import difflib
+import re
 import time
 from typing import NamedTuple
 
 from hardwon.model.claims import same_words
 from hardwon.model.clock import DAY
 from hardwon.model.memories import Memory
+from hardwon.store.memories import versions
 from hardwon.workflows.auditing import note_reads
 from hardwon.workflows.browse import list_memories
 from hardwon.workflows.here import Here
@@ -30,26 +32,28 @@ def propose(here: Here) -> Proposal:
     if not chosen:
         return Proposal("", [])
     note_reads(here, chosen)
-    newline = "\r\n" if "\r\n" in (before or "") else "\n"
-    old = [line + "\n" for line in (before or "").split("\n")]
-    old[-1:] = filter(None, [old[-1][:-1]])
+    old = re.findall(r".*\n|.+", before or "")  # each with its own ending
+    new = _with_entries(old, [line for memory in chosen for line in _bullet(memory)])
+    lines = difflib.unified_diff(old, new, "/dev/null" if before is None else f"a/{FILE}", f"b/{FILE}")
+    diff = "".join(each if each.endswith("\n") else each + "\n\\ No newline at end of file\n" for each in lines)
+    return Proposal(diff, chosen)
+
+
+def _with_entries(old: list[str], entries: list[str]) -> list[str]:
+    """They go at the end of our section, which is added if the file has none."""
+    newline = "\r\n" if any(line.endswith("\r\n") for line in old) else "\n"
     new = [line if line.endswith("\n") else line + newline for line in old]
     if HEADING not in map(str.strip, new):
-        new += [newline] * bool(new) + [HEADING + newline, newline]
+        gap = [newline] if new else []
+        new += [*gap, HEADING + newline, newline]
     start = list(map(str.strip, new)).index(HEADING) + 1
     end = next((at for at in range(start, len(new)) if new[at].startswith("#")), len(new))
     while end > start + 1 and not new[end - 1].strip():
         end -= 1
-    new[end:end] = [line + newline for memory in chosen for line in _bullet(memory)]
-    lines = difflib.unified_diff(old, new, "/dev/null" if before is None else f"a/{FILE}", f"b/{FILE}")
-    return Proposal(
-        "".join(each if each.endswith("\n") else each + "\n\\ No newline at end of file\n" for each in lines), chosen
-    )
+    return [*new[:end], *(entry + newline for entry in entries), *new[end:]]
 
 
 def _is_stable(here: Here, memory: Memory) -> bool:
-    from hardwon.store.memories import versions
-
     is_for_everyone = memory.scope.audience == "team" and memory.scope.place in ("repository", "path", "service")
     is_sound = memory.applicability in ("applies", "unknown") and not memory.conflicts and memory.confidence >= 0.5
     is_lasting = not memory.expires_at and not memory.revisit and memory.sensitivity != "confidential"

@@ -42,8 +42,9 @@ def recent_work(here: Here) -> list[Event]:
         if len(latest) == _MOST_EVENTS:  # a long turn must not lose what it was for
             latest = [*timeline.asked_before(here.store, latest[0]), *latest]
         # A branch is often made after the asking, and after the first edits, which move to it.
-        if latest and (on_it := [at for at, each in enumerate(latest) if each.branch in ("", here.checkout.branch)]):
-            events += latest[: on_it[-1] + 1] if _stayed(latest, on_it[-1]) else []
+        on_it = [at for at, each in enumerate(latest) if each.branch in ("", here.checkout.branch)]
+        if on_it and _stayed(latest, on_it[-1]):
+            events += latest[: on_it[-1] + 1]
     return sorted((each for each in events if each.worktree == here.checkout.root), key=lambda event: event.time)
 
 

@@ -86,8 +86,10 @@ def _diffs(file: StashedFile, redactor: Redactor) -> Iterator[str]:
     for label, old, new in (("staged", file.committed, file.staged), ("not staged", file.staged, file.working)):
         if same(old, new):
             continue
-        notes = [label, *["new"] * (old is None), *["deleted"] * (new is None)]
-        if old and new and old.as_git_sees_it[:2] != new.as_git_sees_it[:2]:
+        notes = [label]
+        if old is None or new is None:
+            notes.append("new" if old is None else "deleted")
+        elif old.as_git_sees_it[:2] != new.as_git_sees_it[:2]:
             notes.append(f"mode {new.mode:o}")
         before, after = _text(old, redactor), _text(new, redactor)
         if before is None or after is None or redactor.withholds(file.path):

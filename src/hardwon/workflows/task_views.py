@@ -1,5 +1,6 @@
 """How a task is shown to a person or an agent."""
 
+import math
 from typing import Any
 
 from hardwon.model import exact
@@ -28,7 +29,8 @@ def shown(here: Here, task: TaskRecord, *, is_current: bool = True) -> dict[str,
         named, text = f"{name}: '{value}'", exact.text_in(value)
         if redact(named) != readable(named) and redact(text) == readable(text):
             return mask("secret")
-        return value if isinstance(value, int | float) and redact(text) == text and value - value == 0 else redact(text)
+        is_json_number = isinstance(value, int) or (isinstance(value, float) and math.isfinite(value))
+        return value if is_json_number and redact(text) == text else redact(text)
 
     fields = {name: value for name, value in state.to_dict().items() if name not in ("clocks", "ending", "results")}
     done = {

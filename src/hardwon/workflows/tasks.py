@@ -29,7 +29,9 @@ def fork(here: Here, name: str, revision: int, key: str) -> TaskRecord:
 
 def find(here: Here, name: str, revision: int | None = None) -> TaskRecord:
     """With a revision, rebuilt from its events."""
-    task = tasks.get(here.store, readable(name)) or (name and tasks.by_key(here.store, here.repository, readable(name)))
+    task = tasks.get(here.store, readable(name))
+    if task is None and name:  # a task that was given no key has the empty one
+        task = tasks.by_key(here.store, here.repository, readable(name))
     if not task or task.repository != here.repository:
         raise NotFound(f"This repository has no task {name}.", "`hardwon task list --all` shows their ids and keys.")
     return task if revision is None else ledger.rebuilt(here.store, task, revision)

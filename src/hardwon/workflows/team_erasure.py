@@ -22,7 +22,8 @@ def order_for_the_team(doomed: Doomed) -> None:
 def outstanding(doomed: Doomed) -> list[str]:
     count = len(_reaching_the_team(doomed))
     unsent = f"the team's {plural(count, 'copy', 'copies')}, on its server and its laptops, until `hardwon sync`"
-    return [*[unsent] * bool(count), *laptops_holding(doomed.store, list(doomed.memories))]
+    laptops = laptops_holding(doomed.store, list(doomed.memories))
+    return [unsent, *laptops] if count else laptops
 
 
 def laptops_holding(store: Store, memories: list[str]) -> list[str]:

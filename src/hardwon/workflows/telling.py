@@ -10,6 +10,7 @@ from hardwon.workflows import remember as remembering
 from hardwon.workflows import review, search
 from hardwon.workflows.briefing import rivals_of
 from hardwon.workflows.here import Here
+from hardwon.workflows.why import why as reasons_for
 from hardwon.workspace.history import History
 
 _BUDGET, _MOST_HITS, _IN_FULL = 2000, 20, 4000
@@ -23,9 +24,7 @@ def recall(here: Here, query: str, kind: str, limit: int) -> str:
 
 
 def why(here: Here, target: str) -> str:
-    from hardwon.workflows.why import why as reasons_for
-
-    return _fenced(here, reasons_for(here, target, 10))
+    return _fenced(here, reasons_for(here, target))
 
 
 def brief(here: Here, task: str) -> str:

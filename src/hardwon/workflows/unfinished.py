@@ -37,7 +37,7 @@ def uncommitted(marks: dict[str, list[Mark]], history: History) -> list[Mark]:
     left = []
     for path, change in changes.uncommitted_in(history, dirty).items():
         left += held_by(change, marks[path])
-        unknown = (mark for mark in marks[path] if not any(mark.footprint))
+        unknown = (mark for mark in marks[path] if not mark.is_known)
         left += [mark for mark in unknown if path not in changes.committed_since(history, mark.event)]
     return left
 

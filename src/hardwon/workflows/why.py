@@ -1,7 +1,6 @@
 """What lies behind a piece of code: follows the links between memories, files, commits, failures and owners."""
 
 import posixpath
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
@@ -21,6 +20,7 @@ from hardwon.workspace.anchoring import split_target
 from hardwon.workspace.blame import Past, Piece, past_of, piece_at
 from hardwon.workspace.files import read_file
 from hardwon.workspace.history import History
+from hardwon.workspace.symbols import is_called
 
 _REASONS = ("policy", "constraint", "decision", "correction", "risk")
 _SECONDS = 20.0
@@ -101,12 +101,8 @@ def _usable(here: Here, found: Iterable[Memory]) -> list[Memory]:
 
 
 def _is_about_a_symbol_of(memory: Memory, piece: Piece, past: Past) -> bool:
-    named = [
-        tuple(re.split(r"\.|::|#", anchor.name))
-        for anchor in memory.anchors
-        if anchor.name and anchor.path in past.names
-    ]
-    return any(names[-len(wanted) :] == wanted for wanted in named for names in piece.symbols)
+    named = [anchor.name for anchor in memory.anchors if anchor.name and anchor.path in past.names]
+    return any(is_called(names, name) for name in named for names in piece.symbols)
 
 
 def _is_about_the_whole(memory: Memory, past: Past) -> bool:

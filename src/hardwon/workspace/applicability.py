@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from hardwon.model.diffs import Hunk, parse_patch
 from hardwon.model.memories import Anchor, Applicability, Memory, Verdict
 from hardwon.workspace.files import read_file
-from hardwon.workspace.history import History
+from hardwon.workspace.history import History, is_revert
 from hardwon.workspace.patch_state import overall, state_of
 
 _GRAVEST_FIRST: tuple[Applicability, ...] = ("reverted", "unmerged", "stale", "already_applied", "unknown", "applies")
@@ -122,11 +122,9 @@ def _fate(
         for at, version in enumerate(versions):
             if is_there(version.content):
                 undoing = versions[at - 1]
-                return (
-                    Verdict("reverted", f"commit {undoing.name[:10]} reverted it")
-                    if at and undoing.is_revert
-                    else _WAS_HERE
-                )
+                if at and is_revert(undoing.message):
+                    return Verdict("reverted", f"commit {undoing.name[:10]} reverted it")
+                return _WAS_HERE
     others = history.on_other_branches(paths, commit, branch)
     return next((Verdict("unmerged", f"it is on {each.name}") for each in others if is_there(each.content)), None)
 

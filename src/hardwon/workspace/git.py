@@ -37,9 +37,9 @@ def landmark_commits(folder: str, seconds: float) -> list[str]:
 
 
 def holds_any(folder: str, commits: Collection[str], seconds: float) -> bool:
-    answer = commits and git(
-        folder, "cat-file", "--batch-check", stdin="\n".join(commits).encode() + b"\n", seconds=seconds
-    )
+    if not commits:
+        return False
+    answer = git(folder, "cat-file", "--batch-check", stdin="\n".join(commits).encode() + b"\n", seconds=seconds)
     return b" commit " in (answer or b"")
 
 
@@ -50,8 +50,11 @@ def committed_files(folder: str, commit: str, paths: Collection[str]) -> dict[st
 
 
 def read_objects(folder: str, names: Collection[str], seconds: float = 0.5) -> dict[str, bytes | None] | None:
+    """None if git gives no answer, and None for each object that is missing."""
+    if not names:
+        return {}
     request = b"".join(os.fsencode(f"{name}\n") for name in names)
-    if (answer := git(folder, "cat-file", "--batch", stdin=request, seconds=seconds) if names else b"") is None:
+    if (answer := git(folder, "cat-file", "--batch", stdin=request, seconds=seconds)) is None:
         return None
     contents: dict[str, bytes | None] = {}
     position = 0

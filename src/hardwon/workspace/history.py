@@ -20,12 +20,12 @@ class Revision(NamedTuple):
     content: str | None
     message: str = ""
 
-    @property
-    def is_revert(self) -> bool:
-        # To revert a revert is to make the change again.
-        if nested := re.match(r'(?:(?:Revert|Reapply) ")+', self.message):
-            return nested[0].count("Revert") % 2 == 1
-        return bool(re.match(r"(?i)revert|roll ?back|back out", self.message)) or "This reverts commit" in self.message
+
+def is_revert(message: str) -> bool:
+    # To revert a revert is to make the change again.
+    if nested := re.match(r'(?:(?:Revert|Reapply) ")+', message):
+        return nested[0].count("Revert") % 2 == 1
+    return bool(re.match(r"(?i)revert|roll ?back|back out", message)) or "This reverts commit" in message
 
 
 class History:
@@ -47,9 +47,9 @@ class History:
 
     def shared_with(self, commit: str) -> str:
         """The last commit that is in both its history and ours."""
-        if commit == self.checkout.commit or not _is_hash(commit):
-            return commit if _is_hash(commit) else ""
-        return self.ask("merge-base", commit, "HEAD").strip()
+        if not _is_hash(commit):
+            return ""
+        return commit if commit == self.checkout.commit else self.ask("merge-base", commit, "HEAD").strip()
 
     def new_path(self, path: str, commit: str) -> str:
         """Where git sees that a file has gone since the commit, staged moves included."""
@@ -66,9 +66,8 @@ class History:
             listing = self.ask("grep", "--untracked", "--no-textconv", "-Ilzw", "-F", "-e", word)
         else:
             listing = self.ask("ls-files", "-z", "--others", "--exclude-standard")
-        return [each for each in listing.split("\0") if each and each != path and each.endswith(ending)][
-            :_MOST_CANDIDATES
-        ]
+        others = [each for each in listing.split("\0") if each and each != path and each.endswith(ending)]
+        return others[:_MOST_CANDIDATES]
 
     def versions(self, paths: Sequence[str], base: str) -> list[Revision]:
         """One file, under any of its names, at each commit of ours that changed it since `base`. Newest first."""
@@ -128,23 +127,19 @@ class History:
 
     def _last_to_hold(self, path: str) -> str:
         """For a file that was first committed after the memory was made."""
-        removal = self.ask("log", "-1", "--no-show-signature", "--format=%P", "HEAD", "--", path)
-        return (
-            self.checkout.commit
-            if self._contents([("HEAD", "")], [path])[0].content
-            else removal.partition(" ")[0].strip()
-        )
+        if self._contents([("HEAD", "")], [path])[0].content:
+            return self.checkout.commit
+        parents = self.ask("log", "-1", "--no-show-signature", "--format=%P", "HEAD", "--", path)  # of its removal
+        return parents.partition(" ")[0].strip()
 
     def _contents(self, commits: list[tuple[str, str]], paths: Sequence[str]) -> list[Revision]:
-        from hardwon.workspace.git import read_objects
+        """Each commit comes with its message, and the file is under the first of `paths` that the commit has."""
+        texts = self.texts(f"{name}:{path}" for name, _ in commits for path in paths) or {}
 
-        names = [f"{name}:{path}" for name, _ in commits for path in paths if "\n" not in path]
-        blobs = (read_objects(self.root, names, self._seconds_left) if self._seconds_left else None) or {}
-        found = []
-        for name, message in commits:
-            blob = next((blobs[f"{name}:{path}"] for path in paths if blobs.get(f"{name}:{path}") is not None), None)
-            found.append(Revision(name, None if blob is None else as_text(blob), message))
-        return found
+        def text_at(commit: str) -> str | None:
+            return next((texts[name] for path in paths if (name := f"{commit}:{path}") in texts), None)
+
+        return [Revision(name, text_at(name), message) for name, message in commits]
 
     @property
     def _seconds_left(self) -> float:

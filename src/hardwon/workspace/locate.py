@@ -80,10 +80,15 @@ def _head(git_folder: str, common: str) -> tuple[str, str]:
     if not head.startswith("ref: "):
         return "", head
     reference = head.removeprefix("ref: ")
-    commit = _read(common, reference)
-    if not commit and (end := (packed := _read(common, "packed-refs") + "\n").find(f" {reference}\n")) > 0:
-        commit = packed[packed.rfind("\n", 0, end) + 1 : end]
+    commit = _read(common, reference) or _packed(common, reference)
+    # A repository that keeps its references in a reftable has the placeholder `.invalid` here.
     return reference.removeprefix("refs/heads/").removeprefix(".invalid"), commit
+
+
+def _packed(common: str, reference: str) -> str:
+    lines = _read(common, "packed-refs") + "\n"
+    end = lines.find(f" {reference}\n")
+    return lines[lines.rfind("\n", 0, end) + 1 : end] if end > 0 else ""
 
 
 def _read(folder: str, name: str) -> str:

@@ -24,10 +24,16 @@ def collect(root: str, is_secret: Callable[[str], bool]) -> tuple[list[StashedFi
     left_out, room = {}, _MOST_BYTES
     # The smallest first, so that one huge file cannot crowd out the rest.
     for size, path in sorted((_size(root, path), path) for path in changed):
-        if is_secret(path) or path in ignored or path.endswith("/"):
-            left_out[path] = "secret" if is_secret(path) else "ignored" if path in ignored else "another repository"
-        elif (room := room - size) < 0:
+        if is_secret(path):
+            left_out[path] = "secret"
+        elif path in ignored:
+            left_out[path] = "ignored"
+        elif path.endswith("/"):
+            left_out[path] = "another repository"
+        elif size > room:
             left_out[path] = "too large"
+        else:
+            room -= size
     wanted = {path: blobs for path, blobs in sorted(changed.items()) if path not in left_out}
     objects = read_objects(root, {blob[1] for blobs in wanted.values() for blob in blobs if blob}, _SECONDS) or {}
 

@@ -41,10 +41,15 @@ def can_parse(path: str) -> bool:
 
 def find_symbols(path: str, source: str, name: str) -> list[Symbol]:
     """`name` may be qualified, as `Cart.total`. Overloads come together."""
-    wanted = tuple(re.split(r"\.|::|#", name.removesuffix("()")))
-    found = [symbol for symbol in symbols_in(path, source) if symbol.names[-len(wanted) :] == wanted]
+    found = [symbol for symbol in symbols_in(path, source) if is_called(symbol.names, name)]
     depth = min((len(symbol.names) for symbol in found), default=0)
     return [symbol for symbol in found if len(symbol.names) == depth]
+
+
+def is_called(names: tuple[str, ...], name: str) -> bool:
+    """Whether `total` or `Cart.total` means the symbol that has these names, from the outermost."""
+    wanted = tuple(re.split(r"\.|::|#", name.removesuffix("()")))
+    return names[-len(wanted) :] == wanted
 
 
 def symbols_at(path: str, source: str, line: int) -> list[Symbol]:
@@ -64,7 +69,9 @@ def essence(symbols: list[Symbol]) -> str:
             if "comment" not in node.type and node.type not in (",", ";"):
                 tokens.append(_text(node).replace("'", '"'))
         elif "comment" not in node.type:
-            stack += ["<end>"] * (node.type == "block") + node.children[::-1]
+            if node.type == "block":
+                stack.append("<end>")
+            stack += reversed(node.children)
     return " ".join(tokens)
 
 
@@ -105,5 +112,7 @@ def _text(node: Node) -> str:
 def _parser(language: str, has_markup: bool) -> Parser:
     from tree_sitter import Language, Parser
 
-    loader = "language" if language != "typescript" else "language_tsx" if has_markup else "language_typescript"
+    loader = "language"
+    if language == "typescript":
+        loader = "language_tsx" if has_markup else "language_typescript"
     return Parser(Language(getattr(import_module(f"tree_sitter_{language}"), loader)()))

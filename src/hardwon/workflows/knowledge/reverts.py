@@ -8,7 +8,7 @@ from hardwon.model.memories import Memory
 from hardwon.store import indexed, memories, signals
 from hardwon.workflows.here import Here
 from hardwon.workspace import trunk
-from hardwon.workspace.history import History, Revision
+from hardwon.workspace.history import History, is_revert
 from hardwon.workspace.holding import Tree
 from hardwon.workspace.locate import locate
 from hardwon.workspace.trunk import Tip
@@ -70,6 +70,6 @@ def _of_their_patches(known: Sequence[Memory], reverts: Sequence[Commit], tip: T
             if name not in settled and revert.time >= int(memory.created_at) and set(remedy.files) & set(revert.files)
         }
         before, after = (Tree(history, each).holding(diffs) for each in (f"{revert.hash}^", revert.hash))
-        if Revision(revert.hash, None, revert.message).is_revert or reverted_by(revert):
+        if is_revert(revert.message) or reverted_by(revert):
             yield from ((name, revert) for name in before - after)
             settled |= before ^ after

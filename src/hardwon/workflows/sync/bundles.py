@@ -107,9 +107,8 @@ def keep_evidence(store: Store, memory: Memory, bundle: Bundle) -> Memory | None
 
 
 def _is_news(store: Store, episode: Episode) -> bool:
-    if sessions.get(store, episode.session) or tombstones.stop(
-        store, [("episode", episode.session, episode.signature.exact)]
-    ):
+    mark = ("episode", episode.session, episode.signature.exact)
+    if sessions.get(store, episode.session) or tombstones.stop(store, [mark]):
         return False
     for _, known in episodes.of_session(store, episode.session):
         if (known.events[0], known.signature.exact) == (episode.events[0], episode.signature.exact):

@@ -54,8 +54,9 @@ class Inbox:
             identity=store.digest(bundle.memory.fingerprint),
             sources=tuple(map(self._as_named_here, bundle.memory.sources)),
         )
-        is_received = tie is None and (own := self._twin(incoming)) is None
-        tie = tie or Tie(own.id if own else "", share.team, share.team_repository, change.id, received=is_received)
+        if tie is None:
+            own = self._twin(incoming)
+            tie = Tie(own.id if own else "", share.team, share.team_repository, change.id, received=own is None)
         if own is None:
             if tombstones.stop(store, [mark_of(tie)]) or not (memory := receiving.add(store, incoming)):
                 self.unwanted.append(change.id)

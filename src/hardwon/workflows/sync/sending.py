@@ -34,7 +34,8 @@ class Outbox(NamedTuple):
         batch: list[Parcel] = []
         size = 0
         for parcel in self.parcels:
-            size += (own := len(json.dumps(parcel.offer)))
+            own = len(json.dumps(parcel.offer))
+            size += own
             if batch and (len(batch) == _BATCH_OFFERS or size > _BATCH_BYTES):
                 yield batch
                 batch, size = [], own

@@ -6,7 +6,7 @@ from typing import cast
 from hardwon.home.folders import Home
 from hardwon.home.login import load_login
 from hardwon.model.actors import SYSTEM
-from hardwon.model.checkouts import Checkout
+from hardwon.model.checkouts import NO_CHECKOUT
 from hardwon.model.errors import BadConfig, HardwonError, NotFound, NotSignedIn, StoreError, TooLarge
 from hardwon.model.memories import Status
 from hardwon.model.paging import batches
@@ -40,9 +40,8 @@ def sync(home: Home, store: Store, patience: float = 60.0) -> Report:
     with exclusively(home, "sync", patience):
         for share in shares.everywhere(store):
             try:
-                here = Here(
-                    home, store, Checkout("", ""), share.repository, settings_of(home, store, share.repository), SYSTEM
-                )
+                settings = settings_of(home, store, share.repository)
+                here = Here(home, store, NO_CHECKOUT, share.repository, settings, SYSTEM)
                 _Sync(here, share, team_of(home, store), report).run()
             except StoreError:
                 raise
@@ -97,22 +96,25 @@ class _Sync:
         except TooLarge:
             if len(batch) > 1:
                 self._send(batch[: len(batch) // 2])
-                return self._send(batch[len(batch) // 2 :])
+                self._send(batch[len(batch) // 2 :])
+                return
             answers = [("refused", None)]
         with store.transaction():
             for parcel, (outcome, change) in zip(batch, answers, strict=True):
                 self._settle(parcel, outcome, change)
-        return None
 
     def _settle(self, parcel: Parcel, outcome: Outcome, change: Change | None) -> None:
         tie = parcel.sent._replace(team_memory=change.id) if change else parcel.sent
         if change and outcome == "stored":
             tie = tie._replace(team_version=change.version, team_status=cast(Status, change.status))
         shares.tie(self.store, tie)
-        self.report.sent += outcome != "refused"
-        self.report.refused += [parcel.memory.id] * (outcome == "refused")
-        self.report.conflicts += [parcel.memory.id] * (outcome == "conflict")
-        if change and outcome != "refused":
+        if outcome == "refused":
+            self.report.refused.append(parcel.memory.id)
+            return
+        self.report.sent += 1
+        if outcome == "conflict":
+            self.report.conflicts.append(parcel.memory.id)
+        if change:
             # An edit in conflict has an id of its own now, so this memory goes back to the team's words.
             self.inbox.take(change, overrule=outcome == "conflict")
 
@@ -128,9 +130,8 @@ class _Sync:
                 if is_restored:
                     shares.send_again(self.store, self.share)
                 for name in losses:
-                    if (tie := shares.tie_to(self.store, self.share, name)) and not tombstones.stop(
-                        self.store, [mark_of(tie)]
-                    ):
+                    tie = shares.tie_to(self.store, self.share, name)
+                    if tie and not tombstones.stop(self.store, [mark_of(tie)]):
                         shares.untie(self.store, tie.memory)
                 for change in changes:
                     if change.id not in losses:

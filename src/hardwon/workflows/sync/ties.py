@@ -13,6 +13,6 @@ def in_step(store: Store, tie: Tie, memory: Memory) -> Tie:
     """The tie, with nothing left to send of the memory as it is now."""
     ruling = store.digest(json.dumps([memory.status, memory.approver, memory.pinned, memory.authority]))
     own = [each.to_dict() for each in own_episodes(store, memory)]
-    said = [each[:2] for each in shared_signals.to_send(store, memory)]
+    said = [(each.kind, each.source) for each in shared_signals.to_send(store, memory)]
     state = store.digest(ruling, json.dumps([memory.version, memory.seen_at, memory.confirmations, own, *said]))
     return tie._replace(version=memory.version, ruling=ruling, state=state)
