@@ -101,3 +101,12 @@ def test_a_repository_cannot_name_an_endpoint(past, model, user, repo):
     repo.write(".hardwon.toml", (user.config / "config.toml").read_text())
     with pytest.raises(BadConfig, match="user's own"):
         load_settings(find_home(), str(repo.path))
+
+
+def test_nothing_is_sent_from_a_repository_that_has_been_switched_off(past, model):
+    past.repo.hardwon("import", past.sessions.pop().save(past.repo.user.root / "past.jsonl"))
+    past.repo.hardwon("off")
+    past.learn("constraint")
+    assert model.requests == []
+    past.repo.hardwon("on")
+    assert len(past.learn("constraint", "pending")) == 1

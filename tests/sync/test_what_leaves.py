@@ -130,3 +130,11 @@ def test_home_folders_are_taken_out_and_lookalikes_are_left():
     assert scrub("cd /srv/asha/app && cat /srv/asha/app/a.py /srv/asha/app2/b") == "cd . && cat a.py ~/app2/b"
     assert scrub(r"/Users/ben/x C:\Users\chen\y") == r"~/x ~\y"
     assert scrub(kept := "src/home/feed/page.tsx, GET /home/feed, /srv/ashanti") == kept
+
+
+def test_nothing_leaves_a_repository_that_has_been_switched_off(asha):
+    asha.agent("remember", "Webhook times are in UTC.")
+    asha.repo.hardwon("off")
+    assert asha.sync().sent == 0
+    asha.repo.hardwon("on")
+    assert asha.sync().sent == 1

@@ -12,7 +12,7 @@ from hardwon.store import repositories
 from hardwon.store.connection import Store
 from hardwon.store.repositories import Known
 from hardwon.workflows.here import Here
-from hardwon.workspace.locate import marks_of, remotes_of
+from hardwon.workspace.locate import locate, marks_of, remotes_of
 
 
 def repository_of(store: Store, checkout: Checkout, *, create: bool = True, git_seconds: float = 10.0) -> str:
@@ -74,7 +74,8 @@ def settings_for(home: Home, checkout: Checkout) -> Settings:
 
 def settings_of(home: Home, store: Store, repository: str) -> Settings:
     """For work that starts in no checkout."""
-    return load_settings(home, next(iter(repositories.roots_of(store, repository)), ""))
+    roots = repositories.roots_of(store, repository)
+    return settings_for(home, locate(roots[0])) if roots else load_settings(home, "")
 
 
 def registered(here: Here) -> Here:
