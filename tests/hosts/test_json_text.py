@@ -19,6 +19,15 @@ def test_any_value_can_become_any_other_whatever_the_comments_and_line_endings(o
     assert load(replace_member(text, "hooks", new)) == {"theirs": [1], **({} if new is None else {"hooks": new})}
 
 
+@settings(database=None, deadline=None, derandomize=True, max_examples=40)
+@given(VALUES, st.none() | VALUES, st.sampled_from([",\n", ", // a, ]\n", " /* , */ ,"]))
+def test_trailing_commas_are_kept_and_none_is_doubled(old, new, ending):
+    text = f'{{"theirs": [1{ending}]{ending}"hooks": {{"a": {json.dumps(old)}{ending}}}{ending}}}'
+    changed = load(replace_member(text, "hooks", new), trailing_commas=True)
+    assert changed == {"theirs": [1], **({} if new is None else {"hooks": new})}
+    assert replace_member(replace_member(text, "more", old), "more", None) == text
+
+
 def test_a_new_member_follows_the_files_indentation_and_leaves_a_comment_with_its_line():
     text = '{\n\t"theme": "dark" // for now\n}\n'
     assert replace_member(text, "hooks", [1]) == '{\n\t"theme": "dark", // for now\n\t"hooks": [\n\t\t1\n\t]\n}\n'

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from hardwon.home.files import shallow, too_deep
 
 # What is never closed is matched too, and kept, or else each later opening would be tried to the end.
-_COMMENT_OR_STRING = r'(?s)(?P<comment>//[^\n]*|/\*.*?\*/)|"(?:[^"\\]++|\\.)*+"?|/\*.*'
+_STRING = r'"(?:[^"\\]++|\\.)*+"?'
+_COMMENT_OR_STRING = rf"(?s)(?P<comment>//[^\n]*|/\*.*?\*/)|{_STRING}|/\*.*"
 
 _Path = tuple[str | int, ...]
 
@@ -21,10 +22,12 @@ class _Member(NamedTuple):
     end: int
 
 
-def load(text: str) -> dict[str, Any]:
+def load(text: str, *, trailing_commas: bool = False) -> dict[str, Any]:
     """Raises ValueError, with the line, unless the text is a JSON object."""
     try:
-        document = shallow(json.loads(_blank_comments(text))) if text.strip() else {}
+        document = (
+            shallow(json.loads(_bare(text) if trailing_commas else _blank_comments(text))) if text.strip() else {}
+        )
     except RecursionError:
         raise too_deep() from None
     if not isinstance(document, dict):
@@ -35,7 +38,7 @@ def load(text: str) -> dict[str, Any]:
 def replace_member(text: str, name: str, value: Any) -> str:
     """Sets a top-level member. A value of None removes it."""
     text = text if text.strip() else "{}\n"
-    old = {key: each for key, each in load(text).items() if key == name}
+    old = {key: each for key, each in load(text, trailing_commas=True).items() if key == name}
     return _update(text, (), old, {} if value is None else {name: value})
 
 
@@ -55,12 +58,12 @@ def _update(text: str, path: _Path, old: Any, new: Any) -> str:
         for at, item in enumerate(new):
             text = _update(text, (*path, at), old[at], item) if at < len(old) else _append(text, path, item)
         return text
-    member = _find(_blank_comments(text), path)
+    member = _find(_bare(text), path)
     return text[: member.value_start] + json.dumps(new, ensure_ascii=False) + text[member.end :]
 
 
 def _append(text: str, path: _Path, value: Any, name: str | None = None) -> str:
-    bare = _blank_comments(text)
+    bare = _bare(text)
     parent = _find(bare, path)
     members = _members(bare, parent.value_start)
     newline = "\r\n" if "\r\n" in text else "\n"
@@ -69,25 +72,36 @@ def _append(text: str, path: _Path, value: Any, name: str | None = None) -> str:
     written = json.dumps(value, indent=step, ensure_ascii=False).replace("\n", inner)
     written = inner + ("" if name is None else f"{json.dumps(name)}: ") + written
     end = len(text[: parent.end - 1].rstrip())  # after any comment, which belongs to what it follows
+    if members and _has_trailing_comma(text, members[-1], parent):
+        return f"{text[:end]}{written},{text[end:]}"
     if members:
         return f"{text[: members[-1].end]},{text[members[-1].end : end]}{written}{text[end:]}"
     return text[:end] + written + (outer if end == parent.end - 1 == parent.value_start + 1 else "") + text[end:]
 
 
 def _remove(text: str, path: _Path) -> str:
-    bare = _blank_comments(text)
+    bare = _bare(text)
     parent, member = _find(bare, path[:-1]), _find(bare, path)
     members = _members(bare, parent.value_start)
     start, rest = len(text[: member.start].rstrip()), text[member.end :]
-    if bare[start - 1] == " " and not text.endswith("*/", 0, start) and not rest.startswith(("\n", "\r")):
+    if bare[start - 1] == " " and not text.endswith("*/", 0, start) and not re.match(r",?[\r\n]", rest):
         start = member.start  # a comment comes before it, and needs its line ending
+    if member != members[-1] or _has_trailing_comma(text, member, parent):
+        comma = _blank_comments(text).index(",", member.end)
+        return text[:start] + text[member.end : comma] + text[comma + 1 :]
     if len(members) == 1:
         return text[:start] + (rest.lstrip() if start == parent.value_start + 1 else rest)
-    if member == members[-1]:
-        comma = bare.index(",", members[-2].end)
-        return text[:comma] + text[comma + 1 : start] + rest
-    comma = bare.index(",", member.end)
-    return text[:start] + text[member.end : comma] + text[comma + 1 :]
+    comma = bare.index(",", members[-2].end)
+    return text[:comma] + text[comma + 1 : start] + rest
+
+
+def _has_trailing_comma(text: str, last: _Member, parent: _Member) -> bool:
+    return "," in _blank_comments(text[last.end : parent.end])
+
+
+def _bare(text: str) -> str:
+    """Plain JSON, with everything in its place."""
+    return re.sub(rf"(?s){_STRING}|,(?=\s*+[\]}}])", lambda m: " " if m[0] == "," else m[0], _blank_comments(text))
 
 
 def _blank_comments(text: str) -> str:

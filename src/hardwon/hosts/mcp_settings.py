@@ -12,7 +12,8 @@ NAME = "hardwon"
 
 def servers_in(path: str, section: str, text: str) -> Json | None:
     """None if the file has no such section."""
-    document = parse_toml(text) if path.endswith(".toml") else json_text.load(text)
+    is_toml, is_jsonc = path.endswith(".toml"), path.endswith(".jsonc")
+    document = parse_toml(text) if is_toml else json_text.load(text, trailing_commas=is_jsonc)
     if not isinstance(servers := document.get(section), dict | None):
         raise ValueError(f"`{section}` is not a table")
     return servers
