@@ -193,3 +193,8 @@ def test_a_home_or_a_repository_that_is_not_utf_8_is_named(user, monkeypatch):
     monkeypatch.setenv("HARDWON_HOME", str(user.root / LATIN_1))
     with pytest.raises(BadInput, match="not valid UTF-8"):
         find_home()
+
+
+def test_output_in_a_legacy_code_page_loses_only_what_that_cannot_spell(repo):
+    repo.write("report.xml", REPORT)
+    assert repo.sh("PYTHONIOENCODING=ascii hardwon digest < report.xml").stdout.startswith("? failed")

@@ -1,5 +1,6 @@
 """The program's own options, and the one place where an error becomes a message and an exit code."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -33,6 +34,8 @@ def _options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding != "utf-8":
+        sys.stdout.reconfigure(errors="replace")  # a legacy code page has no ✓
     try:
         app(prog_name="hardwon")
     except HardwonError as error:

@@ -92,7 +92,8 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 def require_utf8(path: str, remedy: str) -> None:
     """Neither SQLite nor a host's JSON can spell such a path."""
-    if (shown := os.fsencode(path).decode(errors="backslashreplace")) != path:
+    if path.encode(errors="replace").decode() != path:
+        shown = os.fsencode(path).decode(errors="backslashreplace")
         raise BadInput(f"The path {shown} is not valid UTF-8.", remedy)
 
 
