@@ -21,6 +21,7 @@ from hardwon.hosts import presence
 from hardwon.model.choices import one_of
 from hardwon.model.confidence import Feedback
 from hardwon.model.errors import BadInput, ModelMissing
+from hardwon.model.settings import START_BUDGET
 from hardwon.model.wording import only_words_searched
 from hardwon.store.graphs import Graphs
 from hardwon.store.opening import open_store
@@ -86,7 +87,7 @@ class Hardwon:
             warnings.warn(only_words_searched(answer.missing), stacklevel=2)
         return [Memory({**hit.memory.to_json(), "explain": hit.explanation()}) for hit in answer.hits]
 
-    def brief(self, task: str = "", *, budget: int = 600) -> Brief:
+    def brief(self, task: str = "", *, budget: int = START_BUDGET) -> Brief:
         """What an agent should know before it starts, fenced for its prompt and within `budget` tokens."""
         with self._here() as here:
             return Brief(**search.brief(here, task, budget).to_json())

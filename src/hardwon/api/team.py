@@ -17,6 +17,7 @@ from hardwon.api.views import Brief, Memory
 from hardwon.model.confidence import Feedback
 from hardwon.model.errors import BadInput
 from hardwon.model.notes import Note
+from hardwon.model.settings import START_BUDGET
 from hardwon.model.wording import only_words_searched
 from hardwon.remote.client import Client
 from hardwon.workspace.locate import locate, remotes_of
@@ -73,7 +74,7 @@ class Team:
             warnings.warn(only_words_searched(answer["missing"]), stacklevel=2)
         return [*map(Memory, answer["hits"])]
 
-    def brief(self, task: str = "", *, budget: int = 600) -> Brief:
+    def brief(self, task: str = "", *, budget: int = START_BUDGET) -> Brief:
         return Brief(**self._post("/brief", {"task": task, "budget": budget, "branch": self._branch}))
 
     def why(self, target: str, *, limit: int = 10) -> builtins.list[Memory]:

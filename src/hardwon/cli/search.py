@@ -8,13 +8,16 @@ import typer
 
 from hardwon.cli.terminal import AsJson, print_json, say
 from hardwon.home.extras import require_extra
+from hardwon.model.settings import START_BUDGET
 from hardwon.model.wording import only_words_searched
 
 
 def recall(
-    query: str,
+    query: Annotated[str, typer.Argument(help="A question, an error's text or a command.")],
     limit: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="The most hits.")] = 10,
-    kind: Annotated[list[str] | None, typer.Option("--kind", metavar="KIND", help="Repeatable.")] = None,
+    kind: Annotated[
+        list[str] | None, typer.Option("--kind", metavar="KIND", help="Only this kind, such as fix. Repeatable.")
+    ] = None,
     scope: Annotated[
         str, typer.Option("--scope", metavar="SCOPE", help="As for `remember`; or personal or team.")
     ] = "",
@@ -64,7 +67,7 @@ def _explain(why: dict[str, Any]) -> None:
 
 def brief(
     task: Annotated[str, typer.Argument(help="What is about to be done.")] = "",
-    budget: Annotated[int, typer.Option(min=1, metavar="TOKENS", help="Never exceeded.")] = 600,
+    budget: Annotated[int, typer.Option(min=1, metavar="TOKENS", help="Never exceeded.")] = START_BUDGET,
     as_json: AsJson = False,
 ) -> None:
     """Print what an agent should know before it starts, fenced and within a budget."""

@@ -11,6 +11,7 @@ Answer = Literal["record", "ask", "deny"]  # from the mildest
 
 NEVER = float("inf")
 _EXPIRY_DAYS = {"fix": 365, "failure": 90, "fact": 365, "correction": 180, "risk": 180, "summary": 180, "handoff": 14}
+START_BUDGET = 600  # tokens: of the brief that a session begins with, and of any other unless one is given
 
 
 class Settings(NamedTuple):

@@ -7,7 +7,7 @@ from hardwon.model.memories import Memory
 from hardwon.recall.citing import body, citation, count_tokens
 from hardwon.recall.push import Push, as_push
 
-START_BUDGET, PROMPT_BUDGET, FILE_BUDGET = 600, 400, 200
+PROMPT_BUDGET, FILE_BUDGET = 400, 200
 _LENGTHS = (600, 300, 150, 80)  # of one memory's text, tried in turn
 _SMALLEST_ENTRY = 35
 

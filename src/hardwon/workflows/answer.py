@@ -8,6 +8,7 @@ from hardwon.model.errors import StoreError
 from hardwon.model.events import Event
 from hardwon.model.memories import Memory
 from hardwon.model.readings import Signature
+from hardwon.model.settings import START_BUDGET
 from hardwon.model.wording import plural
 from hardwon.recall.push import Push, compose, joined, room_after
 from hardwon.store import recalls
@@ -70,12 +71,12 @@ class _Reply:
             self.said |= {(memory, moment) for memory in push.costs}
 
     def start(self) -> None:
-        from hardwon.recall import brief, moments
+        from hardwon.recall import moments
         from hardwon.workflows.briefing import brief_of
 
-        found, handoff = moments.at_the_start(self.here.store, self.here.repository), self._handoff(brief.START_BUDGET)
+        found, handoff = moments.at_the_start(self.here.store, self.here.repository), self._handoff(START_BUDGET)
         self.add("start", handoff)
-        budget = room_after(handoff, brief.START_BUDGET)
+        budget = room_after(handoff, START_BUDGET)
         self.add("start", brief_of(self.here, found, budget, self.history, host=self.event.host, said=self.known))
 
     def prompt(self) -> None:

@@ -14,9 +14,9 @@ from hardwon.model.errors import BadInput, ModelMissing
 from hardwon.model.filters import Filters
 from hardwon.model.kinds import KINDS
 from hardwon.model.memories import AUTHORITIES, PLACES, Memory
+from hardwon.model.settings import START_BUDGET
 from hardwon.privacy.text import readable
 from hardwon.recall import hybrid, moments
-from hardwon.recall.brief import START_BUDGET
 from hardwon.recall.fixes import find_fixes
 from hardwon.recall.judging import is_in_scope, judged
 from hardwon.recall.push import Push, joined, room_after

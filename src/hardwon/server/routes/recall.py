@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from hardwon.recall.brief import START_BUDGET
+from hardwon.model.settings import START_BUDGET
 from hardwon.server.access import Reader, RepositoryId
 from hardwon.server.forms import Form, Json
 from hardwon.workflows import search, why
