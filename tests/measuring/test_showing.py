@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from hardwon.evaluate.formats import as_csv, format_value
 from hardwon.evaluate.metrics import DEFINITIONS
 from hardwon.evaluate.periods import Periods
-from hardwon.evaluate.stats import as_csv, format_value
 from learning.scenes import crash
 from measuring.diary import Sitting
 

@@ -66,7 +66,9 @@ def _remedy(title: str, remedy: Remedy) -> None:
     _line(title, shorten("; ".join([*edited, *remedy.commands]), 300))
     lines = (remedy.diff or "").splitlines()
     changed = [line[:200] for line in lines if line.startswith(("+", "-")) and not line.startswith(("+++ ", "--- "))]
-    say_diff("\n".join(changed[:_MOST_CHANGED_LINES] + ["…"] * (len(changed) > _MOST_CHANGED_LINES)), " " * 15)
+    if len(changed) > _MOST_CHANGED_LINES:
+        changed[_MOST_CHANGED_LINES:] = ["…"]
+    say_diff("\n".join(changed), " " * 15)
 
 
 def _line(title: str, text: str) -> None:

@@ -71,7 +71,8 @@ def show(name: SnapshotId = "", as_json: AsJson = False) -> None:
     from hardwon.workflows.opening import open_here
 
     with open_here() as here:
-        diff = stashing.diff_of(here, stash := stashing.find(here, name))
+        stash = stashing.find(here, name)
+        diff = stashing.diff_of(here, stash)
     if as_json:
         print_json({**stash.to_json(), "diff": diff})
     else:
@@ -92,7 +93,8 @@ def restore(
     from hardwon.workflows.opening import open_here
 
     with open_here() as here:
-        done = stashing.restore(here, stash := stashing.find(here, name), staged=staged, into=into)
+        stash = stashing.find(here, name)
+        done = stashing.restore(here, stash, staged=staged, into=into)
     if as_json:
         print_json({"id": stash.id, **done})
     else:

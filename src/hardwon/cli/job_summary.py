@@ -21,7 +21,7 @@ def job_summary(heading: str, taken: dict[str, Any], notes: Sequence[str]) -> st
         f" {_inline(each['title'])}"
         for each in taken["changes"]
     )
-    parts += ["#### Confidence" * bool(taken["changes"]), "\n".join(changes)]
+    parts += ["#### Confidence", "\n".join(changes)] if taken["changes"] else []
     parts += [_inline(note) if note.startswith("Left out") else note for note in notes]
     return revealed(readable("\n\n".join(filter(None, parts)))) + "\n"
 

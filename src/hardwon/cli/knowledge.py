@@ -28,7 +28,7 @@ _BY_KIND = {
 
 
 def why(
-    target: Annotated[str, typer.Argument(metavar="PATH[:LINE or :SYMBOL]")],
+    target: Annotated[str, typer.Argument(metavar="PATH[:LINE or :SYMBOL]", help="As in src/cart.py:total.")],
     limit: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="The most hits.")] = 10,
     as_json: AsJson = False,
 ) -> None:
@@ -44,7 +44,9 @@ def why(
     if not hits:
         say(f"Nothing remembered bears on {target}. `hardwon index` reads this repository's documents and commits.")
     for position, heading in enumerate(dict.fromkeys(map(_heading, hits))):
-        say("\n" * bool(position), (heading, "bold underline"))
+        if position:
+            say()
+        say((heading, "bold underline"))
         for hit in hits:
             if _heading(hit) == heading:
                 _show(hit)
@@ -67,7 +69,7 @@ def _show(memory: Memory) -> None:
     say("  ", (shorten(title, 200), "bold"))
     if text.strip():
         say("  ", shorten(text, 400))
-    if memory.applicability in ("stale", "unmerged", "reverted"):
+    if memory.is_doubtful_here:
         say("  ", (f"{memory.applicability.capitalize()}: {memory.applicability_reason}", "yellow"))
 
 

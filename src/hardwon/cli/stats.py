@@ -17,7 +17,8 @@ def stats(
 ) -> None:
     """Measure how work here has gone over time, and whether memory helps."""
     from hardwon.cli.stats_view import show_stats
-    from hardwon.evaluate.stats import measure, stats_as_csv
+    from hardwon.evaluate.formats import stats_as_csv
+    from hardwon.evaluate.stats import measure
     from hardwon.workflows.opening import open_here
 
     if as_json and as_csv:

@@ -5,7 +5,8 @@ from itertools import groupby
 from textwrap import wrap
 
 from hardwon.cli.terminal import say
-from hardwon.evaluate.stats import FINDINGS, Comparison, CostlyFailure, Metric, Stats, format_difference, format_value
+from hardwon.evaluate.figures import Comparison, CostlyFailure, Metric, Stats
+from hardwon.evaluate.formats import FINDINGS, format_difference, format_value
 from hardwon.model.clock import age, iso
 from hardwon.model.confidence import EFFECTS
 from hardwon.model.wording import plural, shorten

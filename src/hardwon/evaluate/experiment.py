@@ -39,7 +39,7 @@ class Plan(NamedTuple):
         """The arms take turns at going first, so that neither gains from a warm cache or a quiet hour."""
         for repeat in range(self.repeats):
             for at, task in enumerate(self.tasks):
-                for arm in ARMS[:: -1 if (repeat + at) % 2 else 1]:
+                for arm in reversed(ARMS) if (repeat + at) % 2 else ARMS:
                     yield task, repeat + 1, arm
 
     @property

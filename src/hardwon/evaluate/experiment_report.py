@@ -79,9 +79,9 @@ def _measure(
         around, difference = intervals.of_share, intervals.difference_of_shares(on, off)
     else:
         around, difference = intervals.of_mean, intervals.difference(on, off)
-    each_arm = (_estimate(len(group), intervals.mean(group), around(group)) for group in (on, off))
+    with_memory, without = (_estimate(len(group), intervals.mean(group), around(group)) for group in (on, off))
     between = _estimate(len(on) + len(off), difference.middle if difference else None, difference)
-    return Measure(name, title, unit, next(each_arm), next(each_arm), between, intervals.finding(difference, better))
+    return Measure(name, title, unit, with_memory, without, between, intervals.finding(difference, better))
 
 
 def _estimate(trials: int, value: float | None, interval: Interval | None) -> Estimate:

@@ -48,7 +48,8 @@ def format_signed(difference: float | None, low: float | None, high: float | Non
     middle, start, end = (
         ("-" if each < 0 else "+") + format_value(abs(each), unit).removesuffix("%") for each in (difference, low, high)
     )
-    return f"{middle}{' points' * (unit == 'share')} ({start} to {end})"
+    points = " points" if unit == "share" else ""
+    return f"{middle}{points} ({start} to {end})"
 
 
 def format_findings(by_title: Mapping[str, Finding]) -> str:

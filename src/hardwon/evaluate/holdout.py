@@ -35,7 +35,7 @@ class Groups:
         self._withheld += withheld if held_out else 0
         # Otherwise, once the share had changed, one group would hold more of the earlier work than the other.
         weight = 1 / (session.holdout_share if held_out else 1 - session.holdout_share)
-        for name in filter(means.__contains__, COMPARED):
+        for name in means.keys() & COMPARED:
             self._values[name, held_out].append(Weighted(means[name], weight))
 
     def compare(self, share: float) -> Comparison | None:
@@ -48,7 +48,8 @@ class Groups:
 
 
 def _contrast(defined: Definition, pushed: Sequence[Weighted], held_out: Sequence[Weighted]) -> Contrast:
-    finding = intervals.finding(interval := intervals.difference(pushed, held_out), defined.better)
+    interval = intervals.difference(pushed, held_out)
+    finding = intervals.finding(interval, defined.better)
     middle, low, high = interval or (None, None, None)
     if defined.unit == "share" and interval:
         low, high = max(interval.low, -1.0), min(interval.high, 1.0)

@@ -57,7 +57,9 @@ def of_share(group: Sequence[Weighted]) -> Interval | None:
         return None
     share, size = _mean(group), _effective_size(group)
     centre, margin = share * size + _Z**2 / 2, _Z * sqrt(share * (1 - share) * size + _Z**2 / 4)
-    return Interval(share, *(round((centre + side * margin) / (size + _Z**2), 9) + 0.0 for side in (-1, 1)))
+    # Rounded, so that an end at none or all is exactly that.
+    low, high = (abs(round(end / (size + _Z**2), 9)) for end in (centre - margin, centre + margin))
+    return Interval(share, low, high)
 
 
 def difference_of_shares(one: Sequence[Weighted], other: Sequence[Weighted]) -> Interval | None:

@@ -5,11 +5,11 @@ from functools import cache
 
 from hardwon.evaluate.samples import Samples
 from hardwon.evaluate.steps import Step, tokens_in
+from hardwon.model.memories import OUT_OF_DATE
 from hardwon.store import history
 from hardwon.store.connection import Store
 from hardwon.store.history import Fixing, Pushed
 
-_OUT_OF_DATE = ("stale", "reverted", "unmerged")
 _UNCHECKED = ("", "unknown")
 
 
@@ -20,10 +20,8 @@ class Pushes:
 
     def measure(self, steps: Sequence[Step], found: Sequence[Pushed], fixings: Sequence[Fixing]) -> None:
         """`found` includes what was withheld."""
-        samples, pushed = (
-            self._samples,
-            [each for each in found if each.delivered and each.time in self._samples.periods],
-        )
+        samples = self._samples
+        pushed = [each for each in found if each.delivered and each.time in samples.periods]
         self._measure_hits(steps, found)
         for moment in {each.event: each.time for each in pushed}.values():
             samples.count("pushes", moment)
@@ -31,7 +29,7 @@ class Pushes:
             if each.status:
                 samples.add("contamination", each.time, each.status in ("rejected", "quarantined"))
             if each.applicability not in _UNCHECKED:
-                samples.add("stale_pushes", each.time, each.applicability in _OUT_OF_DATE)
+                samples.add("stale_pushes", each.time, each.applicability in OUT_OF_DATE)
         offered = {each.identity: each.time for each in pushed[::-1] if (each.moment, each.kind) == ("failure", "fix")}
         for identity, moment in offered.items():
             samples.add("reuse_rate", moment, any(each.identity == identity and each.time > moment for each in fixings))

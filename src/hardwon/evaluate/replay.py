@@ -13,7 +13,7 @@ from hardwon.evaluate.verdicts import covered_by_a_brief, judge
 from hardwon.home.folders import Home
 from hardwon.learn.failures import sightings_in
 from hardwon.model.actors import SYSTEM
-from hardwon.model.checkouts import Checkout
+from hardwon.model.checkouts import NO_CHECKOUT
 from hardwon.model.events import Event
 from hardwon.model.ids import new_id
 from hardwon.model.memories import Memory
@@ -29,7 +29,6 @@ from hardwon.workflows.reflect import reflect
 
 # Expiry goes by today's clock, under which a note on an old failure would be dead as soon as it was made.
 _SETTINGS = Settings(expiry=(("failure", NEVER),))
-_NO_CHECKOUT = Checkout("", "")
 
 
 def replay(entries: Sequence[Entry], advance: Callable[[int], None] = lambda _: None) -> Report:
@@ -57,7 +56,7 @@ class _Walk:
         repository, origin, event = entry
         if journal.is_recorded(self.store, repository, origin):
             return  # a forked session copies its parent's history
-        here = Here(self.home, self.store, _NO_CHECKOUT, repository, _SETTINGS, SYSTEM)
+        here = Here(self.home, self.store, NO_CHECKOUT, repository, _SETTINGS, SYSTEM)
         if (agent := (repository, origin.host, origin.session, event.agent)) not in self._started:
             self._started.add(agent)
             self._answer(here, _start_of(entry))

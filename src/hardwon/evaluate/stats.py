@@ -6,17 +6,10 @@ from math import inf
 from hardwon.evaluate import custody, work
 from hardwon.evaluate.failures import Failures
 from hardwon.evaluate.figures import (
-    Activity,
-    Comparison,
-    Contrast,
-    CostlyFailure,
     Every,
-    Metric,
-    Point,
     Stats,
     Totals,
 )
-from hardwon.evaluate.formats import FINDINGS, as_csv, format_difference, format_value, stats_as_csv
 from hardwon.evaluate.holdout import Groups
 from hardwon.evaluate.periods import Periods
 from hardwon.evaluate.pushes import Pushes
@@ -28,25 +21,6 @@ from hardwon.store import history, sessions, tallies
 from hardwon.store.sessions import Session
 from hardwon.workflows.here import Here
 
-__all__ = [
-    "FINDINGS",
-    "MOST_DAYS",
-    "Activity",
-    "Comparison",
-    "Contrast",
-    "CostlyFailure",
-    "Every",
-    "Metric",
-    "Point",
-    "Stats",
-    "Totals",
-    "as_csv",
-    "format_difference",
-    "format_value",
-    "measure",
-    "stats_as_csv",
-]
-
 MOST_DAYS = 3650
 
 
@@ -56,7 +30,8 @@ def measure(here: Here, *, days: int | None, every: Every | None = None) -> Stat
         raise BadInput(f"The number of days must be from 1 to {MOST_DAYS:,}.", "Give none to measure all history.")
     store = here.store
     with store.reading():
-        samples = Samples(periods := Periods(*_span(here, days), every))
+        periods = Periods(*_span(here, days), every)
+        samples = Samples(periods)
         walk = _Walk(here, samples)
         walk.through(sessions.of_repository(store, here.repository))
         signals = custody.measure_feedback(here, samples)

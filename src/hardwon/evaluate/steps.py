@@ -13,7 +13,7 @@ from hardwon.store.history import Trace
 
 LONGEST_WAIT = 10 * MINUTE  # beyond this, someone was away
 _MERE_ORDER = 0.05  # seconds for each event; a transcript with no times is given shorter ticks, to keep its order
-_CALLS = frozenset(("command", "edit", "read", "tool", "delegation", "plan", "rejection"))
+CALLS = frozenset(("command", "edit", "read", "tool", "delegation", "plan", "rejection"))  # each is a step
 
 
 class Doing(NamedTuple):
@@ -34,10 +34,6 @@ class Step(NamedTuple):
     def failed(self) -> bool:
         return self.trace.verdict == "failed"
 
-    @property
-    def is_call(self) -> bool:
-        return self.trace.type in _CALLS
-
 
 _BY_TYPE = {"read": Doing(looks=True), "edit": Doing(edits=True)}
 _NOTHING = Doing()
@@ -48,7 +44,7 @@ def steps_from(traces: Sequence[Trace]) -> list[Step]:
     longest = LONGEST_WAIT if traces and traces[-1].time - before > _MERE_ORDER * len(traces) else 0.0
     for trace in traces:
         took, before = min(trace.time - before, longest), trace.time
-        calls, clock = calls + (trace.type in _CALLS), clock + took
+        calls, clock = calls + (trace.type in CALLS), clock + took
         steps.append(
             Step(trace, _doing(trace), _errors(trace) if trace.verdict == "failed" else (), calls, clock, took)
         )

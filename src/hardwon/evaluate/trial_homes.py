@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import tomlkit
 
+from hardwon.evaluate.steps import CALLS
 from hardwon.home.config import USER_FILE
 from hardwon.home.files import make_folder, read_text, write_file
 from hardwon.home.folders import Home
@@ -14,7 +15,6 @@ from hardwon.store.opening import open_store
 from hardwon.workflows.here import Here
 from hardwon.workflows.opening import drain
 
-_STEPS = ("command", "edit", "read", "tool", "delegation")
 # A trial calls no model on the user's account, and is never held out.
 _LEFT_OUT = ("enabled", "proposals", "holdout")
 
@@ -49,7 +49,7 @@ def seen_between(home: Home, start: float, end: float) -> Seen:
         events = [each for name in active for each in timeline.of_session(store, name) if start <= each.time <= end]
         logged = recalls.select(store, "time BETWEEN :start AND :end AND delivered = 1", start=start, end=end)
     pushes = [each.recall for each in logged if each.recall.moment != recalls.READ]
-    steps = sum(event.type in _STEPS for event in events) if events else None
+    steps = sum(event.type in CALLS for event in events) if events else None
     return Seen(steps, len(pushes), sum(push.tokens for push in pushes))
 
 

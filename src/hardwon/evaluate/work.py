@@ -24,7 +24,8 @@ def _tasks(steps: Sequence[Step]) -> Iterator[list[Step]]:
     task: list[Step] = []
     for step in steps:
         if _is_a_turn(step) and (not task or step.trace.time - task[-1].trace.time >= PAUSE):
-            yield from filter(None, [task])
+            if task:
+                yield task
             task = [step]
         elif task and step.trace.type not in _ONLY_BOOKKEEPING:
             task.append(step)

@@ -77,8 +77,8 @@ def build(visit: Visit, visit_to_write: Visit | None = None) -> MCPServer:
         """Save one lasting statement. files: PATH or PATH:SYMBOL that it is about. intent, alternatives (rejected)
         and tradeoffs: for a decision. key: names its subject. scope: repository, branch or path:DIR.
         sources: commit:HASH, or the URL if you read it on the web. Rules wait for a person's approval."""
-        reasons = {"intent": intent, "alternatives": alternatives, "tradeoffs": tradeoffs}
-        note = Note(text, kind, key=key, scope=scope, files=files, sources=sources)._replace(**reasons)  # type: ignore[arg-type]
+        note = Note(text, kind, key=key, scope=scope, files=files, sources=sources)
+        note = note._replace(intent=intent, alternatives=alternatives, tradeoffs=tradeoffs)
         with opened(to_write=True) as here:
             return telling.remember(here, note)
 

@@ -10,6 +10,7 @@ from hardwon.model.wording import shorten
 Authority = Literal["evidence", "adr", "review", "instructions", "agent", "chat", "external"]
 Status = Literal["active", "pending", "quarantined", "rejected", "superseded", "expired"]
 Applicability = Literal["applies", "already_applied", "stale", "unmerged", "reverted", "unknown"]
+OUT_OF_DATE: tuple[Applicability, ...] = ("stale", "unmerged", "reverted")
 Audience = Literal["user", "team"]
 Place = Literal["repository", "service", "path", "branch", "worktree", "task"]
 Sensitivity = Literal["public", "internal", "confidential"]
@@ -128,7 +129,7 @@ class Memory(NamedTuple):
     @property
     def is_doubtful_here(self) -> bool:
         """Once judged: what it rests on has changed, or is not in this checkout."""
-        return self.applicability in ("stale", "unmerged", "reverted")
+        return self.applicability in OUT_OF_DATE
 
     @property
     def has_own_title(self) -> bool:

@@ -47,7 +47,8 @@ def busy_span(activity: Sequence[Activity]) -> slice:
 
 
 def failure_bars(activity: Sequence[Activity], every: Every) -> Bars:
-    step = _round_up((most := max([1, *(each.failures for each in activity)])) / 5)
+    most = max([1, *(each.failures for each in activity)])
+    step = _round_up(most / 5)
     top = step * math.ceil(most / step)
     slot, stride = 100 / max(len(activity), 1), math.ceil(len(activity) / _MOST_LABELS)
     bars = [

@@ -19,7 +19,7 @@ from hardwon.web import formats
 from hardwon.web.visits import Visit
 
 
-def _as_text(value: Any) -> Any:
+def _as_text(value: object) -> str:
     return value if isinstance(value, Markup) else "" if value is None else revealed(readable(str(value)))
 
 
@@ -46,7 +46,8 @@ def address(visit: Visit, *path: str, **query: object) -> str:
     """Of a page of the visit's repository. Empty parameters are left out."""
     parts = "/".join(quote(part, safe="") for part in (visit.repository, *path))
     given = urlencode({name: value for name, value in query.items() if value not in ("", None) and value is not False})
-    return f"{_base(visit.request)}/r/{parts}{'?' * bool(given)}{given}"
+    page = f"{_base(visit.request)}/r/{parts}"
+    return f"{page}?{given}" if given else page
 
 
 def render(visit: Visit, template: str, status: int = 200, **context: Any) -> Response:
@@ -78,6 +79,7 @@ def _page(request: Request, visit: Visit | None, template: str, status: int, con
 
 
 def _lasting(query: dict[str, str]) -> dict[str, str]:
+    """Without what holds only for this showing: the notice of a decision, and the place to go to."""
     return {name: value for name, value in query.items() if name not in ("done", "of", "at")}
 
 

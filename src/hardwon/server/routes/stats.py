@@ -4,7 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from hardwon.evaluate.stats import MOST_DAYS, Every, measure
+from hardwon.evaluate.figures import Every
+from hardwon.evaluate.stats import MOST_DAYS, measure
 from hardwon.server.access import Reader, RepositoryId
 from hardwon.server.forms import Json
 

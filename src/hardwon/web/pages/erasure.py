@@ -35,7 +35,8 @@ def preview_erasure(visit: Reviewer, by: By, name: Field = "") -> Response:
 @router.post("")
 def erase(visit: Reviewer, by: By, extent: Field, name: Field = "") -> Response:
     """`extent` is of the preview that the person agreed to."""
-    target = _target(by, name := unquote(name))
+    name = unquote(name)
+    target = _target(by, name)
     with visit.here() as here:
         is_as_agreed = _extent(visit.guest.forget(here, target, dry_run=True)) == extent
         receipt = visit.guest.forget(here, target, dry_run=False) if is_as_agreed else None

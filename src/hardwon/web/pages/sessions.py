@@ -21,5 +21,6 @@ def session_page(visit: Reader, session: str, number: PageNumber = 1, failed: bo
     with visit.here() as here:
         outline = timelines.outline_of(here, session, everyone_s=visit.guest.may_see("reviewer"))
         number = timelines.page_holding(here, outline.session, at) if at else number
-        page, is_own = timelines.steps(here, outline.session, number, failed=failed), timelines.is_own(here, outline[0])
+        page = timelines.steps(here, outline.session, number, failed=failed)
+        is_own = timelines.is_own(here, outline.session)
     return render(visit, "session", outline=outline, page=page, failed=failed, is_own=is_own)
