@@ -163,8 +163,11 @@ def test_one_runs_at_a_time_and_clears_up_after_one_that_was_killed(repo):
         process.kill()
         os.kill(int((repo.user.root / "seen").read_text()), signal.SIGKILL)
     assert ("Another `eval run`" in refusal, len(leftovers(repo))) == (True, 2)
+    erasure = ("forget", repo.json("remember", "The zeppelin docks at noon")["id"], "--dry-run")
+    [copy] = repo.json(*erasure)["outstanding"]
+    assert str(leftovers(repo)[-1]) in copy
     repo.hardwon(*arguments(repo, "true"))
-    assert leftovers(repo) == []
+    assert leftovers(repo) == repo.json(*erasure)["outstanding"] == []
 
 
 def test_the_arms_take_turns_at_going_first():

@@ -170,6 +170,20 @@ def test_bad_addresses_are_explained(site):
         assert (path, answer.status_code, cause in answer.text) == (path, status, True)
 
 
+def test_a_repository_that_is_not_in_the_list_has_no_page(repo, site):
+    teach_setup(repo)
+    by_id = httpx.URL(site.url).join(f"../{repo.json('log')['session']['repository']}/erase/preview")
+    assert site.client.post(by_id, data={"by": "repository"}).status_code == 404
+
+
+def test_a_first_day_s_work_is_charted_by_day_and_so_is_its_csv(repo, site):
+    teach_setup(repo)
+    shown = site.client.get("").text
+    [table] = re.findall(r'stats\.csv[^"]*', shown)
+    rows = csv.DictReader(site.client.get(html.unescape(table)).text.splitlines())
+    assert ("Failures, by day" in shown, {row["period"] for row in rows}) == (True, {"all", "day"})
+
+
 def test_a_name_is_no_formula_in_the_audit_log_s_csv(repo, site):
     repo.user.env["HARDWON_USER"] = "=cmd|calc"
     note = repo.json("remember", "Always rebase before a push")

@@ -17,7 +17,10 @@ _REVIEWS: dict[str, ReviewOutcome] = {
 
 
 def report(
-    paths: Annotated[list[str] | None, typer.Argument(metavar="[FILE]...", help="JUnit files, folders, logs.")] = None,
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[FILE]...", help="JUnit files, folders or logs; by default, standard input."),
+    ] = None,
     command: Command = "",
     exit_code: ExitCode = None,
     commit: Annotated[str, typer.Option(metavar="REV", help="The commit that it is about, if not HEAD.")] = "",
@@ -25,7 +28,9 @@ def report(
     review: Annotated[
         Literal["merged", "changes-requested", "closed"] | None, typer.Option(help="Report a code review, and no run.")
     ] = None,
-    pull: Annotated[int, typer.Option(metavar="N", min=0, max=2**31 - 1, help="The pull request's number.")] = 0,
+    pull: Annotated[
+        int, typer.Option(metavar="N", min=0, max=2**31 - 1, show_default=False, help="The pull request's number.")
+    ] = 0,
     base: Annotated[str, typer.Option(metavar="REV", help="What it was to be merged into, before the merge.")] = "",
     markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown, for a job summary.")] = False,
     yes: Yes = False,
@@ -37,6 +42,8 @@ def report(
 
     if (review or pull or base) and not (review and pull and base and not paths):
         raise BadInput("A review needs --review, --pull and --base, and no file.", "Report a run by itself.")
+    if as_json and markdown:
+        raise BadInput("--json and --markdown each replace the whole output.", "Give one of them.")
     texts = list(workflow.texts_at([each for each in paths or () if each != "-"]))
     if not review and (not paths or "-" in paths):
         texts.append(("standard input", read_input("make test 2>&1 | hardwon report")))
@@ -72,7 +79,9 @@ def _notes(taken: dict[str, Any]) -> list[str]:
     if not taken["new"]:
         notes.append("This was reported before, so nothing was added.")
     elif not taken["believed"]:
-        notes.append("Recorded. Only a person at a terminal, or a `ci` token, changes confidence.")
+        notes.append(
+            "Recorded. Only a person at a terminal, with a file and not a pipe, or a `ci` token, changes confidence."
+        )
     elif not taken["changes"]:
         notes.append("Recorded. It is no new evidence for or against any memory.")
     return notes

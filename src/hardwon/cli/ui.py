@@ -10,7 +10,9 @@ from hardwon.home.extras import require_extra
 
 
 def ui(
-    port: Annotated[int, typer.Option(min=0, max=65535, show_default=False, help="By default, any free one.")] = 0,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", show_default=False, help="By default, any free one.")
+    ] = 0,
 ) -> None:
     """See, search and review memory in a browser."""
     require_extra("ui")

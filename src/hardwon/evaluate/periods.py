@@ -7,11 +7,15 @@ from hardwon.evaluate.figures import Every
 from hardwon.model.clock import DAY
 
 
+def suited_to(seconds: float) -> Every:
+    days = seconds / DAY
+    return "day" if days <= 31 else "week" if days <= 31 * 7 else "month"
+
+
 class Periods:
     def __init__(self, since: float, until: float, every: Every | None) -> None:
-        days = (until - since) / DAY
         self.since, self.until = since, until
-        self.every: Every = every or ("day" if days <= 31 else "week" if days <= 31 * 7 else "month")
+        self.every: Every = every or suited_to(until - since)
         self.starts: list[float] = []
         start = _start_of(datetime.fromtimestamp(since, UTC), self.every)
         while start.timestamp() <= until:

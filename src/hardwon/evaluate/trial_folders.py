@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from hardwon.evaluate.processes import undisturbed
 from hardwon.home.files import remove, write_file
-from hardwon.home.folders import TRIAL_NOTE, TRIAL_PREFIX, Home
+from hardwon.home.folders import TRIAL_NOTE, TRIAL_PREFIX, Home, noted_trial
 from hardwon.model.errors import BadInput, StoreLocked
 from hardwon.store.locks import exclusively
 from hardwon.workspace.git import unredirected_environment
@@ -57,9 +57,9 @@ def _note(home: Home, trial: str) -> None:
 
 
 def _clear_up(home: Home) -> None:
-    with undisturbed(), suppress(FileNotFoundError):
-        with open(home.data_file(TRIAL_NOTE), "rb") as note:
-            scratch = os.path.dirname(trial := os.fsdecode(note.read()))
+    with undisturbed():
+        trial = noted_trial(home)
+        scratch = os.path.dirname(trial)
         if os.path.basename(scratch).startswith(TRIAL_PREFIX):
             _remove_trial(trial, locate(os.path.join(trial, _WORK)).common)
             _remove_tree(scratch)

@@ -12,7 +12,10 @@ from hardwon.runs.programs import base_name
 
 _FOR_PEOPLE_ONLY = (["review", "approve"], ["task", "approve"], ["pin"], ["forget"], ["share"])
 # These run a command that is given to them as text, and some give it a terminal.
-_RUN_TEXT = ("script", "expect", "unbuffer", "tmux", "screen", "eval", "setsid", "socat", "watch")
+_GIVE_A_TERMINAL = ("script", "expect", "unbuffer", "tmux", "screen", "socat")
+_RUN_TEXT = (*_GIVE_A_TERMINAL, "eval", "setsid", "watch")
+# An agent may run these. At a terminal they could take it for a person, and `ui` would then let it decide anything.
+_TRUSTS_A_TERMINAL = r"hardwon +(?:ui|report|review|restore|verify|remember|edit|rollback|feedback|task +settle)\b"
 _IN_TEXT = (
     r"hardwon\W{1,9}(?:(?:review|task)\W{1,9}approve|pin|forget|share)\b"
     r"""|hardwon\.open\([^)]{0,200}actor ?= ?\\?["']user"""
@@ -55,6 +58,8 @@ def rule_on(hazards: Sequence[Hazard], repeat: str, settings: Settings) -> Rulin
 
 
 def _is_for_people_only(call: Invocation, command: str) -> bool:
+    if base_name(call.launcher[-1]) in _GIVE_A_TERMINAL and re.search(_TRUSTS_A_TERMINAL, command):
+        return True
     if call.name.endswith(" inline") or base_name(call.launcher[-1]) in _RUN_TEXT:
         return bool(re.search(_IN_TEXT, command))
     if re.split(r"[@\[=]", base_name(call.launcher[-1]))[0] != "hardwon":

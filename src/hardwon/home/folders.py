@@ -32,13 +32,18 @@ def home_in(base: str) -> Home:
     return Home(os.path.join(base, "data"), os.path.join(base, "config"))
 
 
+def noted_trial(home: Home) -> str:
+    """The folder of the trial that is going on, or that was when `eval run` was killed. Its siblings lie beside it."""
+    with suppress(FileNotFoundError), open(home.data_file(TRIAL_NOTE), "rb") as note:
+        return os.fsdecode(note.read())
+    return ""
+
+
 def _trial_around(home: Home) -> str:
     """Some hosts withhold the variable from hooks and servers. The user's own note vouches for the folder."""
     with suppress(OSError):
-        if TRIAL_PREFIX in (here := os.getcwd()):
-            with open(home.data_file(TRIAL_NOTE), "rb") as note:
-                trial = os.fsdecode(note.read())
-            return trial if trial and os.path.join(here, "").startswith(os.path.join(trial, "")) else ""
+        if TRIAL_PREFIX in (here := os.getcwd()) and (trial := noted_trial(home)):
+            return trial if os.path.join(here, "").startswith(os.path.join(trial, "")) else ""
     return ""
 
 

@@ -10,7 +10,7 @@ from typing import Annotated, Protocol
 from fastapi import Depends, Query, Request
 
 from hardwon.model.access import Role
-from hardwon.model.errors import HardwonError
+from hardwon.model.errors import HardwonError, NotFound
 from hardwon.workflows.forget import Receipt, Target
 from hardwon.workflows.here import Here
 
@@ -65,6 +65,8 @@ def _demanding(role: Role) -> Callable[[Request], Visit]:
     def visit(request: Request) -> Visit:
         request.state.visit = made = Visit(request)
         made.guest.demand(role)
+        if made.repository and made.repository not in made.repositories:
+            raise NotFound("There is no such repository here.", "Go to the overview, and choose one from the list.")
         return made
 
     return visit

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from hardwon.govern import erasure
 from hardwon.govern.lineage import Doomed
 from hardwon.govern.review import require_person
-from hardwon.home.folders import Home
+from hardwon.home.folders import Home, noted_trial
 from hardwon.model.actors import Actor
 from hardwon.model.checkouts import Checkout
 from hardwon.model.claims import same_words
@@ -106,6 +106,8 @@ def condemn_managed_copies(home: Home, erasure: deletion.Erasure) -> None:
 
 def _receipt(home: Home, doomed: Doomed) -> Receipt:
     elsewhere = [f"the backup {path}; a restore from it erases this again" for path in copies.backups_elsewhere(home)]
+    if os.path.isdir(trials := os.path.dirname(noted_trial(home))):
+        elsewhere.append(f"the copy that `eval run` made in {trials}, until that run or the next ends")
     elsewhere += team_erasure.outstanding(doomed)
     backups = [path for path in copies.managed(home) if not path.endswith(("-wal", "-journal", ".fingerprint"))]
     return Receipt("", time.time(), erasure.counts_of(doomed), sorted(doomed.memories), backups, elsewhere)

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Response
 
 from hardwon.evaluate.figures import Every
 from hardwon.evaluate.formats import FINDINGS, stats_as_csv
+from hardwon.evaluate.overview import overview
 from hardwon.evaluate.stats import MOST_DAYS, measure
 from hardwon.web import charts
 from hardwon.web.rendering import download, render
@@ -14,32 +15,30 @@ from hardwon.workflows import review, tasks
 
 router = APIRouter()
 Days = Annotated[int | None, Query(ge=0, le=MOST_DAYS)]  # 0 is all history
-_USUAL_DAYS = 90
 
 
 @router.get("/")
 def overview_page(visit: Reader, days: Days = None, every: Every | None = None) -> Response:
     with visit.here() as here:
-        stats = measure(here, days=(_USUAL_DAYS if days is None else days) or None, every=every)
-        # Someone who has only imported old transcripts should not begin at an empty page.
-        if days is None and not stats.totals.sessions:
-            stats, days = measure(here, days=None, every=every), 0
-        queue = review.waiting(here, everything=False) if visit.guest.may_see("reviewer") else None
-        under_way = tasks.listed(here, ended_too=False) if visit.guest.may_see("reviewer") else []
+        stats, days = overview(here, days, every)
+        to_review = to_approve = 0
+        if visit.guest.may_see("reviewer"):
+            to_review = review.waiting(here, everything=False).size
+            to_approve = sum(task.state.status == "waiting" for task in tasks.listed(here, ended_too=False))
     return render(
         visit,
         "overview",
         stats=stats,
-        days=_USUAL_DAYS if days is None else days,
+        days=days,
         span=charts.busy_span(stats.activity),
         charts=charts,
         findings=FINDINGS,
-        to_review=len(queue.proposals) + len(queue.conflicts) if queue else 0,
-        to_approve=sum(task.state.status == "waiting" for task in under_way),
+        to_review=to_review,
+        to_approve=to_approve,
     )
 
 
 @router.get("/stats.csv")
-def stats_table(visit: Reader, days: Days = None) -> Response:
+def stats_table(visit: Reader, days: Days = None, every: Every | None = None) -> Response:
     with visit.here() as here:
-        return download("hardwon-stats.csv", stats_as_csv(measure(here, days=days or None)))
+        return download("hardwon-stats.csv", stats_as_csv(measure(here, days=days or None, every=every)))

@@ -1,0 +1,32 @@
+"""The figures for a first look, over a span and by a period that show the work that there has been."""
+
+import time
+from typing import NamedTuple
+
+from hardwon.evaluate.figures import Every, Stats
+from hardwon.evaluate.periods import suited_to
+from hardwon.evaluate.stats import measure
+from hardwon.model.clock import DAY
+from hardwon.store import sessions
+from hardwon.workflows.here import Here
+
+ALL_HISTORY, _USUAL_DAYS = 0, 90
+
+
+class Overview(NamedTuple):
+    stats: Stats
+    days: int
+
+
+def overview(here: Here, days: int | None, every: Every | None) -> Overview:
+    """It chooses whichever is None."""
+    found, now = sessions.of_repository(here.store, here.repository), time.time()
+    if days is None:
+        # Someone who has only imported old transcripts should not begin at an empty page.
+        days = _USUAL_DAYS if any(each.active_at >= now - _USUAL_DAYS * DAY for each in found) else ALL_HISTORY
+    since = now - days * DAY if days else 0
+    if not every and (shown := [each for each in found if each.active_at >= since]):
+        # By the sessions, and not by the span: a first week's work would be a single bar.
+        first, last = min(each.started_at for each in shown), max(each.active_at for each in shown)
+        every = suited_to(last - max(first, since))
+    return Overview(measure(here, days=days or None, every=every), days)
