@@ -164,6 +164,7 @@ def test_a_rejection_counts_until_a_person_approves_after_all(repo, fix, person)
         ([], "It is empty"),
         (["stock.py", "--commit", "nope"], "no commit nope"),
         (["--review", "merged"], "needs --review, --pull and --base"),
+        (["stock.py", "--json", "--markdown"], "Give one of them"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(repo, arguments, said):
