@@ -8,8 +8,6 @@ from hardwon.model.settings import Settings
 from hardwon.store import audit, deletion, episodes, sessions, stashes
 from hardwon.store.connection import Store
 
-_HEADROOM = 0.9  # so that a store at its cap is not trimmed again at every event
-
 
 def apply(store: Store, settings: Settings) -> int:
     """Returns how many outputs and events went. It takes its own transactions, so that no hook waits long."""
@@ -32,7 +30,7 @@ def apply(store: Store, settings: Settings) -> int:
             deletion.drop_unused_artifacts(store)
     if store.size() > settings.retention_max_size:
         steps = [*(drop for _, drop in classes), lambda session: _drop_if_bare(store, session)]
-        dropped += _make_room(store, list(oldest_first), steps, settings.retention_max_size)
+        dropped += _make_room(store, list(oldest_first), steps, settings.retention_mark)
     # Someone asked for these to be kept, so they are the last to make room.
     for stash in reversed(stashes.everywhere(store)):
         if stash.created_at < now - settings.retention_output or store.size() > settings.retention_max_size:
@@ -45,11 +43,11 @@ def apply(store: Store, settings: Settings) -> int:
     return dropped
 
 
-def _make_room(store: Store, oldest_first: list[str], steps: list[Callable[[str], int]], cap: int) -> int:
+def _make_room(store: Store, oldest_first: list[str], steps: list[Callable[[str], int]], mark: float) -> int:
     dropped, batch = 0, max(len(oldest_first) // 20, 1)
     for drop in steps:
         for start in range(0, len(oldest_first), batch):
-            if store.size() <= cap * _HEADROOM:
+            if store.size() <= mark:
                 return dropped
             with store.transaction():
                 if count := sum(map(drop, oldest_first[start : start + batch])):

@@ -45,6 +45,11 @@ class Settings(NamedTuple):
         return "suggest" in self.modes
 
     @property
+    def retention_mark(self) -> float:
+        """The size that a full store is trimmed to: under its cap, or it would be trimmed again at every event."""
+        return 0.9 * self.retention_max_size
+
+    @property
     def embedding_model(self) -> str:
         """Empty if search is to go by words alone."""
         model = os.environ.get("HARDWON_MODEL") or self.search_model

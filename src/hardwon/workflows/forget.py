@@ -9,11 +9,11 @@ from hardwon.govern.lineage import Doomed
 from hardwon.govern.review import require_person
 from hardwon.home.folders import Home, noted_trial
 from hardwon.model.actors import Actor
-from hardwon.model.checkouts import Checkout
-from hardwon.model.claims import same_words
+from hardwon.model.checkouts import NO_CHECKOUT
 from hardwon.model.clock import iso
 from hardwon.model.errors import BadInput, NotFound
 from hardwon.model.settings import Settings
+from hardwon.model.tasks import TaskRecord
 from hardwon.model.wording import plural
 from hardwon.privacy.text import readable
 from hardwon.store import copies, deletion, memories, people, sessions, spool, stashes, timeline, tombstones
@@ -33,7 +33,7 @@ _ONE = {"memories": "memory", "repositories": "repository"}
 class Target(NamedTuple):
     """Exactly one of these."""
 
-    id: str = ""  # of a memory, an event, a session or a snapshot
+    id: str = ""  # of a memory, an event, a session, a snapshot or a task
     session: str = ""
     repository: bool = False
     person: str = ""
@@ -52,7 +52,9 @@ class Receipt(NamedTuple):
     def amounts(self) -> list[str]:
         """As in ["1 memory", "4 events"]."""
         counts = [plural(count, _ONE.get(name, name[:-1]), name) for name, count in self.counts.items() if count]
-        return [*counts, *[plural(len(self.backups), "managed backup")] * bool(self.backups)] or ["a name"]
+        if self.backups:
+            counts.append(plural(len(self.backups), "managed backup"))
+        return counts or ["a name"]
 
     def to_json(self) -> dict[str, Any]:
         return {**self._asdict(), "id": self.id or None, "time": iso(self.time), "dry_run": not self.id}
@@ -67,7 +69,8 @@ def forget(here: Here, target: Target) -> Receipt:
     home, store = here.home, here.store
     drain(home, store)
     with store.transaction():
-        receipt = _receipt(home, doomed := _doom(here, target))
+        doomed = _doom(here, target)
+        receipt = _receipt(home, doomed)
         team_erasure.order_for_the_team(doomed)
         done = carry_out(here, doomed)
         condemn_managed_copies(home, done)
@@ -96,7 +99,7 @@ def erase_again(home: Home, store: Store, actor: Actor, replaced: Store | None =
     for witness in filter(None, (store, replaced)):
         doomed.add_buried(witness)
     if doomed:
-        carry_out(Here(home, store, Checkout("", ""), "", Settings(), actor), doomed)
+        carry_out(Here(home, store, NO_CHECKOUT, "", Settings(), actor), doomed)
 
 
 def condemn_managed_copies(home: Home, erasure: deletion.Erasure) -> None:
@@ -130,23 +133,29 @@ def _doom(here: Here, target: Target) -> Doomed:
         if target.person in {*people.names(here.store), *owners}:
             doomed.add_person(target.person)
     elif target.matching:
-        if len(wanted := " ".join(target.matching.casefold().split())) < _SHORTEST_TEXT:
+        wanted = _folded(target.matching)
+        if len(wanted) < _SHORTEST_TEXT:
             raise BadInput(
                 "So short a text would match nearly everything.", f"Give {_SHORTEST_TEXT} characters or more."
             )
-        doomed.add_matching(lambda text: wanted in same_words(text + " |"))
+        doomed.add_matching(lambda text: wanted in _folded(text))
     if not doomed:
-        what = {
-            "id": (f"There is nothing with the id {target.id}.", "Give a whole id, as `hardwon list --all` shows."),
-            "person": (f"Nothing here belongs to {target.person}.", "To erase mentions of a name, use --matching."),
-            "matching": ("Nothing stored holds that text.", "Check its spelling."),
-            "repository": (
-                f"Nothing is stored for {os.path.basename(here.checkout.root)}.",
-                "Run this in the repository.",
-            ),
-        }
-        raise NotFound(*next(message for name, message in what.items() if getattr(target, name)))
+        raise _nothing_found(here, target)
     return doomed
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _nothing_found(here: Here, target: Target) -> NotFound:
+    if target.id:
+        return NotFound(f"There is nothing with the id {target.id}.", "Give a whole id, as `hardwon list --all` shows.")
+    if target.person:
+        return NotFound(f"Nothing here belongs to {target.person}.", "To erase mentions of a name, use --matching.")
+    if target.matching:
+        return NotFound("Nothing stored holds that text.", "Check its spelling.")
+    return NotFound(f"Nothing is stored for {os.path.basename(here.checkout.root)}.", "Run this in the repository.")
 
 
 def _add_by_id(doomed: Doomed, name: str) -> None:
@@ -158,4 +167,4 @@ def _add_by_id(doomed: Doomed, name: str) -> None:
         doomed.add_session(session)
     else:
         doomed.add_stashes(lambda stash: stash.id == name)
-        doomed.add_tasks(lambda each: getattr(each, "id", "") == name)
+        doomed.add_tasks(lambda each: isinstance(each, TaskRecord) and each.id == name)

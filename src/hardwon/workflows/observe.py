@@ -13,7 +13,7 @@ from hardwon.home.trail import note_mishap
 from hardwon.hosts import presence
 from hardwon.model.checkouts import Checkout, TreeState
 from hardwon.model.errors import HardwonError, StoreError
-from hardwon.model.events import Event, Observation, Origin
+from hardwon.model.events import RUN_HOST, Event, Observation, Origin
 from hardwon.model.settings import Settings
 from hardwon.privacy.redactor import Redactor
 from hardwon.runs.commands import parse_command
@@ -69,13 +69,13 @@ def observe(
         note_mishap(home, observation.origin.host, error)
         spool.write(home, spool.Spooled(checkout, observation.origin, event))
         # A store that is locked or full can still be read.
-        if here and isinstance(error, StoreError) and event.reading and event.reading.signatures:
+        if here and isinstance(error, StoreError) and event.signatures:
             from hardwon.workflows.answer import advise
             from hardwon.workflows.holdout import may_push
 
             with suppress(StoreError):
                 if may_push(here, observation.origin):
-                    return advise(here, event.command, event.reading.signatures)
+                    return advise(here, event.command, event.signatures)
         return None
     else:
         return reply_to(here, stored, repeat_advice=repeat_advice) if stored else None
@@ -85,16 +85,12 @@ def observe(
 
 
 def reply_to(here: Here, stored: Event, *, repeat_advice: bool = False) -> Push | None:
-    anchored = _anchored_at(here, stored) if stored.host != "run" else []
-    if anchored or _has_failed(stored) or stored.type in _ANSWERED:
+    anchored = _anchored_at(here, stored) if stored.host != RUN_HOST else []
+    if anchored or stored.signatures or stored.type in _ANSWERED:
         from hardwon.workflows.answer import answer
 
         return answer(here, stored, anchored, repeat=repeat_advice)
     return None
-
-
-def _has_failed(event: Event) -> bool:
-    return bool(event.reading and event.reading.signatures)
 
 
 def _anchored_at(here: Here, event: Event) -> list[Memory]:
@@ -119,7 +115,7 @@ def record(here: Here, origin: Origin, event: Event, redactor: Redactor | None) 
     if session and event.time < session.active_at - _LONGEST_DELIVERY:  # the clock has gone back; the order must hold
         event = event._replace(time=session.active_at + 0.001)
     still_open = sightings.still_open(store, session.id) if session and event.type == "command" else []
-    is_in_an_episode = _has_failed(event) or bool(still_open)
+    is_in_an_episode = bool(event.signatures or still_open)
     state = None
     if is_in_an_episode and redactor and here.checkout.identity:
         from hardwon.learn.failures import deserves_snapshot
@@ -132,11 +128,11 @@ def record(here: Here, origin: Origin, event: Event, redactor: Redactor | None) 
     if (
         here.checkout.root
         and len(event.output) > _OUTPUT_WHEN_FULL
-        and store.size() + len(event.output) > 0.9 * here.settings.retention_max_size
+        and store.size() + len(event.output) > here.settings.retention_mark
     ):
         from hardwon.runs.excerpt import excerpt
 
-        event = event._replace(output=excerpt(event.output, event.reading.signatures if event.reading else ()))
+        event = event._replace(output=excerpt(event.output, event.signatures))
     with store.transaction():
         stored = journal.append(store, here.repository, origin, event)
         if stored and (is_in_an_episode or event.type in ("message", "session_end")):
