@@ -48,3 +48,15 @@ def test_the_formatter_is_the_remedy_for_any_unformatted_file(repo, agent):
     agent.report("ruff format . && ruff format --check .", "1 file reformatted\n1 file already formatted")
     [fix] = offered(repo, "ruff format --check .", "Would reformat: mail.py\n1 file would be reformatted")
     assert (fix["remedy"]["commands"], fix["remedy"]["diff"]) == (["ruff format ."], None)
+
+
+def test_a_precedent_is_dropped_once_more_sessions_have_passed_it_over_than_found_it(repo, agent):
+    def answer(session, replacement):
+        repo.write("cart.py", CODE)
+        push = session.report("ruff check .", finding("cart.py"), 1)
+        session.edit("cart.py", "== None:", replacement)
+        session.report("ruff check .", "All checks passed!")
+        return "A precedent for this rule" in push
+
+    answer(agent, "is None:")
+    assert [answer(Agent(repo), "== None:  # noqa: E711") for _ in range(3)] == [True, True, False]

@@ -9,7 +9,7 @@ from hardwon.model.readings import Signature
 from hardwon.recall.judging import is_credible, judged
 from hardwon.runs.commands import parse_command
 from hardwon.runs.programs import base_name
-from hardwon.store import episodes, memories, sightings
+from hardwon.store import episodes, memories, recalls, sightings
 from hardwon.store.connection import Store
 from hardwon.workspace.history import History
 
@@ -45,6 +45,7 @@ def _answers(store: Store, repository: str, history: History, command: str, sign
     if not by_memory:
         return []
     seen = sightings.of_signature(store, repository, signature)
+    silenced = [each for found in by_memory.values() for each in found if each.grade == "suspect" and not each.hearsay]
     hits = []
     for identity, found in by_memory.items():
         memory = memories.by_identity(store, repository, identity)
@@ -52,6 +53,8 @@ def _answers(store: Store, repository: str, history: History, command: str, sign
             continue
         # A person's approval overrules the suspicion.
         if not (found := [each for each in found if each.is_sound or memory.approver]):
+            continue
+        if memory.details.get("precedent") and _is_passed_over(store, memory, found, silenced):
             continue
         support = _support(memory.remedy, found, seen)
         if support > 0 and _suits(memory.remedy, command):
@@ -89,6 +92,12 @@ def _support(remedy: Remedy | None, found: Sequence[Episode], seen: Sequence[Sig
     independent = {episode.session for episode in found if not episode.prompted}
     missed = {sighting.session for sighting in seen if remedy and sighting.came_despite(remedy)}
     return max(len(independent), 1) - len(missed - worked)
+
+
+def _is_passed_over(store: Store, precedent: Memory, found: Sequence[Episode], silenced: Sequence[Episode]) -> bool:
+    """Whether the sessions that were shown it, and silenced the rule instead, outnumber those in which it worked."""
+    shown = {e.session for e in silenced if recalls.was_pushed(store, e.session, precedent.identity, e.time)}
+    return not precedent.approver and len(shown) > len({each.session for each in found})
 
 
 def _suits(remedy: Remedy | None, command: str) -> bool:
