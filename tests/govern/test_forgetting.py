@@ -142,3 +142,11 @@ def test_an_erasure_is_outstanding_while_a_reader_holds_the_old_pages(repo, pers
 def test_an_id_that_is_not_valid_text_is_simply_unknown(repo):
     assert "nothing with the id" in repo.refusal("forget", "\udcff", "--dry-run")
     assert repo.json("audit", "log", "\udcff") == {"entries": []}
+
+
+def test_a_command_goes_from_the_record_of_the_failure_that_it_did_not_prevent(repo, person):
+    agent = Agent(repo)
+    agent.report(f"pip install {NAME}")
+    agent.report("python build.py", "ModuleNotFoundError: No module named 'yaml'", 1)
+    assert person.forget(matching=NAME)["counts"]["events"] == 1
+    assert is_gone(repo)

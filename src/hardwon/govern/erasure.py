@@ -14,6 +14,7 @@ from hardwon.store import (
     people,
     repositories,
     search,
+    sightings,
     signals,
     snapshots,
     stashes,
@@ -43,6 +44,8 @@ def erase(store: Store, doomed: Doomed, actor: Actor) -> Erasure:
             deletion.delete_event(store, event.session, event.id, envelope_too=event.id in doomed.envelopes)
     for session in doomed.sessions:
         deletion.delete_session(store, session)
+    for session in {event.session for event in doomed.events.values() if event.type == "command"}:
+        sightings.drop_earlier_commands(store, session)
     for memory in doomed.memories:
         deletion.delete_memory(store, memory)
         audit.append(store, actor, "erased", memory, erasure.id)

@@ -31,7 +31,7 @@ def add(store: Store, repository: str, sighting: Sighting, moment: float) -> Non
         repository=repository,
         time=moment,
         open=1,
-        data=json.dumps([sighting.signature._asdict(), sighting.words, sighting.despite], ensure_ascii=False),
+        data=_data(sighting),
     )
 
 
@@ -51,3 +51,17 @@ def close(store: Store, session: str, signature: Signature) -> None:
 
 def clear(store: Store, session: str) -> None:
     store.run("DELETE FROM sightings WHERE tenant = :tenant AND session = :session", session=session)
+
+
+def drop_earlier_commands(store: Store, session: str) -> None:
+    """Each quotes the commands that had just run, and does not say from which events."""
+    sql = """UPDATE sightings SET data = :data
+             WHERE tenant = :tenant AND session = :session AND event = :event AND signature = :signature"""
+    for each in _select(store, "session = :session", session=session):
+        if each.despite:
+            data, signature = _data(each._replace(despite=())), store.digest(each.signature.exact)
+            store.run(sql, data=data, session=session, event=each.event, signature=signature)
+
+
+def _data(sighting: Sighting) -> str:
+    return json.dumps([sighting.signature._asdict(), sighting.words, sighting.despite], ensure_ascii=False)
