@@ -72,6 +72,14 @@ def test_a_session_s_words_are_its_owner_s_and_its_runs_a_reviewer_s_too(team, s
     assert ("No module named" in other.get(fix).text, path in other.get(fix).text) == (True, False)
 
 
+def test_the_overview_leads_a_reader_only_to_pages_that_they_may_open(team, signed_in):
+    team.member("ci", "asha").fixes("one")
+    reader = signed_in(team.member("reader"), team.member("agent").repository())
+    shown = reader.get("").text
+    links = set(re.findall(r'href="(/ui/r/[^"?]+)', shown))
+    assert ("No module named" in shown, {reader.get(team.url + link).status_code for link in links}) == (True, {200})
+
+
 def test_a_revoked_token_ends_the_visit_and_a_cookie_opens_no_api_route(team, signed_in):
     client = signed_in(member := team.member("admin"))
     assert (

@@ -9,7 +9,6 @@ import typer
 from hardwon.cli.journal import tell_refusals
 from hardwon.cli.terminal import AsJson, print_json, progress, say
 from hardwon.home.folders import find_home
-from hardwon.model.errors import NotFound
 from hardwon.model.wording import plural
 
 app = typer.Typer(
@@ -30,22 +29,17 @@ def replay(
     """Estimate what Hardwon would have done in past sessions. Your store is not touched."""
     from hardwon.cli.evaluation_views import show_replay
     from hardwon.evaluate import replay as replaying
-    from hardwon.evaluate.past import read_past
-    from hardwon.hosts import HOOKED
+    from hardwon.evaluate.past import past_of, read_past
     from hardwon.workflows.importing import transcripts_in
-    from hardwon.workflows.install import past_transcripts
     from hardwon.workflows.opening import checkout_at
 
     checkout = checkout_at(repo or ".")
-    files = transcripts_in(paths) if paths else past_transcripts(checkout, HOOKED.values())
-    into, only = (checkout if repo else None, None) if paths else (None, checkout)
-    with progress("Reading transcripts", len(files)) as advance:
-        past = read_past(find_home(), files, into=into, only=only, advance=advance)
-    if paths:  # a host's own folder holds other files too
+    if paths:
+        files = transcripts_in(paths)
+        past = read_past(find_home(), files, into=checkout if repo else None, progress=progress)
         tell_refusals(past.refusals, files)
-    elif not past.entries:
-        reason = f" {past.refusals[0].cause}" if past.refusals else ""
-        raise NotFound(f"No past session was found for {checkout.root}.{reason}", "Give the path of some transcripts.")
+    else:
+        past = past_of(find_home(), checkout, progress)
     with progress("Replaying", len(past.entries)) as advance:
         report = replaying.replay(past.entries, advance)
     if as_json:

@@ -1,16 +1,19 @@
 """Reads transcripts as `import` does, and gives their events as one stream, in the order in which they happened."""
 
 import heapq
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from hardwon.home.folders import Home
+from hardwon.hosts import HOOKED
 from hardwon.model.checkouts import Checkout
-from hardwon.model.errors import BadInput
+from hardwon.model.errors import BadInput, NotFound
 from hardwon.model.events import Event, Origin
+from hardwon.model.progress import Progress, unseen
 from hardwon.store.opening import store_in_memory
 from hardwon.workflows.importing import Importer
+from hardwon.workflows.install import past_transcripts
 
 
 class Entry(NamedTuple):
@@ -38,11 +41,15 @@ def read_past(
     *,
     into: Checkout | None = None,
     only: Checkout | None = None,
-    advance: Callable[[int], None] = lambda _: None,
+    progress: Progress = unseen,
 ) -> Past:
     """Of `home`, only the configuration is read: its redaction rules hold here too."""
     streams, refusals = [], []
-    with TemporaryDirectory(prefix="hardwon-replay-") as scratch, store_in_memory() as store:
+    with (
+        TemporaryDirectory(prefix="hardwon-replay-") as scratch,
+        store_in_memory() as store,
+        progress("Reading transcripts", len(files)) as advance,
+    ):
         collector = _Collector(home._replace(data=scratch), store, into=into, only=only)
         for path in files:
             collector.collected = []
@@ -55,6 +62,15 @@ def read_past(
     # A failure goes before whatever another session did in the same instant, which it could not have known of.
     merged = heapq.merge(*streams, key=lambda entry: (entry.event.time, not has_failed(entry.event)))
     return Past(list(merged), refusals)
+
+
+def past_of(home: Home, checkout: Checkout, progress: Progress) -> Past:
+    """From the hosts' own folders. Those hold other files too, so a refusal matters only if nothing is found."""
+    past = read_past(home, past_transcripts(checkout, HOOKED.values()), only=checkout, progress=progress)
+    if not past.entries:
+        reason = f" {past.refusals[0].cause}" if past.refusals else ""
+        raise NotFound(f"No past session was found for {checkout.root}.{reason}", "Give the path of some transcripts.")
+    return past
 
 
 def has_failed(event: Event) -> bool:

@@ -28,7 +28,8 @@ def memories_page(
     wanted = catalogue.Wanted(q, file, commit, kind, "" if status == "any" else status)
     with visit.here() as here:
         page, missing = catalogue.listing(here, wanted, number)
-    return render(visit, "memories", wanted=wanted, page=page, missing=missing, kinds=KINDS, statuses=STATUSES)
+    search = {"wanted": wanted, "is_unfiltered": wanted == catalogue.Wanted(), "kinds": KINDS, "statuses": STATUSES}
+    return render(visit, "memories", page=page, missing=missing, **search)
 
 
 @router.get("/{memory}")
