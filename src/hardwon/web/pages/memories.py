@@ -29,7 +29,7 @@ def memories_page(
     with visit.here() as here:
         page, missing = catalogue.listing(here, wanted, number)
     search = {"wanted": wanted, "is_unfiltered": wanted == catalogue.Wanted(), "kinds": KINDS, "statuses": STATUSES}
-    return render(visit, "memories", page=page, missing=missing, **search)
+    return render(visit, "memories", 200, page=page, missing=missing, **search)
 
 
 @router.get("/{memory}")
