@@ -1,6 +1,6 @@
 """Gives each reader hostile input at two sizes, and prints how much longer the larger takes.
 
-Usage: python benchmarks/input_scaling.py [PART OF A NAME]
+Usage: python benchmarks/input_scaling.py [PART OF A NAME...]
 
 The larger input is four times the smaller, so a linear reader gives 4 and a quadratic one 16. It exits 1 above 8.
 """
@@ -34,6 +34,8 @@ from hardwon.runs.reading import read_run
 from hardwon.runs.risk import risk_of
 
 SMALL, GROWTH, WORST_RATIO = 20_000, 4, 8
+SMALL_FOR_PROSE = 4_000  # these readers do much for each line, so less is enough to time
+PROSE = ("output", "decision record", "instructions", "README")
 TOO_QUICK_TO_JUDGE = 0.02  # seconds
 Shape = tuple[str, str, str]  # a start, a part that is repeated, and an end
 
@@ -181,9 +183,9 @@ def seconds(read: Callable[[str], object], shape: Shape, size: int) -> float:
     return time.process_time() - began
 
 
-def growth(read: Callable[[str], object], shape: Shape) -> tuple[float, float]:
+def growth(read: Callable[[str], object], shape: Shape, characters: int) -> tuple[float, float]:
     """The ratio, and the larger input's time. One that looks bad is measured again, as machines are noisy."""
-    count = max(SMALL // len(shape[1]), 1)
+    count = max(characters // len(shape[1]), 1)
     small, large = (seconds(read, shape, size) for size in (count, count * GROWTH))
     if WORST_RATIO * small < large < 1:
         small = min(small, seconds(read, shape, count))
@@ -191,13 +193,13 @@ def growth(read: Callable[[str], object], shape: Shape) -> tuple[float, float]:
     return large / max(small, TOO_QUICK_TO_JUDGE / GROWTH), large
 
 
-def main(wanted: str) -> None:
+def main(wanted: list[str]) -> None:
     gc.disable()
     print("Reader | Inputs | Worst ratio | Longest time")
     is_linear = True
     for name, (read, shapes) in READERS.items():
-        if wanted in name:
-            found = [(*growth(read, shape), shape) for shape in shapes]
+        if any(part in name for part in wanted or [""]):
+            found = [(*growth(read, shape, SMALL_FOR_PROSE if name in PROSE else SMALL), shape) for shape in shapes]
             ratios, times, _ = zip(*found, strict=True)
             print(f"{name} | {len(found)} | {max(ratios):.1f} | {max(times):.2f} s", flush=True)
             for ratio, taken, (start, unit, _) in found:
@@ -209,4 +211,4 @@ def main(wanted: str) -> None:
 
 
 if __name__ == "__main__":
-    main("".join(sys.argv[1:2]))
+    main(sys.argv[1:])

@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from hardwon.privacy.redactor import Redactor, _replace, _under_the_rules
@@ -30,6 +30,7 @@ def test_no_planted_secret_survives(sample, before, after, newline):
 
 @seeded(200)
 @given(MIXTURES)
+@example("bearer Zq81LmVx4TnB7cRw: node20-modules")
 def test_redacting_again_changes_nothing(text):
     assert redact(once := redact(text)) == once
 

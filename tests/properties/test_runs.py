@@ -6,7 +6,7 @@ from importlib import import_module
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from hardwon.home.files import decode
@@ -114,6 +114,7 @@ def test_a_damaged_junit_report_is_read_or_refused(text):
 
 @seeded(80)
 @given(LINES, LINES)
+@example(["-- a/e"], ["++ b/e", "a"])
 def test_a_diff_survives_being_written_and_turns_the_old_lines_into_the_new(before, after):
     hunks, lines = diffs.compare(before, after), list(before)
     assert diffs.parse_patch(diffs.write_patch({"a b.py": hunks})) == ({"a b.py": hunks} if hunks else {})

@@ -100,7 +100,8 @@ def write_patch(patch: Patch) -> str:
 
 
 def parse_patch(text: str) -> Patch:
-    parts = re.split(r"(?m)^--- a/(.*)\n\+\+\+ b/\1\n", text)
+    # A hunk's own lines can look like a header, but no hunk begins after them.
+    parts = re.split(r"(?m)^--- a/(.*)\n\+\+\+ b/\1\n(?![-+ ]|\Z)", text)
     return {path: parse_hunks(body) for path, body in zip(parts[1::2], parts[2::2], strict=True)}
 
 

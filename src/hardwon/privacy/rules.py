@@ -68,7 +68,7 @@ RULES = (
     Rule(
         "authorization",
         ("authorization",),
-        r"""(?i)authorization\\?["']?\]? {0,3}[:=] {0,3}\\?["'`]?"""
+        r"""(?i)authorization(?<!REDACTED:authorization)\\?["']?\]? {0,3}[:=] {0,3}\\?["'`]?"""
         r"""(?:(?:bearer|basic|token|digest|negotiate|apikey) +|(?=[\w.+/=-]{0,500}\d))"""
         r"""(?P<secret>[^\s"'`\\]{4,}(?:="[^\n]*)?)""",
         _LITERAL,

@@ -70,6 +70,7 @@ _SUBCOMMANDS = word_set(
     "docker-compose podman rails django django-admin manage.py setup.py next vite flutter dart"
 )
 _INTERPRETERS = word_set("python node bun deno ruby perl php sh bash zsh tsx ts-node java")
+_MOST_LAUNCHER_WORDS = 50
 _LAUNCHERS = word_set("sudo env npx bunx uvx xvfb-run xargs dotenv cross-env")
 _LAUNCHER_PAIRS = word_set(
     "uv:run poetry:run pipenv:run pdm:run hatch:run pipx:run conda:run coverage:run bundle:exec npm:exec pnpm:exec "
@@ -114,7 +115,11 @@ def find_program(words: Sequence[str]) -> int:
         elif name in _LAUNCHERS:
             step = skip_flags(words, at + 1)
         elif f"{name}:{following}" in _LAUNCHER_PAIRS:
-            step = words.index("--", at) + 1 if name == "mise" and "--" in words[at:] else skip_flags(words, at + 2)
+            step = (
+                words.index("--", at) + 1
+                if name == "mise" and "--" in words[at : at + _MOST_LAUNCHER_WORDS]
+                else skip_flags(words, at + 2)
+            )
         elif name == "pnpm" and "exec" in words[(verb := skip_flags(words, at + 1)) : verb + 1]:
             step = skip_flags(words, verb + 1)
         elif words[at] == "-m" and at:
