@@ -89,11 +89,7 @@ def test_nothing_is_lost_with_pages_that_only_lead_to_rows(repo):
     Agent(repo).report("make later")
     assert "doctor --repair" in repo.refusal("list")
     said = repo.hardwon("doctor", "--repair")
-    assert (f"{len(spare)} of the file's" in said, "Lost:" in said or "is lost" in said, "1 spooled event" in said) == (
-        True,
-        False,
-        True,
-    )
+    assert all(each in said for each in (f"{len(spare)} bad pages", "No memory or event was lost", "1 spooled event"))
     assert (before[0][0] - contents()[0], standings()) == (Counter(), before[1])
     assert "on_hand - reserved" in Agent(repo).report(PYTEST, FAILURE, 1)
     check_sound(repo)
@@ -141,7 +137,7 @@ def test_any_damage_leaves_a_working_store_and_no_loss_goes_untold(repo, monkeyp
         else:
             overwrite(repo, chance.randint(1, count - 4), length=4 * PAGE)
         assert "--repair" in finding(repo).remedy, turn
-        told = [each for each in repair(find_home()).lost if "could not be read" not in each]
+        told = repair(find_home()).lost
         events_now, said_now, _ = contents()
         texts_now = Counter(text for _, text, *_ in said_now.elements())
         assert told or (events_now, texts_now) == (events, texts), turn

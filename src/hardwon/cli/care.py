@@ -40,7 +40,8 @@ def _repair(*, quietly: bool) -> dict[str, object]:
     done = repair(find_home())
     if not quietly:
         if done.damaged_store:
-            say(f"The store was damaged. All that could be read is in a new one; the old is now {done.damaged_store}.")
+            say(f"The store had {plural(done.bad_pages, 'bad page')}. It is now {done.damaged_store}.")
+            say("All that could be read is in a new one.", "" if done.lost else " No memory or event was lost.")
         for sentence in done.lost:
             say((sentence, "yellow"))
         if done.lost:

@@ -29,6 +29,7 @@ class Repair(NamedTuple):
     sessions: int = 0  # learned again
     memories: int = 0  # indexed again
     damaged_store: str | None = None  # where it has been put
+    bad_pages: int = 0
     lost: tuple[str, ...] = ()  # in sentences
 
 
@@ -39,7 +40,7 @@ def repair(home: Home) -> Repair:
     settle_key(home)
     with exclusively(home, "upkeep", 60):
         clear_leftovers(home)
-        aside, lost = (None, []) if _is_whole(home) else salvage(home)
+        aside, bad_pages, lost = (None, 0, []) if _is_whole(home) else salvage(home)
         with open_store(home) as store:
             store.use_log()
             lost += _accept_lost_writes(home, store)
@@ -53,7 +54,7 @@ def repair(home: Home) -> Repair:
             reflect(home, store)
             indexed = _reindex(store)
             finish_erasing(home, store)
-    return Repair(spooled, learned, indexed, aside, tuple(lost))
+    return Repair(spooled, learned, indexed, aside, bad_pages, tuple(lost))
 
 
 def _is_whole(home: Home) -> bool:

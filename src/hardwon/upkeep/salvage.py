@@ -24,6 +24,7 @@ _UNCOUNTED = {
     ),
     "feedback, and memories' sources": ("signals", "memory_links", "shared_evidence"),
     "snapshots": ("stashes",),
+    "episodes, which are learned again only from sessions that are still whole": ("episodes",),
     "the log of reads and pushes": ("recalls",),
     "the names in the audit log": ("people",),
     "the hosts' ids for events; an import may now record some twice": ("event_aliases",),
@@ -34,6 +35,7 @@ _UNCOUNTED = {
 
 class Salvage(NamedTuple):
     aside: str  # where the damaged file is now
+    bad_pages: int
     lost: list[str]  # in sentences
 
 
@@ -46,14 +48,14 @@ def salvage(home: Home) -> Salvage:
             raise too_new(pages.format)
         try:
             with new_store(temporary, key) as store:
-                lost = _fill(home, store, pages)
+                bad_pages, lost = _fill(home, store, pages)
             aside = copies.replace_store(home, temporary)
         finally:
             remove(temporary)
-    return Salvage(aside, lost)
+    return Salvage(aside, bad_pages, lost)
 
 
-def _fill(home: Home, store: SqliteStore, pages: Pages) -> list[str]:
+def _fill(home: Home, store: SqliteStore, pages: Pages) -> tuple[int, list[str]]:
     migrations.migrate(store, pages.format or migrations.LATEST)
     with store.transaction():
         damage = copy_rows(pages, store)
@@ -67,11 +69,11 @@ def _fill(home: Home, store: SqliteStore, pages: Pages) -> list[str]:
         erase_again(home, store, SYSTEM)
     deletion.scrub(store)
     check_health(store)
-    return _told(damage, lost, pages, is_log_broken)
+    return damage.pages, _losses(damage, lost, pages, is_log_broken)
 
 
-def _told(damage: Damage, lost: Lost, pages: Pages, is_log_broken: bool) -> list[str]:
-    said = [f"{damage.pages:,} of the file's {plural(pages.count, 'page')} could not be read."] * bool(damage.pages)
+def _losses(damage: Damage, lost: Lost, pages: Pages, is_log_broken: bool) -> list[str]:
+    said = []
     counts = {
         ("memory", "memories"): lost.memories,
         ("event", "events"): lost.events,
