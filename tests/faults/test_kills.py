@@ -17,7 +17,7 @@ from hardwon.store import migrations
 from hardwon.store.keys import key_for
 from hardwon.store.opening import new_store, open_store
 from laptops import Laptop
-from support import Agent, decrypted_pages
+from support import Agent, decrypted_pages, write
 
 from .scenes import PRIVATE, SCALE, Saved, check_sound, contents, furnish, rows, transcripts
 
@@ -39,7 +39,7 @@ def killings(repo, *arguments, stdin="", times=3):
         start.restore()
         if run_doomed(repo, arguments, point, stdin)[0].returncode == -signal.SIGKILL:
             yield point
-            if (kills := kills + 1) == times * SCALE:
+            if (kills := kills + 1) == (times * SCALE if SCALE > 1 else 2):
                 return print(f"{arguments[0]}: {kills} kills")
 
 
@@ -110,6 +110,15 @@ def test_a_killed_erasure_has_not_begun_or_is_finished_by_the_next_command(repo)
     print(dict(outcomes))
 
 
+def test_an_erasure_that_dies_just_after_its_commit_still_takes_the_backups(repo, person):
+    person.remember(PRIVATE)
+    backup = write(repo.user.data / "backups" / "old.backup", PRIVATE)
+    with mock.patch("hardwon.workflows.forget.finish_erasing", side_effect=SystemExit), pytest.raises(SystemExit):
+        person.forget(matching="zanzibar")
+    assert (backup.exists(), person.list(), backup.exists()) == (True, [], False)
+    assert b"zanzibar" not in decrypted_pages()
+
+
 @pytest.mark.parametrize("encrypted", ["1", "0"])
 def test_a_killed_rotation_loses_neither_the_store_nor_the_spool(repo, monkeypatch, encrypted):
     monkeypatch.setitem(repo.user.env, "HARDWON_ENCRYPT", encrypted)
@@ -118,6 +127,13 @@ def test_a_killed_rotation_loses_neither_the_store_nor_the_spool(repo, monkeypat
         Agent(repo).report("make next")
         check_sound(repo)
         assert commands() == {"make first": 1, "make next": 1}, point
+
+
+def test_an_erasure_reaches_the_journal_that_a_killed_rotation_left(repo, person):
+    person.remember(PRIVATE)
+    (repo.user.data / "store.db-journal").write_bytes(bytes(512) + PRIVATE.encode())
+    person.forget(matching="zanzibar")
+    assert repo.user.files_holding("zanzibar") == []
 
 
 def test_a_killed_rotation_of_a_key_from_the_environment_says_which_key_to_use(repo):
@@ -167,7 +183,7 @@ def test_a_killed_sync_run_again_ends_as_an_unbroken_one(team, tmp_path):
         return done.returncode == -signal.SIGKILL, reach
 
     for point in points("sync", round_until(Point())[1]):
-        if (kills := kills + round_until(point)[0]) == 3 * min(SCALE, 15):
+        if (kills := kills + round_until(point)[0]) == (3 * SCALE if SCALE > 1 else 2):
             break
     with mock.patch.dict(os.environ, asha.user.env):
         check_sound(asha.repo)

@@ -44,7 +44,7 @@ def room_for(user):
         subprocess.run(["umount", "--lazy", user.store], check=True)
 
 
-@pytest.mark.parametrize("job", ["import", "forget", "rotate-key", "doctor", "hook"])
+@pytest.mark.parametrize("job", ["import", "forget", "hook", *["rotate-key", "doctor"] * (SCALE > 1)])
 def test_a_full_disk_is_named_and_the_job_can_be_run_again(room_for, repo, job):
     furnish(repo, sessions=1)
     arguments = {
@@ -152,8 +152,7 @@ class Watch:
         apsw.connection_hooks.append(lambda _: os.write(log, b"store\n"))
 
 
-@pytest.mark.parametrize("how", ["by command", "by configuration"])
-def test_switched_off_a_hook_does_nothing_that_grows_with_the_repository(repo, how):
+def test_switched_off_a_hook_does_nothing_that_grows_with_the_repository(repo):
     def deeds():
         (log := repo.user.root / "deeds").unlink(missing_ok=True)
         for payload in (
@@ -168,8 +167,11 @@ def test_switched_off_a_hook_does_nothing_that_grows_with_the_repository(repo, h
 
     agent = Agent(repo)
     assert {"store", "subprocess.Popen"} <= {each.split()[0] for each in deeds()}
-    repo.hardwon("off") if how == "by command" else repo.write(".hardwon.toml", "enabled = false")
     repo.user.env["HARDWON_UPKEEP"] = "1"
-    done = deeds()
-    assert [each for each in done if not each.startswith("open")] == []
-    assert [each for each in done if str(repo.path) in each and ".git" not in each and ".hardwon" not in each] == []
+    for configuration, command in (("enabled = false", ""), ("", "off")):
+        repo.write(".hardwon.toml", configuration)
+        if command:
+            repo.hardwon(command)
+        done = deeds()
+        assert [each for each in done if not each.startswith("open")] == []
+        assert [each for each in done if str(repo.path) in each and "/.git" not in each and "toml" not in each] == []

@@ -229,6 +229,7 @@ class SqliteStore(Store):
     def scrub(self) -> None:
         """A page that was rebalanced can hold a stale copy of a row, which secure_delete never sees."""
         self.run("VACUUM")
+        self._drop_stale_journal()
         self.empty_log()
 
     def empty_log(self) -> None:
@@ -238,6 +239,13 @@ class SqliteStore(Store):
 
     def use_log(self) -> None:
         self.run("PRAGMA locking_mode = NORMAL; PRAGMA journal_mode = WAL")
+        self._drop_stale_journal()
+
+    def _drop_stale_journal(self) -> None:
+        """A rotation that was killed can leave one with old pages in it, which SQLite ignores from then on."""
+        if self.value("PRAGMA journal_mode") == "wal":
+            with translating(self.path), suppress(FileNotFoundError):
+                os.unlink(self.path + "-journal")
 
     def rekey(self, key: str) -> None:
         """Encrypts every page anew, in one transaction."""

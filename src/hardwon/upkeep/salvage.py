@@ -83,6 +83,8 @@ def _losses(damage: Damage, lost: Lost, pages: Pages, is_log_broken: bool) -> li
         said.append(f"Lost: at least {', '.join(amounts)}.")
     elif damage.is_unexplained or damage.tables & {"memories", "memory_versions", "events", "payloads"}:
         said.append("Memories or events may have gone without a trace.")
+    if lost.memories:
+        said.append("Lost lessons are learned again where their sessions are whole, with new ids and no reviews.")
     if waiting := lost.standings + lost.edits:
         amount = plural(waiting, "memory", "memories")
         said.append(f"Of {amount}, the approval and scope or the latest edit are lost; see `hardwon review`.")
