@@ -26,7 +26,9 @@ def coverage(shape, sizes, means):
         for _ in range(TRIALS)
     ]
     found = list(filter(None, found))
-    return sum(each.low <= truth <= each.high for each in found) / len(found)
+    covered = sum(each.low <= truth <= each.high for each in found) / len(found)
+    print(f"\n{shape}, {sizes} sessions, means {means}: {covered:.1%} of intervals hold the true difference")
+    return covered
 
 
 @pytest.mark.parametrize("shape", SHAPES)
