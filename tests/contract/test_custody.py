@@ -22,6 +22,16 @@ def test_erasing_a_session_takes_all_that_came_of_it_and_it_stays_gone(person, s
     assert (search.frequency(store, "zanzibar", 9), chain.verify(store, 0) > 0) == (0, True)
 
 
+def test_an_erased_command_leaves_the_later_failure_that_quoted_it(person, store):
+    session = person.session()
+    session.ran("pip install ngozi", "done", 0)
+    session.ran("python build.py", FAILURE, 1)
+    quoted = "SELECT data FROM sightings WHERE tenant = :tenant"
+    assert "ngozi" in store.value(quoted)
+    person.forget(matching="ngozi")
+    assert "ngozi" not in store.value(quoted)
+
+
 def test_erasing_by_text_reaches_outputs_notes_and_tasks(person, store):
     person.session().ran("cat customers", "Ngozi Okafor, Lagos", 0)
     person.remember("Ngozi Okafor has the keys.")
