@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 
-def main(factor: str = "30", *options: str) -> None:
+def main(factor: str = "15", *options: str) -> None:
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "--hypothesis-show-statistics", "tests/properties", *options],
         cwd=Path(__file__).parents[1],

@@ -30,6 +30,7 @@ def test_no_planted_secret_survives(sample, before, after, newline):
 
 @seeded(200)
 @given(MIXTURES)
+@example("key: Zq81LmVx4TnB7cRw2KpY9dHs5GfA3jUe<Private> items")
 @example("bearer Zq81LmVx4TnB7cRw: node20-modules")
 def test_redacting_again_changes_nothing(text):
     assert redact(once := redact(text)) == once

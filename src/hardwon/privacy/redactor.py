@@ -102,6 +102,8 @@ def _drop_private_blocks(text: str, found: set[str]) -> str:
     kept, position, depth = [], 0, 0
     # `List<Private>` is a type, and taken for a tag it would swallow the rest of a build log.
     for tag in re.finditer(r"(?!(?<=\w)<Private>)<(/?)(?i:private)>", text):
+        if tag[0] == "<Private>" and re.search(r"\[REDACTED:[a-z-]+\]\Z", text[max(tag.start() - 30, 0) : tag.start()]):
+            continue  # the word before it has been masked
         if not tag[1]:
             if not depth:
                 kept += [text[position : tag.start()], mask("private")]
