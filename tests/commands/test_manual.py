@@ -1,6 +1,7 @@
 """The manual is true: its links lead somewhere, and it leaves nothing public out."""
 
 import re
+import runpy
 
 import pytest
 import typer
@@ -40,3 +41,9 @@ def test_every_subcommand_and_option_is_documented():
 
     manual = "".join(page.read_text() for page in PAGES)
     assert undocumented("hardwon", typer.main.get_command(app)) == []
+
+
+def test_one_command_reruns_every_benchmark():
+    quoted = " ".join(runpy.run_path(TOP / "benchmarks/run_all.py")["commands"]())
+    programs = [each for each in (TOP / "benchmarks").glob("*.py") if '"__main__"' in each.read_text()]
+    assert [each.name for each in programs if f"benchmarks/{each.name}" not in quoted] == ["run_all.py"]
