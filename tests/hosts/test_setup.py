@@ -259,14 +259,15 @@ def test_someone_elses_plugin_with_our_name_is_left_alone(cli):
     assert "Mine" in file.read_text()
 
 
-@pytest.mark.parametrize(
-    ("tool", "is_awaited"),
-    [*((name, True) for name in ("Bash", "Read", "Edit", "ExitPlanMode", "Task", "NewGrep")), ("Grep", False)],
-)
-def test_each_of_claude_codes_tools_has_one_hook_and_only_an_idle_one_is_not_awaited(tool, is_awaited):
-    plain, named = HOOKED["claude-code"].setup().entries("")["PostToolUse"]
-    assert (bool(re.search(plain["matcher"], tool)), tool not in named["matcher"].split("|")) == (is_awaited,) * 2
-    assert [each["hooks"][0].get("async") for each in (plain, named)] == [None, True]
+def test_each_of_claude_codes_tools_has_one_hook_and_only_an_idle_one_is_not_awaited():
+    def in_the_background(tool):
+        groups = HOOKED["claude-code"].setup().entries("")["PostToolUse"]
+        return [each["hooks"][0].get("async", False) for each in groups if re.search(each["matcher"], tool)]
+
+    awaited = ("Bash", "PowerShell", "Read", "Edit", "Write", "ExitPlanMode", "Task", "Agent", "mcp__x__Grep", "GetIt")
+    idle = ("Glob", "Grep", "TodoWrite", "ToolSearch", "WebFetch", "WebSearch")
+    assert [in_the_background(tool) for tool in awaited] == [[False]] * len(awaited)
+    assert [in_the_background(tool) for tool in idle] == [[True]] * len(idle)
 
 
 def test_an_install_from_before_asynchronous_hooks_is_sound_and_init_brings_it_up_to_date(cli, repo):

@@ -22,8 +22,9 @@ _EVENTS = (
     "SubagentStop",
     "SessionEnd",
 )
-# Nothing is pushed at these tools and nothing is learned from them, so the agent need not wait for their hook.
-_UNAWAITED = "Glob|Grep|WebFetch|WebSearch|ToolSearch|TodoWrite|TaskCreate|TaskGet|TaskList|TaskUpdate"
+# Nothing is pushed at, or learned from, Glob, Grep, TodoWrite, ToolSearch, WebFetch and WebSearch, so the agent need
+# not wait for their hook. Two letters tell them from the rest: Copilot, which may run these hooks, has no lookahead.
+_UNAWAITED, _AWAITED = "^(?:Gl|Gr|To|We).*", "^(?:[^GTW]|G[^lr]|T[^o]|W[^e]).*"
 
 
 def folder() -> str:
@@ -47,7 +48,7 @@ def entries(command: str) -> dict[str, list[Json]]:
     return {
         **{event: [awaited] for event in _EVENTS},
         "PreToolUse": [{"matcher": "Bash|PowerShell", **awaited}],
-        "PostToolUse": [{"matcher": f"^(?!(?:{_UNAWAITED})$)", **awaited}, {"matcher": _UNAWAITED, **unawaited}],
+        "PostToolUse": [{"matcher": _AWAITED, **awaited}, {"matcher": _UNAWAITED, **unawaited}],
     }
 
 
