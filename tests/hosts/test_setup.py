@@ -130,6 +130,26 @@ def test_a_settings_file_keeps_its_link_and_its_permissions(cli, user):
     assert (settings_of("claude-code").is_symlink(), target.stat().st_mode & 0o777) == (True, 0o640)
 
 
+def test_uninstall_reaches_a_file_that_init_made_and_the_user_moved_to_their_dotfiles(cli, user):
+    cli("init", "--yes", "--host", "claude-code")
+    target = settings_of("claude-code").rename(user.root / "dotfile.json")
+    settings_of("claude-code").symlink_to(target)
+    cli("uninstall", "--yes")
+    assert (settings_of("claude-code").is_symlink(), json.loads(target.read_text())) == (True, {})
+
+
+@pytest.mark.parametrize(("cache", "environment"), [("uv", "archive-v0/zw_o9Q4Z"), ("pipx", "4a8b8795")])
+def test_init_refuses_to_register_a_program_in_a_cache(cli, user, monkeypatch, cache, environment):
+    tag = user.write(f".cache/{cache}/CACHEDIR.TAG", "")
+    monkeypatch.setattr("sys.prefix", str(write(tag.parent / environment / tag.name, "").parent))
+    with pytest.raises(BadInput, match="uv tool install"):
+        cli("init", "--yes", "--host", "claude-code")
+    assert not settings_of("claude-code").exists()
+    tag.unlink()  # an installed tool's environment has only its own
+    cli("init", "--yes", "--host", "claude-code")
+    assert commands_of("claude-code")
+
+
 @pytest.mark.parametrize("text", ['{"theme": ', "[]", '{"hooks": []}', '{"hooks": {"SessionStart": {}}}'])
 def test_a_broken_settings_file_is_named_and_no_file_is_changed(cli, text):
     file = write(settings_of("gemini"), text)

@@ -52,13 +52,11 @@ def choose_hosts(names: Iterable[str]) -> list[Host]:
     raise BadInput("No agent host was found on this machine.", f"{remedy[:-1]}; or use `hardwon run -- COMMAND`.")
 
 
-def our_command(host: Host) -> str:
-    return hook_settings.hook_command(_program(), host.name, _variables())
-
-
 def plan_install(host: Host) -> list[Change]:
+    _require_a_lasting_installation()
     setup, (program, *arguments) = host.setup(), _program()
-    settings, entries = setup.HOOKS.read(setup.settings_path()), setup.entries(our_command(host))
+    command = hook_settings.hook_command([program, *arguments], host.name, _variables())
+    settings, entries = setup.HOOKS.read(setup.settings_path()), setup.entries(command)
     what = f"add a hook for {', '.join(entries)}"
     hooks = Change(host, settings, setup.HOOKS.with_entries(settings, entries), what)
     server = setup.mcp_entry({"command": program, "args": [*arguments, "mcp"], "env": _variables()})
@@ -75,7 +73,8 @@ def plan_uninstall(home: Home, host: Host) -> list[Change]:
         is_bare = "".join((change.text or "").split()) in ("", "{}")
         path = change.settings.path
         was_made = _ABSENT in as_found[path] if path in as_found else os.path.basename(path).startswith("hardwon.")
-        return change.is_needed and is_bare and was_made
+        # Deleting a link would leave our hooks in the file that it leads to.
+        return change.is_needed and is_bare and was_made and not os.path.islink(path)
 
     return [change._replace(text=None) if is_ours_alone(change) else change for change in changes]
 
@@ -129,6 +128,18 @@ def past_transcripts(checkout: Checkout, hosts: Iterable[Host]) -> list[str]:
     listing = os.fsdecode(git(checkout.root, "worktree", "list", "--porcelain", seconds=10) or b"").splitlines()
     roots = [checkout.root, *(line.removeprefix("worktree ") for line in listing if line.startswith("worktree "))]
     return [path for host in hosts for path in host.setup().transcripts_of(roots)]
+
+
+def _require_a_lasting_installation() -> None:
+    """uv and pipx tag their caches, and keep environments one or two folders down. A tag on our own proves nothing."""
+    parent = os.path.dirname(os.path.realpath(sys.prefix))
+    for folder in (parent, os.path.dirname(parent)):
+        if os.path.exists(os.path.join(folder, "CACHEDIR.TAG")):
+            raise BadInput(
+                f"Hardwon is running from the cache {folder}, as under `uvx` or `pipx run`, "
+                "and its hooks would stop working when that is emptied.",
+                'In a clone, run `uv tool install ".[all]"` or `pipx install ".[all]"`, and then `hardwon init`.',
+            )
 
 
 def _program() -> list[str]:
