@@ -110,6 +110,16 @@ def test_lost_events_are_counted_and_come_back_from_transcripts(repo):
     assert contents()[:2] == before[:2]
 
 
+def test_what_was_erased_is_not_taken_for_lost_when_the_tombstones_are(repo):
+    for command in ("make", "make zanzibar"):
+        Agent(repo).report(command)
+    with hardwon.open(repo.path, actor="user") as person:
+        person.forget(matching="zanzibar")
+    overwrite(repo, *pages_of("tombstones"))
+    assert repair(find_home()).lost == ()
+    assert rows("SELECT DISTINCT thinned FROM sessions") == [(0,)]
+
+
 def test_a_memory_that_lost_its_standing_keeps_its_text_and_waits_for_a_person(repo):
     repo.hardwon("remember", PRIVATE)
     [before] = repo.memories()
