@@ -2,8 +2,10 @@
 
 import pytest
 
+from hardwon.capture.events import capture
 from hardwon.hosts import HOOKED, HOSTS
 from hardwon.model.diffs import parse_hunks
+from hardwon.privacy.redactor import Redactor
 from hosts.transcripts import FAILURE, PATCH, RIGHT, WRONG, ClaudeCode, Codex, gemini_result
 from support import PYTEST
 
@@ -214,3 +216,27 @@ def test_a_hook_loads_no_other_hosts_folder_and_nothing_for_setting_up(repo, hos
     loaded = set(repo.spawn("python", "-c", script).stdout.split())
     assert [each.name for each in HOSTS if f"hardwon.hosts.{each.folder}" in loaded] == [host]
     assert loaded.isdisjoint({"hardwon.hosts.hook_settings", "hardwon.hosts.transcript_files", "sqlite3"})
+
+
+FAILED_FETCHES = {
+    "claude-code": ("PostToolUseFailure", lambda said: {"tool_name": "WebFetch", "error": said}),
+    "gemini": ("AfterTool", lambda said: {"tool_name": "fetch", "tool_response": {"llmContent": said, "error": 1}}),
+    "copilot": ("postToolUseFailure", lambda said: {"toolName": "web_fetch", "error": said}),
+    "cursor": ("postToolUseFailure", lambda said: {"tool_name": "Fetch", "error_message": said}),
+    "opencode": ("", lambda said: {"input": {"tool": "webfetch"}, "output": {"error": said}}),
+}
+
+
+@pytest.mark.parametrize("host", FAILED_FETCHES)
+def test_a_tools_long_error_is_not_cut_in_the_middle_of_a_secret(host):
+    event, payload_with = FAILED_FETCHES[host]
+    # Only the `@` shows that this is a password.
+    said = "Retrying. " * 97 + "at https://ann:tr0ub4dor-horse@db.internal/stock" + " Refused." * 500
+    stored = capture(observe(host, event, **payload_with(said)), "/shop", Redactor())
+    assert "tr0ub4dor" not in stored.output
+    assert (stored.output[:9], len(stored.output) < 1100) == ("Retrying.", True)
+
+
+def test_a_patch_to_a_secret_file_is_withheld_when_it_is_only_a_tools_argument():
+    patch = "*** Begin Patch\n*** Add File: .env\n+DOOR=swordfish\n*** End Patch"
+    assert "swordfish" not in capture(codex_tool("mcp__files__patch", patch), "/shop", Redactor()).text

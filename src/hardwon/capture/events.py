@@ -15,6 +15,7 @@ from hardwon.runs.reading import read_run
 
 WITHHELD = "redaction-failed"
 _COMMAND_LIMIT, _ARGUMENTS_LIMIT, _TEXT_LIMIT, _DIFF_LIMIT = 20_000, 1_000, 40_000, 60_000
+_ERROR_LIMIT = 1_000  # what any tool but a shell says as it fails
 
 
 def envelope(observation: Observation, root: str) -> Event:
@@ -57,7 +58,7 @@ def capture(observation: Observation, root: str, redactor: Redactor) -> Event:
     event = envelope(observation, root)._replace(
         directory=place("."),
         command=redact(command, limit=_COMMAND_LIMIT),
-        output=redact(output),
+        output=redact(output) if observation.type == "command" else redact(output, limit=_ERROR_LIMIT),
         text=redact(text, limit=_ARGUMENTS_LIMIT if observation.type == "tool" else _TEXT_LIMIT),
         paths=tuple(map(place, observation.paths)),
         changes=tuple(map(change, observation.changes)),
@@ -99,7 +100,11 @@ def _without_secret_files(observation: Observation, redactor: Redactor, found: s
 
 
 def _names_secret_file(arguments: str, withholds: Callable[[str], bool]) -> bool:
-    return any(withholds(value) for value in arguments[:_TEXT_LIMIT].split('"') if " " not in value and "." in value)
+    """As one of a tool's arguments, or in the header of a patch that is one."""
+    arguments = arguments[:_TEXT_LIMIT]
+    whole = [value for value in arguments.split('"') if " " not in value and "." in value]
+    patched = [rest.partition("\\n")[0] for rest in arguments.split(" File: ")[1:]]
+    return any(map(withholds, (*whole, *patched)))
 
 
 def _label(text: str) -> str:

@@ -59,7 +59,7 @@ def _call(base: Observation, call: Json, result: Json) -> Observation:
     if tool == "finish":
         return base._replace(type="message", tool="", text=string(arguments, "message"))
     if not result or table(result, "extra").get("is_error") or re.match(_REFUSED, said):
-        return base._replace(text=as_text(arguments), output=said[:1000])
+        return base._replace(text=as_text(arguments), output=said)
     if changes := _changes(tool.lower(), path, arguments):
         return edits.edit(base, changes)
     is_read = path and (tool.lower() in _READS or arguments.get("command") == "view")

@@ -24,7 +24,7 @@ def tool_call(base: Observation, tool: str, arguments: Json, result: Json, said:
     if tool.lower() in ("bash", "powershell") and (not failed or said.startswith("Exit code ") or _ran(said)):
         return _command(base, result, said, failed)
     if failed:
-        return base._replace(output=said[:1000], text="" if path or base.command else as_text(arguments))
+        return base._replace(output=said, text="" if path or base.command else as_text(arguments))
     if tool in ("Edit", "MultiEdit", "Write", "NotebookEdit"):
         return base._replace(type="edit", changes=(_change(path, arguments, result, said),))
     if tool == "ExitPlanMode":

@@ -23,7 +23,7 @@ def tool_call(base: Observation, tool: str, arguments: Json, said: str, *, faile
     if failed and said.startswith("The user rejected"):
         return base._replace(type="rejection", text=said.partition("User feedback:")[2].strip())
     if failed:
-        return base._replace(output=said[:1000])
+        return base._replace(output=said)
     if command:
         return _command(base._replace(type="command"), said)
     if changes := _changes(tool, path, arguments):

@@ -77,7 +77,7 @@ def _tool_call(base: Observation, arguments: Json, payload: Json, *, failed: boo
         stopped = how == "timeout" or bool(payload.get("is_interrupt"))
         return base._replace(type="command", output=output, exit_code=None if stopped else code, running=stopped)
     if failed:
-        return base._replace(output=error[:1000])
+        return base._replace(output=error)
     if base.tool == "Task":
         return base._replace(type="delegation", text=string(arguments, "description"))
     if base.tool == "Write":

@@ -19,7 +19,7 @@ def tool_call(base: Observation, tool: str, arguments: Json, said: str, display:
         folder = string(arguments, "dir_path", "directory")
         return _command(base._replace(cwd=os.path.join(base.cwd, folder) if folder else base.cwd), arguments, said)
     if failed:
-        return base._replace(output=said[:1000])
+        return base._replace(output=said)
     if tool in ("replace", "write_file"):
         return base._replace(type="edit", changes=(_change(path, arguments, said, display),))
     if tool == "exit_plan_mode" and said.startswith("Plan approved"):

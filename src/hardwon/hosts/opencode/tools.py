@@ -17,7 +17,7 @@ def tool_call(base: Observation, tool: str, state: Json) -> Observation:
     if error == "Tool execution aborted":
         return base._replace(type="interruption")
     if error:
-        return base._replace(output=error[:1000])
+        return base._replace(output=error)
     if command:
         # `output` has what plugins added to it. There is no exit code after a time-out.
         output, code = string(metadata, "output") or string(state, "output"), integer(metadata, "exit")
