@@ -11,7 +11,7 @@ from typing import NamedTuple
 from forking import FORKS, run_forked
 from hardwon.hosts import presence
 from hardwon.store import rotation
-from hardwon.store.connection import SqliteStore
+from hardwon.store.sqlite import SqliteStore
 
 STATEMENT, FILE_STEP, MICROSECOND = KINDS = range(3)
 _FILE_STEPS = {"os.rename", "os.remove", "os.link", "os.truncate", "socket.connect", "http.client.send"}

@@ -1,13 +1,12 @@
 """The `hardwon` program. A hook branches off here, before the command line's libraries are imported."""
 
 import gc
+import os
 import sys
-
-from hardwon.home.bytecode import keep_bytecode
 
 
 def main() -> None:
-    keep_bytecode()
+    _keep_bytecode()
     arguments = sys.argv[1:]
     if arguments[:1] == ["hook"] and "--help" not in arguments:
         gc.disable()  # it ends before there is anything to collect
@@ -22,6 +21,18 @@ def main() -> None:
             run_cli()
         finally:
             gc.freeze()  # spares the last collection, on the way out
+
+
+def _keep_bytecode() -> None:
+    """Has modules compiled once. uv installs no bytecode, and compiling costs more than a hook's work."""
+    sys.dont_write_bytecode = False  # PYTHONDONTWRITEBYTECODE is meant for the user's own code
+    is_compiled = __spec__ and os.path.exists(__spec__.cached or "")
+    if is_compiled or os.access(os.path.dirname(__file__), os.W_OK) or sys.pycache_prefix:
+        return
+    # The installation is read-only. Not beside the store, to which an agent's sandbox may be allowed to write.
+    cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    if os.path.isabs(cache):
+        sys.pycache_prefix = os.path.join(cache, "hardwon", "bytecode")
 
 
 if __name__ == "__main__":

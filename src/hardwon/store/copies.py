@@ -10,9 +10,10 @@ from urllib.parse import quote, urlencode
 from hardwon.home.files import is_temporary, make_folder, read_text, remove, sync_folder, write_file
 from hardwon.home.folders import Home
 from hardwon.store import audit
-from hardwon.store.connection import Store, cipher_settings
+from hardwon.store.connection import Store
 from hardwon.store.keys import FINGERPRINT_FILE, NEXT_STORE_FILE, STORE_FILE
 from hardwon.store.locks import exclusively
+from hardwon.store.sqlite import cipher_settings
 
 MANAGED_FOLDER = "backups"
 _BACKUPS_FILE, _TOMBSTONES_FILE, _WITNESS_FILE = "backups.json", "tombstones.json", "audit-head.json"

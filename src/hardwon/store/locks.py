@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from hardwon.home.files import write_file
 from hardwon.home.folders import Home
-from hardwon.store.connection import SqliteStore
+from hardwon.store.sqlite import SqliteStore
 
 
 @contextmanager

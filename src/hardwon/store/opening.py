@@ -8,8 +8,9 @@ from hardwon.home.files import link_into_place, make_folder, remove, temporary_n
 from hardwon.home.folders import Home
 from hardwon.model.errors import StoreOutdated
 from hardwon.store import migrations
-from hardwon.store.connection import SqliteStore, damaged, too_new, unwritable
+from hardwon.store.connection import too_new
 from hardwon.store.keys import NEXT_KEY_FILE, NEXT_STORE_FILE, STORE_FILE, is_between_keys, key_for
+from hardwon.store.sqlite import SqliteStore, damaged, unwritable
 
 
 def store_exists(home: Home) -> bool:

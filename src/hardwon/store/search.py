@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from hardwon.model.filters import Filters
 from hardwon.model.memories import Memory
 from hardwon.model.terms import stems_of
-from hardwon.store.connection import SqliteStore, Store
+from hardwon.store.connection import Store
 from hardwon.store.memories import LIVE, in_sight, last_number, viewer
+from hardwon.store.sqlite import SqliteStore
 
 if TYPE_CHECKING:
     from hardwon.model.access import Sight

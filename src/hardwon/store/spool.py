@@ -13,8 +13,8 @@ from hardwon.home.folders import Home
 from hardwon.model.checkouts import Checkout
 from hardwon.model.errors import StoreDamaged, StoreError
 from hardwon.model.events import Event, Origin
-from hardwon.store.connection import SqliteStore, damaged, unwritable
 from hardwon.store.keys import key_for
+from hardwon.store.sqlite import SqliteStore, damaged, unwritable
 
 _FOLDER, _WAITING, _UNREADABLE = "spool", ".event", ".unreadable"
 

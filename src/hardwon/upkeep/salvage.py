@@ -9,12 +9,13 @@ from hardwon.home.folders import Home
 from hardwon.model.actors import SYSTEM
 from hardwon.model.wording import plural
 from hardwon.store import copies, deletion, derived, migrations, sessions, tombstones
-from hardwon.store.connection import SqliteStore, too_new
+from hardwon.store.connection import too_new
 from hardwon.store.keys import STORE_FILE, key_for
 from hardwon.store.opening import check_health, new_store
 from hardwon.store.salvage.mending import Lost, mend
 from hardwon.store.salvage.pages import Pages
 from hardwon.store.salvage.rows import Damage, copy_rows
+from hardwon.store.sqlite import SqliteStore
 from hardwon.workflows.forget import erase_again
 
 # Tables whose loss is not counted, and that nothing rebuilds.

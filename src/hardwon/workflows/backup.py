@@ -9,10 +9,10 @@ from hardwon.home.folders import Home
 from hardwon.model.actors import Actor
 from hardwon.model.errors import BadInput, BadKey, StoreDamaged
 from hardwon.store import audit, copies, deletion, rotation
-from hardwon.store.connection import SqliteStore
 from hardwon.store.keys import STORE_FILE, key_for
 from hardwon.store.locks import exclusively
 from hardwon.store.opening import check_version, open_store, settle_key, store_exists
+from hardwon.store.sqlite import SqliteStore
 from hardwon.workflows.forget import erase_again
 from hardwon.workflows.here import Here
 

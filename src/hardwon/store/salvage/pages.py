@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import apsw
 
-from hardwon.store.connection import cipher_settings, translating
+from hardwon.store.sqlite import cipher_settings, translating
 
 _SIZE, _CIPHERS_BYTES = 4096, 32
 _INDEX_BRANCH, _TABLE_BRANCH, _INDEX_LEAF, _TABLE_LEAF = _KINDS = (2, 5, 10, 13)

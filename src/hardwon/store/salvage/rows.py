@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import apsw
 
 from hardwon.store import migrations
-from hardwon.store.connection import LOCAL_TENANT, SqliteStore, Store
+from hardwon.store.connection import Store
 from hardwon.store.salvage.pages import Pages, Record
+from hardwon.store.sqlite import LOCAL_TENANT, SqliteStore
 
 # What these indexes hold says which rows are gone, and stands in for some. Each is left in a temporary table.
 WITNESSES = ("events_by_session", "sessions_by_host", "memories_by_status", "sqlite_autoindex_memories_1")

@@ -1,0 +1,196 @@
+"""The store on SQLite, and what its driver's errors mean to a user."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import apsw
+
+from hardwon.home.files import require_utf8
+from hardwon.model.errors import StoreDamaged, StoreError, StoreLocked, StoreUnwritable
+from hardwon.store.connection import WRITES, Row, Store, too_new
+
+LOCAL_TENANT = "local"
+
+
+class SqliteStore(Store):
+    """One connection to one database file, with the driver's errors turned into ours."""
+
+    unscrubbed = "the store's own free pages, until `hardwon upkeep` can rewrite it"
+    format = 0  # once it is known, a write is refused if the file has another by then, or has been replaced
+
+    def __init__(
+        self, path: str, key: str | None, *, patience: float, create: bool = False, passphrase: str = ""
+    ) -> None:
+        self.path, self.tenant = path, LOCAL_TENANT
+        require_utf8(path, "Rename it.")
+        if (key or passphrase) and not hasattr(apsw, "mc_version"):
+            raise StoreError(
+                "The plain `apsw` package has replaced `apsw-sqlite3mc`, and would write the store unencrypted.",
+                "Run `pip uninstall apsw apsw-sqlite3mc`, then install Hardwon again.",
+            )
+        with translating(self.path):
+            if create:
+                os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+            self._inode = _inode_of(path)
+            self.connection = apsw.Connection(path, flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI)
+            self.connection.set_busy_timeout(int(patience * 1000))
+            for name, value in cipher_settings(key, passphrase).items():
+                self.connection.pragma(name, value)
+        self.run("PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON")
+
+    def __enter__(self) -> "SqliteStore":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.connection.close(force=True)
+
+    def rows(self, sql: str, **parameters: Any) -> list[Row]:
+        if not self.connection.in_transaction and sql.startswith(WRITES):
+            with self.transaction():
+                return self.rows(sql, **parameters)
+        try:
+            return self.connection.execute(sql, {"tenant": self.tenant, **parameters}).fetchall()
+        except apsw.Error:
+            with translating(self.path):
+                raise
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Takes the write lock at once: a deferred transaction fails, without waiting, when it meets a writer."""
+        self.run("BEGIN IMMEDIATE")
+        try:
+            if self.format:
+                self._check_unchanged()
+            yield
+            self.run("COMMIT")
+        except BaseException:
+            with suppress(apsw.Error):
+                self.connection.execute("ROLLBACK")
+            raise
+
+    def _check_unchanged(self) -> None:
+        if _inode_of(self.path) != self._inode:
+            raise StoreError(
+                f"The store {self.path} has been moved or replaced since this process opened it.", "Start it again."
+            )
+        if (version := self.value("PRAGMA user_version")) != self.format:
+            raise too_new(version)
+
+    @contextmanager
+    def undoable(self) -> Iterator[None]:
+        self.run("SAVEPOINT part")
+        try:
+            yield
+        except BaseException as error:
+            with suppress(apsw.Error):
+                self.connection.execute("ROLLBACK TO part; RELEASE part")
+            if isinstance(error, apsw.ConstraintError):
+                raise ValueError("the row does not fit the schema") from error
+            raise
+        self.run("RELEASE part")
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        self.run("BEGIN")
+        try:
+            yield
+        finally:
+            self.run("ROLLBACK")
+
+    @contextmanager
+    def in_bulk(self) -> Iterator[None]:
+        """A power cut meanwhile can undo the last commits, but not damage the file. The end syncs them all."""
+        self.run("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 8000")
+        try:
+            yield
+        finally:
+            self.run("PRAGMA synchronous = FULL; PRAGMA cache_size = -2000; PRAGMA wal_autocheckpoint = 1000")
+        self.write_nothing()
+
+    def write_nothing(self) -> None:
+        """Commits a page as it is, which syncs the log and shows that the file can be written."""
+        with self.transaction():
+            self.run(f"PRAGMA user_version = {self.value('PRAGMA user_version')}")
+
+    def size(self) -> int:
+        (pages,), (free,), (size,) = self.rows("PRAGMA page_count; PRAGMA freelist_count; PRAGMA page_size")
+        return int(pages - free) * int(size)
+
+    def give_back_space(self) -> None:
+        self.run("PRAGMA incremental_vacuum")
+        self.empty_log()
+
+    def scrub(self) -> None:
+        """A page that was rebalanced can hold a stale copy of a row, which secure_delete never sees."""
+        self.run("VACUUM")
+        self._drop_stale_journal()
+        self.empty_log()
+
+    def empty_log(self) -> None:
+        """Moves the write-ahead log into the file. The pragma for this reports "busy" without raising."""
+        with translating(self.path):
+            self.connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+
+    def use_log(self) -> None:
+        self.run("PRAGMA locking_mode = NORMAL; PRAGMA journal_mode = WAL")
+        self._drop_stale_journal()
+
+    def _drop_stale_journal(self) -> None:
+        """A rotation that was killed can leave one with old pages in it, which SQLite ignores from then on."""
+        if self.value("PRAGMA journal_mode") == "wal":
+            with translating(self.path), suppress(FileNotFoundError):
+                os.unlink(self.path + "-journal")
+
+    def rekey(self, key: str) -> None:
+        """Encrypts every page anew, in one transaction."""
+        with translating(self.path):
+            self.value("SELECT count(*) FROM sqlite_schema")
+            self.connection.pragma("cipher", "chacha20")
+            self.connection.pragma("rekey", f"raw:{key}")
+
+
+@contextmanager
+def translating(path: str) -> Iterator[None]:
+    try:
+        yield
+    except (apsw.BusyError, apsw.LockedError, apsw.ProtocolError) as error:
+        raise StoreLocked(
+            f"The store {path} is locked by another process.", "Let it finish, then try again."
+        ) from error
+    except (apsw.NotADBError, apsw.CorruptError) as error:
+        raise damaged(path) from error
+    except apsw.FullError as error:
+        raise StoreUnwritable(f"The disk that holds {path} is full.", "Free some space.") from error
+    except (apsw.ReadOnlyError, apsw.CantOpenError, apsw.IOError, apsw.PermissionsError, OSError) as error:
+        raise unwritable(path, error) from error
+
+
+def _inode_of(path: str) -> int:
+    try:
+        return os.stat(path).st_ino
+    except OSError:
+        return 0
+
+
+def cipher_settings(key: str | None, passphrase: str = "") -> dict[str, str]:
+    if passphrase:
+        # The prefix keeps a passphrase that begins with `raw:` from being taken for a key.
+        return {"cipher": "chacha20", "kdf_iter": "600000", "key": f"passphrase:{passphrase}"}
+    return {"cipher": "chacha20", "key": f"raw:{key}"} if key else {}
+
+
+def damaged(path: str) -> StoreDamaged:
+    remedy = "Run `hardwon doctor --repair` to save what can still be read, or `hardwon restore` with a backup."
+    return StoreDamaged(f"The store {path} is damaged.", remedy)
+
+
+def unwritable(path: str, error: Exception) -> StoreUnwritable:
+    reason = getattr(error, "strerror", None) or str(error)
+    return StoreUnwritable(
+        f"{path} cannot be written: {reason}.", "Check its permissions and the free space on its disk."
+    )
