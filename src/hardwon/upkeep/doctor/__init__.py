@@ -1,0 +1,31 @@
+"""Checks each thing that a hook depends on. A hook fails in silence, so this is where its failures are told."""
+
+from collections.abc import Callable
+
+from hardwon.home.folders import Home
+from hardwon.hosts import HOOKED
+from hardwon.model.checkouts import Checkout
+from hardwon.model.errors import HardwonError
+from hardwon.upkeep.doctor import hooks, setup, storage
+from hardwon.upkeep.doctor.check import Check
+
+
+def examine(home: Home, checkout: Checkout) -> list[Check]:
+    return [
+        _guarded("store", lambda: storage.check_store(home)),
+        storage.check_spool(home),
+        _guarded("configuration", lambda: setup.check_configuration(home, checkout)),
+        _guarded("recording", lambda: setup.check_recording(home, checkout)),
+        _guarded("search", lambda: setup.check_search(home)),
+        *setup.check_sync(home, checkout),
+        setup.check_git(),
+        *(hooks.check_host(home, host) for host in HOOKED.values()),
+        *hooks.check_mishaps(home),
+    ]
+
+
+def _guarded(name: str, check: Callable[[], Check]) -> Check:
+    try:
+        return check()
+    except HardwonError as error:
+        return Check(name, "problem", error.cause, error.remedy)

@@ -1,0 +1,62 @@
+"""Checks each host's hooks, and tells what has gone wrong in them lately."""
+
+import os
+import shlex
+import shutil
+import time
+from collections import Counter
+from collections.abc import Iterator
+
+from hardwon.home.folders import Home
+from hardwon.home.trail import last_fired, mishaps_since
+from hardwon.hosts import Host
+from hardwon.model.clock import DAY, age, iso
+from hardwon.model.errors import HardwonError
+from hardwon.model.wording import plural
+from hardwon.runs.programs import is_assignment
+from hardwon.upkeep.doctor.check import Check, Status
+from hardwon.workflows.install import is_present
+
+
+def check_host(home: Home, host: Host) -> Check:
+    moment = last_fired(home, host.name)
+    fired = f"last fired {age(moment)}" if moment else "never fired"
+    status, detail, remedy = _hooks(host, has_fired=moment is not None)
+    return Check(host.name, status, f"{detail}; {fired}.", remedy, iso(moment))
+
+
+def _hooks(host: Host, *, has_fired: bool) -> tuple[Status, str, str]:
+    again = f"Run `hardwon init --host {host.name}`."
+    setup = host.setup()
+
+    def in_place(detail: str) -> tuple[Status, str, str]:
+        return ("ok", detail, "") if has_fired else ("warning", detail, setup.STILL_TO_DO)
+
+    try:
+        commands = setup.HOOKS.commands(setup.HOOKS.read(setup.settings_path()))
+        if not commands and setup.has_bundle():
+            if not shutil.which("hardwon"):
+                return "warning", "The plugin runs `hardwon`, which is not on PATH", again
+            return in_place("Hooks come from the plugin")
+    except HardwonError as error:
+        return "warning", error.cause.rstrip("."), error.remedy
+    if not commands:
+        return ("warning", "No hooks registered", again) if is_present(host) else ("ok", "Not installed", "")
+    if missing := [event for event in setup.entries("") if event not in commands]:
+        return "warning", f"No hook for {', '.join(missing)}", again
+    command = next(iter(commands.values()))
+    program = next(word for word in shlex.split(command, posix=os.name == "posix") if not is_assignment(word))
+    if not shutil.which(program):
+        return "problem", f"The hooks run {program}, which is gone", again
+    return in_place(host.marked("Hooks registered"))
+
+
+def check_mishaps(home: Home) -> Iterator[Check]:
+    # These are normal, during an import and after an upgrade, and what they held up is in the spool.
+    passing = ("store_locked", "store_outdated")
+    recent = [each for each in mishaps_since(home, time.time() - 7 * DAY) if each.code not in passing]
+    latest = {(each.where, each.cause): each.time for each in recent}
+    for (where, cause), count in Counter((each.where, each.cause) for each in recent).most_common(5):
+        yield Check(
+            "hook errors", "warning", f"{where}, {plural(count, 'time')}, last {age(latest[where, cause])}: {cause}"
+        )

@@ -1,0 +1,77 @@
+"""Checks what the user has set up: the configuration, recording, the model, sharing and git."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+
+from hardwon.embedding.files import find_model
+from hardwon.govern.guard import hazards_under
+from hardwon.home.config import load_settings
+from hardwon.home.folders import Home
+from hardwon.home.recording import load_recording
+from hardwon.model.checkouts import Checkout
+from hardwon.model.clock import age
+from hardwon.model.errors import HardwonError, ModelMissing
+from hardwon.store import shares
+from hardwon.store.opening import open_store, store_exists
+from hardwon.upkeep.doctor.check import Check
+from hardwon.workflows.identify import repository_of
+from hardwon.workflows.prepare import redactor_of
+from hardwon.workspace.locate import marks_of
+
+
+def check_configuration(home: Home, checkout: Checkout) -> Check:
+    settings = load_settings(home, checkout.root)
+    redactor_of(settings)  # these two compile the user's patterns, and raise for a bad one
+    hazards_under(settings, "")
+    if not settings.enabled:
+        return Check(
+            "configuration", "warning", "Valid, and it switches Hardwon off here.", "Take out `enabled = false`."
+        )
+    return Check(
+        "configuration", "ok", f"Valid; the mode is {' and '.join(sorted({*settings.modes} - {'auto'})) or 'auto'}."
+    )
+
+
+def check_recording(home: Home, checkout: Checkout) -> Check:
+    recording = load_recording(home)
+    if recording and not set(recording.off).isdisjoint(marks_of(checkout)):
+        return Check("recording", "warning", "This repository is switched off.", "Run `hardwon on`.")
+    if recording is None or recording.everywhere:
+        return Check("recording", "ok", "Hooks record every repository.")
+    if recording.covers(marks_of(checkout)):
+        return Check("recording", "ok", "Hooks record this repository.")
+    return Check("recording", "warning", "Hooks do not record this repository.", "Run `hardwon init` here.")
+
+
+def check_search(home: Home) -> Check:
+    if not (model := load_settings(home, "").embedding_model):
+        return Check("search", "ok", "By words alone, as configured.")
+    try:
+        find_model(model)
+    except ModelMissing as error:
+        return Check("search", "warning", f"By words alone. {error.cause}", error.remedy)
+    return Check("search", "ok", f"By words, and by meaning with {model}.")
+
+
+def check_sync(home: Home, checkout: Checkout) -> Iterator[Check]:
+    """Nothing, for a repository that is not shared."""
+    share = None
+    if store_exists(home):
+        with suppress(HardwonError), open_store(home, patience=2) as store:  # the store has its own check
+            share = shares.get(store, repository_of(store, checkout, create=False))
+    if share:
+        when = f"Last worked {age(share.synced_at)}" if share.synced_at else "Has not worked yet"
+        detail = f"{when}, with {share.server}."
+        if share.failure:
+            yield Check("sync", "warning", f"{detail} The last try failed.", share.failure)
+        elif share.synced_at:
+            yield Check("sync", "ok", detail)
+        else:
+            yield Check("sync", "warning", detail, "Run `hardwon sync`.")
+
+
+def check_git() -> Check:
+    if path := shutil.which("git"):
+        return Check("git", "ok", f"{path}.")
+    return Check("git", "warning", "git is not on PATH, so edits made through the shell go unseen.", "Install git.")

@@ -1,0 +1,66 @@
+"""Checks the disk, the store and the spool."""
+
+import os
+import shutil
+from contextlib import suppress
+
+from hardwon.home.config import load_settings
+from hardwon.home.folders import Home
+from hardwon.model.errors import BadConfig
+from hardwon.model.wording import plural
+from hardwon.store import copies, deletion, derived, spool
+from hardwon.store.keys import key_for
+from hardwon.store.opening import check_health, open_store, store_exists
+from hardwon.store.sqlite import SqliteStore
+from hardwon.upkeep.doctor.check import Check
+from hardwon.workflows.opening import drain
+
+_REPAIR = "Run `hardwon doctor --repair`."
+_LOW_DISK_BYTES = 50_000_000
+
+
+def check_store(home: Home) -> Check:
+    nearest = home.data
+    while not os.path.exists(nearest):
+        nearest = os.path.dirname(nearest)
+    if (free := shutil.disk_usage(nearest).free) < _LOW_DISK_BYTES:
+        return _problem(f"The disk that holds {home.data} is full: {free // 1000:,} kB free.", "Free some space.")
+    if store_exists(home) or spool.waiting(home):
+        with open_store(home, patience=2) as store:
+            return _check_contents(home, store)
+    if os.path.isdir(nearest) and os.access(nearest, os.W_OK):
+        return Check("store", "ok", f"None yet; the first event will make it in {home.data}.")
+    return _problem(f"{nearest} cannot be written to.", "Check its permissions, or set HARDWON_HOME.")
+
+
+def _check_contents(home: Home, store: SqliteStore) -> Check:
+    check_health(store)
+    if missing := copies.audit_entries_missing(home, store):
+        entries = plural(missing, "entry", "entries")
+        return _problem(f"Its latest writes are gone, with {entries} of the audit log.", _REPAIR)
+    if faults := derived.faults(store):
+        return _problem(f"Derived data is missing or out of step: {', '.join(faults)}.", _REPAIR)
+    drain(home, store)
+    size = os.path.getsize(store.path) / 1e6
+    if not all(erasure.scrubbed for erasure in deletion.erasures(store)):
+        return Check("store", "warning", "Erased text may still be in the file's free pages.", "Run `hardwon upkeep`.")
+    with suppress(BadConfig):  # the configuration has its own check
+        if store.size() > load_settings(home, "").retention_max_size:
+            remedy = "Run `hardwon upkeep`. If that is not enough, the rest is memories and their evidence."
+            return Check("store", "warning", f"At {size:.1f} MB it is over its cap.", remedy)
+    return Check("store", "ok", f"{store.path}, {size:.1f} MB, {'encrypted' if key_for(home) else 'not encrypted'}.")
+
+
+def _problem(detail: str, remedy: str) -> Check:
+    return Check("store", "problem", detail, remedy)
+
+
+def check_spool(home: Home) -> Check:
+    if damaged := spool.unreadable(home):
+        detail = f"{plural(len(damaged), 'spooled event')} could not be read."
+        return Check("spool", "warning", detail, _REPAIR)
+    if waiting := spool.waiting(home):
+        return Check(
+            "spool", "warning", f"{plural(len(waiting), 'event')} waiting.", "They go in once the store works."
+        )
+    return Check("spool", "ok", "Empty.")
