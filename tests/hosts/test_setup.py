@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from hardwon.home.folders import find_home
 from hardwon.hosts import HOOKED, json_text
 from hardwon.model.errors import BadInput
+from hardwon.upkeep.doctor.hooks import check_host
 from hosts.transcripts import ClaudeCode, Codex, Gemini
 from support import BIN, Agent, write
 
@@ -245,6 +247,24 @@ def test_doctor_says_when_each_host_last_fired(cli, repo):
     assert (checks["gemini"]["status"], "last fired" in checks["gemini"]["detail"]) == ("ok", True)
     assert (checks["codex"]["last_fired"], "never fired" in checks["codex"]["detail"]) == (None, True)
     assert "approve" in checks["codex"]["remedy"]
+
+
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [
+        ("~/bin/hardwon hook codex", "warning"),  # only that it has never fired
+        ('"$HOME/bin/hardwon" hook codex # don\'t move', "warning"),
+        ("~/gone/hardwon hook codex", "problem"),
+        ("hardwon hook codex 'oops", "problem"),
+    ],
+)
+@pytest.mark.parametrize("event", ["SessionStart", "Stop"])
+def test_doctor_reads_a_hook_that_was_edited_by_hand(user, command, status, event):
+    (user.home / "bin").symlink_to(BIN)
+    entries = HOOKED["codex"].setup().entries
+    hooks = {**entries(f"{BIN}/hardwon hook codex"), event: entries(command)[event]}
+    write(settings_of("codex"), json.dumps({"hooks": hooks}))
+    assert check_host(find_home(), HOOKED["codex"]).status == status
 
 
 def test_cursors_own_hooks_and_version_are_kept_and_it_is_said_to_be_untried(cli):

@@ -44,11 +44,21 @@ def _hooks(host: Host, *, has_fired: bool) -> tuple[Status, str, str]:
         return ("warning", "No hooks registered", again) if is_present(host) else ("ok", "Not installed", "")
     if missing := [event for event in setup.entries("") if event not in commands]:
         return "warning", f"No hook for {', '.join(missing)}", again
-    command = next(iter(commands.values()))
-    program = next(word for word in shlex.split(command, posix=os.name == "posix") if not is_assignment(word))
-    if not shutil.which(program):
-        return "problem", f"The hooks run {program}, which is gone", again
+    for command in dict.fromkeys(commands.values()):
+        try:
+            program = _program_of(command)
+        except ValueError:
+            return "problem", "A hook's command has a quote that is never closed", again
+        if not shutil.which(program):
+            return "problem", f"The hooks run {program}, which is gone", again
     return in_place(host.marked("Hooks registered"))
+
+
+def _program_of(command: str) -> str:
+    """As the shell would find it: a hook that was written by hand may begin with `~` or `$HOME`."""
+    words = shlex.split(command, comments=True, posix=os.name == "posix")
+    program = next((word for word in words if not is_assignment(word)), "")
+    return program if os.path.exists(program) else os.path.expanduser(os.path.expandvars(program))
 
 
 def check_mishaps(home: Home) -> Iterator[Check]:
