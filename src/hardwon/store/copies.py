@@ -1,4 +1,4 @@
-"""Whole copies of the store, under another key, and the ledger that outlives any one of them."""
+"""Whole copies of the store: making one, putting one in its place, and deleting those that an erasure dooms."""
 
 import json
 import os
@@ -9,14 +9,12 @@ from urllib.parse import quote, urlencode
 
 from hardwon.home.files import is_temporary, make_folder, read_text, remove, sync_folder, write_file
 from hardwon.home.folders import Home
-from hardwon.store import audit
 from hardwon.store.connection import Store
 from hardwon.store.keys import FINGERPRINT_FILE, NEXT_STORE_FILE, STORE_FILE
 from hardwon.store.locks import exclusively
 from hardwon.store.sqlite import cipher_settings
 
 MANAGED_FOLDER = "backups"
-_BACKUPS_FILE, _TOMBSTONES_FILE, _WITNESS_FILE = "backups.json", "tombstones.json", "audit-head.json"
 _CONDEMNED_FILE = "condemned.json"
 
 
@@ -109,46 +107,3 @@ def _condemned(home: Home) -> list[tuple[str, list[str]]]:
     with suppress(ValueError, TypeError):
         return [(erasure, paths) for erasure, paths in json.loads(read_text(home.data_file(_CONDEMNED_FILE)) or "[]")]
     return []
-
-
-def note_backup(home: Home, path: str) -> None:
-    _write(home, _BACKUPS_FILE, {**_read(home, _BACKUPS_FILE), path: time.time()})
-
-
-def backups_elsewhere(home: Home) -> list[str]:
-    """They may have been moved or deleted since."""
-    return [path for path in _read(home, _BACKUPS_FILE) if os.path.dirname(path) != home.data_file(MANAGED_FOLDER)]
-
-
-def note_tombstones(home: Home, stones: dict[str, float]) -> None:
-    """Kept beside the key, so that a restore honours them even when the store is lost."""
-    _write(home, _TOMBSTONES_FILE, {**noted_tombstones(home), **stones})
-
-
-def noted_tombstones(home: Home) -> dict[str, float]:
-    return _read(home, _TOMBSTONES_FILE)
-
-
-def note_audit_length(home: Home, store: Store, length: int) -> None:
-    """Kept outside the store, so that a log cut short together with its head still shows."""
-    if audit_length(home, store) != length:
-        _write(home, _WITNESS_FILE, {**_read(home, _WITNESS_FILE), store.digest("witness"): length})
-
-
-def audit_length(home: Home, store: Store) -> int:
-    return int(_read(home, _WITNESS_FILE).get(store.digest("witness"), 0))
-
-
-def audit_entries_missing(home: Home, store: Store) -> int:
-    known = audit_length(home, store)  # first, as the log may grow meanwhile
-    return max(known - audit.head(store).sequence, 0)
-
-
-def _read(home: Home, name: str) -> dict[str, float]:
-    with suppress(ValueError, TypeError):
-        return dict(json.loads(read_text(home.config_file(name)) or "{}"))
-    return {}
-
-
-def _write(home: Home, name: str, data: dict[str, float]) -> None:
-    write_file(home.config_file(name), json.dumps(data).encode())

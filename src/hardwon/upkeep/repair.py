@@ -8,7 +8,7 @@ from hardwon.home.folders import Home
 from hardwon.model.actors import SYSTEM
 from hardwon.model.errors import StoreDamaged
 from hardwon.model.wording import plural
-from hardwon.store import audit, copies, derived, search, sessions, spool, tombstones
+from hardwon.store import audit, copies, derived, ledger, search, sessions, spool, tombstones
 from hardwon.store.connection import Store
 from hardwon.store.locks import exclusively
 from hardwon.store.opening import check_health, open_store, settle_key, store_exists
@@ -69,13 +69,13 @@ def _is_whole(home: Home) -> bool:
 def _accept_lost_writes(home: Home, store: Store) -> list[str]:
     """A store whose write-ahead log was lost is whole, but older than what is noted outside it."""
     with store.transaction():
-        if missing := copies.audit_entries_missing(home, store):
+        if missing := ledger.audit_entries_missing(home, store):
             audit.append(store, SYSTEM, "found cut short", str(missing))
-        if copies.noted_tombstones(home).keys() - tombstones.everything(store).keys():
+        if ledger.noted_tombstones(home).keys() - tombstones.everything(store).keys():
             erase_again(home, store, SYSTEM)
     if not missing:
         return []
-    copies.note_audit_length(home, store, audit.head(store).sequence)
+    ledger.note_audit_length(home, store, audit.head(store).sequence)
     return [f"The latest writes are lost, with {plural(missing, 'entry', 'entries')} of the audit log."]
 
 

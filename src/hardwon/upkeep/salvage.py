@@ -8,7 +8,7 @@ from hardwon.home.files import remove, temporary_name
 from hardwon.home.folders import Home
 from hardwon.model.actors import SYSTEM
 from hardwon.model.wording import plural
-from hardwon.store import copies, deletion, derived, migrations, sessions, tombstones
+from hardwon.store import copies, deletion, derived, ledger, migrations, sessions, tombstones
 from hardwon.store.connection import too_new
 from hardwon.store.keys import STORE_FILE, key_for
 from hardwon.store.opening import check_health, new_store
@@ -62,7 +62,7 @@ def _fill(home: Home, store: SqliteStore, pages: Pages) -> tuple[int, list[str]]
         damage = copy_rows(pages, store)
     migrations.migrate(store)
     with store.transaction():
-        tombstones.merge(store, copies.noted_tombstones(home))  # only they tell what was erased from what is lost
+        tombstones.merge(store, ledger.noted_tombstones(home))  # only they tell what was erased from what is lost
         lost = mend(store)
         is_log_broken = chain.begin_anew_if_broken(store)
         # The new store is whole even if this process gets no further.

@@ -8,7 +8,7 @@ from hardwon.home.files import make_folder, remove, temporary_name
 from hardwon.home.folders import Home
 from hardwon.model.actors import Actor
 from hardwon.model.errors import BadInput, BadKey, StoreDamaged
-from hardwon.store import audit, copies, deletion, rotation
+from hardwon.store import audit, copies, deletion, ledger, rotation
 from hardwon.store.keys import STORE_FILE, key_for
 from hardwon.store.locks import exclusively
 from hardwon.store.opening import check_version, open_store, settle_key, store_exists
@@ -36,7 +36,7 @@ def backup(here: Here, path: str, passphrase: str) -> str:
         os.replace(temporary, path)
     finally:
         remove(temporary)
-    copies.note_backup(here.home, path)
+    ledger.note_backup(here.home, path)
     return path
 
 
@@ -102,4 +102,4 @@ def _make_ready(home: Home, restored: SqliteStore, current: SqliteStore | None, 
         length = audit.append(restored, actor, "restored", "").sequence
     deletion.scrub(restored)
     restored.run("PRAGMA journal_mode = WAL")
-    copies.note_audit_length(home, restored, length)
+    ledger.note_audit_length(home, restored, length)

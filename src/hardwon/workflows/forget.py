@@ -16,7 +16,7 @@ from hardwon.model.settings import Settings
 from hardwon.model.tasks import TaskRecord
 from hardwon.model.wording import plural
 from hardwon.privacy.text import readable
-from hardwon.store import copies, deletion, memories, people, sessions, spool, stashes, timeline, tombstones
+from hardwon.store import copies, deletion, ledger, memories, people, sessions, spool, stashes, timeline, tombstones
 from hardwon.store.connection import Store
 from hardwon.workflows import team_erasure
 from hardwon.workflows.browse import find_session
@@ -88,13 +88,13 @@ def carry_out(here: Here, doomed: Doomed) -> deletion.Erasure:
     for memory in doomed.memories.values():
         if memory.derived and memory.repository not in doomed.repositories:
             learn_again_from(here, memory)
-    copies.note_tombstones(here.home, tombstones.everything(here.store))
+    ledger.note_tombstones(here.home, tombstones.everything(here.store))
     return done
 
 
 def erase_again(home: Home, store: Store, actor: Actor, replaced: Store | None = None) -> None:
     """For a store that has gone back in time, or lost rows: all that is known to have been forgotten."""
-    tombstones.merge(store, copies.noted_tombstones(home))
+    tombstones.merge(store, ledger.noted_tombstones(home))
     doomed = Doomed(store)
     for witness in filter(None, (store, replaced)):
         doomed.add_buried(witness)
@@ -108,7 +108,7 @@ def condemn_managed_copies(home: Home, erasure: deletion.Erasure) -> None:
 
 
 def _receipt(home: Home, doomed: Doomed) -> Receipt:
-    elsewhere = [f"the backup {path}; a restore from it erases this again" for path in copies.backups_elsewhere(home)]
+    elsewhere = [f"the backup {path}; a restore from it erases this again" for path in ledger.backups_elsewhere(home)]
     if os.path.isdir(trials := os.path.dirname(noted_trial(home))):
         elsewhere.append(f"the copy that `eval run` made in {trials}, until that run or the next ends")
     elsewhere += team_erasure.outstanding(doomed)
