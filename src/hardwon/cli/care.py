@@ -6,7 +6,6 @@ import typer
 
 from hardwon.cli.terminal import AsJson, print_json, progress, say
 from hardwon.home.folders import find_home
-from hardwon.home.trail import note_mishap
 from hardwon.model.errors import ModelMissing
 from hardwon.model.wording import plural
 
@@ -57,18 +56,12 @@ def upkeep(
     as_json: AsJson = False,
 ) -> None:
     """Do the chores that hooks leave. Hooks start this by themselves."""
-    from hardwon.upkeep import chores, embedding
+    from hardwon.upkeep import chores
     from hardwon.workflows.opening import checkout_at
 
     home = find_home()
     if background:
-        try:
-            chores.upkeep(home, patience=2)
-            embedding.embed(home, in_background=True)
-        except ModelMissing:
-            return  # `doctor` and `recall` say so
-        except Exception as error:
-            note_mishap(home, "upkeep", error)
+        chores.upkeep_in_background(home)
         return
     report = chores.upkeep(home, checkout_at("."), rebuild=rebuild)
     embedded = embed_with_progress()

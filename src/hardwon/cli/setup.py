@@ -11,8 +11,7 @@ from hardwon.cli.care import embed_with_progress
 from hardwon.cli.journal import import_summary, import_with_progress
 from hardwon.cli.terminal import AsJson, Yes, confirm, print_json, say, say_diff
 from hardwon.home.folders import find_home
-from hardwon.home.recording import load_recording
-from hardwon.hosts import HOOKED, Host, host_names
+from hardwon.hosts import Host, host_names
 from hardwon.model.wording import plural
 
 if TYPE_CHECKING:
@@ -27,25 +26,18 @@ def init(
     yes: Yes = False,
 ) -> None:
     """Register hooks with your agent hosts, and learn from this repository's past transcripts."""
-    from hardwon.workflows import install
+    from hardwon.workflows import install, recording
     from hardwon.workflows.opening import checkout_at
 
     home, checkout, hosts = find_home(), checkout_at("."), install.choose_hosts(host or ())
     say("Hosts: ", (", ".join(each.marked(each.title) for each in hosts), "bold"))
     changes = [change for each in hosts for change in install.plan_install(each) if change.is_needed]
-    everywhere = all_repos or bool((recording := load_recording(home)) and recording.everywhere)
+    everywhere = all_repos or recording.is_everywhere(home)
     if not yes and not all_repos:
         everywhere = confirm(f"Record every repository, and not only {checkout.root}?", default=everywhere)
     say("Recording: ", ("every repository" if everywhere else checkout.root, "bold"))
-    for change in changes:
-        _show(change, in_full=not yes)
-    if changes and not yes and not confirm("Make these changes?", default=True):
-        say("Nothing was changed.")
-        raise typer.Exit(1)
-    # The choice is saved first: until it exists, a hook records everywhere.
-    install.start_recording(home, checkout, everywhere=everywhere)
-    for change in changes:
-        install.apply(home, change)
+    _show_and_confirm(changes, yes=yes)
+    install.register(home, changes, checkout, everywhere=everywhere)
     say(("✓ ", "green"), "Hooks are registered." if changes else "Hooks were already registered.")
     _index()
     _learn_from_the_past(hosts)
@@ -94,29 +86,26 @@ def _learn_from_the_past(hosts: list[Host]) -> None:
 
 def uninstall(yes: Yes = False) -> None:
     """Take Hardwon's hooks out of every host's settings. What it has stored is kept."""
-    from hardwon.model.errors import BadInput
     from hardwon.workflows import install
 
-    home, changes, refusals = find_home(), [], []
-    for host in HOOKED.values():
-        try:
-            for change in (each for each in install.plan_uninstall(home, host) if each.is_needed):
-                changes.append(change)
-                _show(change, in_full=not yes)
-        except BadInput as refusal:  # one broken file must not keep our hooks in the others
-            refusals.append(refusal)
-    if changes and not yes and not confirm("Make these changes?", default=True):
-        say("Nothing was changed.")
-        raise typer.Exit(1)
-    for change in changes:
-        install.apply(home, change)
+    home = find_home()
+    changes, refusals = install.plan_uninstall_everywhere(home)
+    _show_and_confirm(changes, yes=yes)
     if changes:
-        install.stop_recording(home)
+        install.unregister(home, changes)
         say(("✓ ", "green"), f"Hooks removed. To delete what was stored, remove {home.data} and {home.config}.")
     if refusals:
         raise refusals[0]
     if not changes:
         say("No host has Hardwon's hooks.")
+
+
+def _show_and_confirm(changes: list[Change], *, yes: bool) -> None:
+    for change in changes:
+        _show(change, in_full=not yes)
+    if changes and not yes and not confirm("Make these changes?", default=True):
+        say("Nothing was changed.")
+        raise typer.Exit(1)
 
 
 def _show(change: Change, *, in_full: bool) -> None:
@@ -146,17 +135,19 @@ def link(
 
 def on() -> None:
     """Record and push in this repository."""
-    from hardwon.workflows import install
+    from hardwon.workflows import recording
     from hardwon.workflows.opening import checkout_at
 
-    install.switch(find_home(), checkout := checkout_at("."), on=True)
+    checkout = checkout_at(".")
+    recording.switch(find_home(), checkout, on=True)
     say(f"Hardwon is on in {checkout.root}.")
 
 
 def off() -> None:
     """Record, save and push nothing in this repository. What is stored stays."""
-    from hardwon.workflows import install
+    from hardwon.workflows import recording
     from hardwon.workflows.opening import checkout_at
 
-    install.switch(find_home(), checkout := checkout_at("."), on=False)
+    checkout = checkout_at(".")
+    recording.switch(find_home(), checkout, on=False)
     say(f"Hardwon is off in {checkout.root}. `hardwon on` undoes this.")

@@ -10,9 +10,10 @@ from hardwon.home.config import load_settings
 from hardwon.home.files import is_temporary, remove
 from hardwon.home.folders import Home
 from hardwon.home.recording import load_recording
+from hardwon.home.trail import note_mishap
 from hardwon.model.checkouts import Checkout
 from hardwon.model.clock import DAY, HOUR
-from hardwon.model.errors import BadConfig, BadInput, HardwonError, StoreLocked
+from hardwon.model.errors import BadConfig, BadInput, HardwonError, ModelMissing, StoreLocked
 from hardwon.model.settings import Settings
 from hardwon.store import copies, sessions, snapshots
 from hardwon.store.connection import Store
@@ -20,6 +21,7 @@ from hardwon.store.keys import STORE_FILE
 from hardwon.store.locks import exclusively
 from hardwon.store.opening import open_store
 from hardwon.tasks import effects
+from hardwon.upkeep.embedding import embed
 from hardwon.upkeep.moves import follow_moves
 from hardwon.workflows import auditing
 from hardwon.workflows.erasure_ending import finish_erasing
@@ -68,6 +70,17 @@ def upkeep(home: Home, current: Checkout | None = None, *, rebuild: bool = False
         auditing.seal(home, store)
         _sweep_dead_workers_locks(home)
         return Report(spooled, from_transcripts, learned, expired, dropped, indexed)
+
+
+def upkeep_in_background(home: Home) -> None:
+    """As a hook starts it. Nobody is watching, so a failure is left for `doctor`."""
+    try:
+        upkeep(home, patience=2)
+        embed(home, in_background=True)
+    except ModelMissing:
+        return  # `doctor` and `recall` say so
+    except Exception as error:
+        note_mishap(home, "upkeep", error)
 
 
 def make_room(store: Store, settings: Settings) -> int:

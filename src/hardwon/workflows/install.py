@@ -11,14 +11,13 @@ from typing import NamedTuple
 from hardwon.home.extras import has_extra
 from hardwon.home.files import read_text, remove, write_file
 from hardwon.home.folders import Home
-from hardwon.home.recording import Recording, load_recording, save_recording
 from hardwon.hosts import HOOKED, Host, hook_settings, host_names, json_text, mcp_settings
 from hardwon.hosts.fields import Json
 from hardwon.hosts.hook_settings import SettingsFile, read_settings
 from hardwon.model.checkouts import Checkout
 from hardwon.model.errors import BadInput
+from hardwon.workflows.recording import start_recording, stop_recording
 from hardwon.workspace.git import git
-from hardwon.workspace.locate import marks_of
 
 # What was empty in each settings file before we came, so that it is left just so.
 _FOUND_FILE = "settings-as-found.json"
@@ -79,13 +78,25 @@ def plan_uninstall(home: Home, host: Host) -> list[Change]:
     return [change._replace(text=None) if is_ours_alone(change) else change for change in changes]
 
 
+def plan_uninstall_everywhere(home: Home) -> tuple[list[Change], list[BadInput]]:
+    """Also returns why some hosts are left out: one broken file must not keep our hooks in the others."""
+    changes, refusals = [], []
+    for host in HOOKED.values():
+        try:
+            changes += [change for change in plan_uninstall(home, host) if change.is_needed]
+        except BadInput as refusal:
+            refusals.append(refusal)
+    return changes, refusals
+
+
 def _with_server(hooks: Change, server: Json | None, as_found: dict[str, list[str]]) -> list[Change]:
     """Some hosts keep their MCP servers in the file that has their hooks, and some in another."""
     path, what = hooks.host.setup().mcp_settings_path(), f"{'add' if server else 'remove'} Hardwon's MCP server"
     if is_shared := path == hooks.settings.path:
         change = hooks._replace(what=f"{hooks.what}; {what}")
     else:
-        change = Change(hooks.host, settings := read_settings(path, holds_hooks=False), settings.text, what)
+        settings = read_settings(path, holds_hooks=False)
+        change = Change(hooks.host, settings, settings.text, what)
     try:
         section = hooks.host.setup().MCP_SECTION
         keep_empty = section in as_found.get(path, ())
@@ -94,6 +105,18 @@ def _with_server(hooks: Change, server: Json | None, as_found: dict[str, list[st
     except (ValueError, RecursionError) as error:
         raise hook_settings.refusal(path, error) from error
     return [change] if is_shared else [hooks, change]
+
+
+def register(home: Home, changes: Iterable[Change], checkout: Checkout, *, everywhere: bool) -> None:
+    start_recording(home, checkout, everywhere=everywhere)  # first: until the choice is saved, hooks record everywhere
+    for change in changes:
+        apply(home, change)
+
+
+def unregister(home: Home, changes: Iterable[Change]) -> None:
+    for change in changes:
+        apply(home, change)
+    stop_recording(home)
 
 
 def apply(home: Home, change: Change) -> None:
@@ -108,20 +131,6 @@ def apply(home: Home, change: Change) -> None:
             write_file(settings.path, settings.encode(change.text))
     except OSError as error:
         raise BadInput(f"{settings.path} cannot be written: {error.strerror}.", "Check its permissions.") from error
-
-
-def start_recording(home: Home, checkout: Checkout, *, everywhere: bool) -> None:
-    current = load_recording(home) or Recording(everywhere=False)
-    save_recording(home, current.switched(marks_of(checkout), on=True)._replace(everywhere=everywhere))
-
-
-def switch(home: Home, checkout: Checkout, *, on: bool) -> None:
-    save_recording(home, (load_recording(home) or Recording(everywhere=True)).switched(marks_of(checkout), on=on))
-
-
-def stop_recording(home: Home) -> None:
-    """A session that is still open keeps its hooks, and they must now record nothing."""
-    save_recording(home, (load_recording(home) or Recording(False))._replace(everywhere=False, marks=()))
 
 
 def past_transcripts(checkout: Checkout, hosts: Iterable[Host]) -> list[str]:

@@ -1,0 +1,26 @@
+"""Chooses the repositories that hooks record."""
+
+from hardwon.home.folders import Home
+from hardwon.home.recording import Recording, load_recording, save_recording
+from hardwon.model.checkouts import Checkout
+from hardwon.workspace.locate import marks_of
+
+
+def is_everywhere(home: Home) -> bool:
+    """Whether the user has chosen that before."""
+    recording = load_recording(home)
+    return recording is not None and recording.everywhere
+
+
+def start_recording(home: Home, checkout: Checkout, *, everywhere: bool) -> None:
+    current = load_recording(home) or Recording(everywhere=False)
+    save_recording(home, current.switched(marks_of(checkout), on=True)._replace(everywhere=everywhere))
+
+
+def switch(home: Home, checkout: Checkout, *, on: bool) -> None:
+    save_recording(home, (load_recording(home) or Recording(everywhere=True)).switched(marks_of(checkout), on=on))
+
+
+def stop_recording(home: Home) -> None:
+    """A session that is still open keeps its hooks, and they must now record nothing."""
+    save_recording(home, (load_recording(home) or Recording(everywhere=False))._replace(everywhere=False, marks=()))
