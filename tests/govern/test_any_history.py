@@ -76,9 +76,9 @@ class Ledger(RuleBasedStateMachine):
 
     @rule()
     def let_a_year_pass(self):
-        clock = time.time
-        self.patches.setattr(time, "time", lambda: clock() + 366 * 86400)
-        self.agent.upkeep()
+        for days in (366, 8):  # such a leap is believed only once it has stood for a week
+            self.patches.setattr(time, "time", lambda clock=time.time, days=days: clock() + days * 86400)
+            self.agent.upkeep()
         self.status.update({name: "expired" for name in self.status if name not in self.lasting})
 
     @has_memories

@@ -50,7 +50,8 @@ class Found(NamedTuple):
 
 def factors_of(memory: Memory, platform: str) -> dict[str, float]:
     """For a memory that has been judged."""
-    years = max(time.time() - memory.seen_at, 0) / (365 * DAY)
+    # In whole days, so that the same question gets the same order a moment later.
+    years = max(time.time() - memory.seen_at, 0) // DAY / 365
     seen_on = memory.details.get("conditions", {}).get("platform", platform)
     return {
         "authority": AUTHORITY[memory.authority],
@@ -65,6 +66,6 @@ def factors_of(memory: Memory, platform: str) -> dict[str, float]:
 def best_first(found: Iterable[Found]) -> list[Found]:
     """The same words from two sources, as in AGENTS.md and CLAUDE.md, are shown once."""
     distinct: dict[tuple[str, ...], Found] = {}
-    for each in sorted(found, key=lambda each: (-each.score, each.memory.id)):
+    for each in sorted(found, key=lambda each: (-each.score, -each.memory.seen_at, each.memory.id)):
         distinct.setdefault((same_words(each.memory.gist), each.memory.scope.name), each)
     return list(distinct.values())

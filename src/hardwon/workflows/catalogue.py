@@ -20,6 +20,8 @@ from hardwon.workflows.why import why
 from hardwon.workspace.history import History
 
 PAGE_SIZE = 20
+# A ranking depends on how many are asked for, so every page is cut from the same one.
+_MOST_HITS = 3 * PAGE_SIZE
 
 
 class Wanted(NamedTuple):
@@ -36,12 +38,11 @@ class Listing(NamedTuple):
 
 
 def listing(here: Here, wanted: Wanted, number: int) -> Listing:
-    enough = number * PAGE_SIZE + 1
     if wanted.words.strip():
-        hits, missing = search.recall(here, wanted.words, enough, search.filters_from([wanted.kind]))
+        hits, missing = search.recall(here, wanted.words, _MOST_HITS, search.filters_from([wanted.kind]))
         return Listing(paging.cut_from([hit.memory for hit in hits], number, PAGE_SIZE), missing)
     if wanted.file:
-        return Listing(paging.cut_from(_about_file(here, wanted.file, enough), number, PAGE_SIZE))
+        return Listing(paging.cut_from(_about_file(here, wanted.file), number, PAGE_SIZE))
     if wanted.commit:
         return Listing(paging.cut_from(_about_commit(here, readable(wanted.commit)), number, PAGE_SIZE))
     kind = wanted.kind and one_of(wanted.kind, KINDS, "kind")
@@ -54,8 +55,8 @@ def listing(here: Here, wanted: Wanted, number: int) -> Listing:
     return Listing(page._replace(items=_read(here, page.items)))
 
 
-def _about_file(here: Here, path: str, limit: int) -> list[Memory]:
-    return why(here._replace(folder=""), path, limit)
+def _about_file(here: Here, path: str) -> list[Memory]:
+    return why(here._replace(folder=""), path, _MOST_HITS)
 
 
 def _about_commit(here: Here, commit: str) -> list[Memory]:
