@@ -97,6 +97,11 @@ def require_utf8(path: str, remedy: str) -> None:
         raise BadInput(f"The path {shown} is not valid UTF-8.", remedy)
 
 
+def names_in(folder: str) -> list[str]:
+    """In order. A folder that is not there has none."""
+    return sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+
+
 def files_under(folder: str) -> Iterator[str]:
     """Follows symbolic links, and gives each file once however many of them lead to it."""
     seen = {os.path.realpath(folder)}

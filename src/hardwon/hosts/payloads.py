@@ -6,7 +6,7 @@ from hardwon.hosts.fields import Json, string
 from hardwon.model.events import Observation, Origin
 
 _REPEATS_WITHIN_SECONDS = 10
-CANNOT_ASK = "It needs a person's consent, and this host cannot ask for that. Ask them to run it."
+_CANNOT_ASK = "It needs a person's consent, and this host cannot ask for that. Ask them to run it."
 
 
 def folder_of(payload: Json) -> str:
@@ -56,6 +56,11 @@ def about_to_run(base: Observation, tool: str, command: str) -> Observation | No
     """The call's own id is left for the event that says how it went."""
     origin = base.origin._replace(call="", delivery=base.origin.call and f"guard {base.origin.call}")
     return base._replace(type="guard", origin=origin, tool=tool, command=command) if command else None
+
+
+def reason_to_deny(reason: str, *, may_ask: bool) -> str:
+    """For a host that can only deny, even where a person might have let the command run."""
+    return f"{reason} {_CANNOT_ASK}" if may_ask else reason
 
 
 def permission_reply(decision: str, reason: str) -> Json:

@@ -67,9 +67,9 @@ def _from_the_program(call: Invocation) -> tuple[str, str]:
 def _destruction(call: Invocation, command: str) -> str:
     program, line = _from_the_program(call)
     if program == "rm":
-        from hardwon.runs.risk import deletes_sources
+        from hardwon.runs.risk import DELETES_SOURCES, deletes_sources
 
-        return "deletes files recursively outside build output" if deletes_sources(call) else ""
+        return DELETES_SOURCES if deletes_sources(call) else ""
     names = {program.partition(".")[0], call.name.partition(" ")[0], *(f"{program}:{word}" for word in line.split())}
     for programs, pattern, reason in _DESTROYS:
         # SQL may come through a pipe or a here-document.

@@ -10,6 +10,7 @@ _BUILD_OUTPUT = word_set(
     "node_modules dist build out target coverage __pycache__ .cache .next .nuxt .turbo .venv venv .tox .gradle "
     ".pytest_cache .mypy_cache .ruff_cache .parcel-cache .vite _build"
 )
+DELETES_SOURCES = "deletes files recursively outside build output"
 _RISKS = (
     ("pipes a download to a shell", r"\b(?:curl|wget)\b.*\|\s*(?:sudo\s+)?(?:\w*sh|python\d?|node)\b"),
     ("pipes a download to a shell", r"\b(?:\w*sh|eval|source)\b.*[$<]\((?:curl|wget)\b"),
@@ -39,7 +40,7 @@ _RISKS = (
 def risk_of(command: str) -> str:
     """What makes the command risky, as a phrase, or nothing."""
     if any(map(deletes_sources, parse_command(command))):
-        return "deletes files recursively outside build output"
+        return DELETES_SOURCES
     return next((risk for risk, pattern in _RISKS if re.search(pattern, command[:2000])), "")
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from urllib.parse import quote, urlencode
 
-from hardwon.home.files import is_temporary, make_folder, read_text, remove, sync_folder, write_file
+from hardwon.home.files import is_temporary, make_folder, names_in, read_text, remove, sync_folder, write_file
 from hardwon.home.folders import Home
 from hardwon.store.connection import Store
 from hardwon.store.keys import FINGERPRINT_FILE, NEXT_STORE_FILE, STORE_FILE
@@ -28,13 +28,14 @@ def copy(store: Store, path: str, key: str | None, passphrase: str = "") -> None
 
 
 def new_managed_path(home: Home, ending: str) -> str:
-    make_folder(folder := home.data_file(MANAGED_FOLDER))
+    folder = home.data_file(MANAGED_FOLDER)
+    make_folder(folder)
     return os.path.join(folder, f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}.{ending}")
 
 
 def managed(home: Home) -> list[str]:
     folder = home.data_file(MANAGED_FOLDER)
-    return [os.path.join(folder, name) for name in sorted(os.listdir(folder))] if os.path.isdir(folder) else []
+    return [os.path.join(folder, name) for name in names_in(folder)]
 
 
 def set_aside(home: Home) -> str:
@@ -80,7 +81,7 @@ def _move_logs(path: str, aside: str) -> None:
 
 def unfinished(home: Home) -> list[str]:
     """Copies of the store that a restore or a repair was making when it was cut off."""
-    names = os.listdir(home.data) if os.path.isdir(home.data) else []
+    names = names_in(home.data)
     ours = (name for name in names if name == NEXT_STORE_FILE or (name.startswith(STORE_FILE) and is_temporary(name)))
     return [home.data_file(name) for name in ours]
 

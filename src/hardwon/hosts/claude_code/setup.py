@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from hardwon.home.files import read_text
+from hardwon.home.files import names_in, read_text
 from hardwon.hosts.fields import Json, decoded, table
 from hardwon.hosts.hook_settings import JsonHooks, group
 from hardwon.hosts.transcript_files import find_transcripts
@@ -60,6 +60,6 @@ def has_bundle() -> bool:
 def transcripts_of(roots: list[str]) -> Iterator[str]:
     projects = os.path.join(folder(), "projects")
     slugs = tuple(re.sub(r"[^A-Za-z0-9]", "-", root)[:200] for root in roots)
-    for name in sorted(os.listdir(projects)) if os.path.isdir(projects) else ():
+    for name in names_in(projects):
         if name.startswith(slugs):
             yield from find_transcripts(os.path.join(projects, name))

@@ -36,7 +36,7 @@ def reply(event: str, context: str, notice: str) -> Json | None:
 
 def hold(reason: str, *, may_ask: bool) -> Json:
     # Codex takes "ask" for a broken hook, and runs the command.
-    return payloads.permission_reply("deny", f"{reason} {payloads.CANNOT_ASK}" if may_ask else reason)
+    return payloads.permission_reply("deny", payloads.reason_to_deny(reason, may_ask=may_ask))
 
 
 def _execution(base: Observation) -> Json:

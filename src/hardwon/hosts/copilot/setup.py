@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 
+from hardwon.home.files import names_in
 from hardwon.hosts.fields import Json
 from hardwon.hosts.hook_settings import JsonHooks, naming_event
 
@@ -46,6 +47,6 @@ def has_bundle() -> bool:
 def transcripts_of(roots: list[str]) -> Iterator[str]:
     """Copilot files its sessions by id, not by folder."""
     sessions = os.path.join(folder(), "session-state")
-    for name in sorted(os.listdir(sessions)) if os.path.isdir(sessions) else ():
+    for name in names_in(sessions):
         if os.path.isfile(path := os.path.join(sessions, name, "events.jsonl")):
             yield path

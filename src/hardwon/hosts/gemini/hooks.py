@@ -39,4 +39,4 @@ def reply(event: str, context: str, notice: str) -> Json | None:
 
 def hold(reason: str, *, may_ask: bool) -> Json:
     # "ask" hangs a headless session, and nothing tells a hook which kind it is in.
-    return {"decision": "deny", "reason": f"{reason} {payloads.CANNOT_ASK}" if may_ask else reason}
+    return {"decision": "deny", "reason": payloads.reason_to_deny(reason, may_ask=may_ask)}

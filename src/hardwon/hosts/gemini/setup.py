@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterator
 
-from hardwon.home.files import read_text
+from hardwon.home.files import names_in, read_text
 from hardwon.hosts.fields import Json
 from hardwon.hosts.hook_settings import JsonHooks, group
 from hardwon.hosts.transcript_files import find_transcripts
@@ -48,7 +48,7 @@ def transcripts_of(roots: list[str]) -> Iterator[str]:
     """A project's folder names its root in a file; older versions named the folder after the root's hash."""
     projects = os.path.join(folder(), "tmp")
     hashes = {hashlib.sha256(os.fsencode(root)).hexdigest() for root in roots}
-    for name in sorted(os.listdir(projects)) if os.path.isdir(projects) else ():
+    for name in names_in(projects):
         project = os.path.join(projects, name)
         root = (read_text(os.path.join(project, ".project_root")) or "").strip()
         if name in hashes or os.path.join(root, "").startswith(tuple(os.path.join(each, "") for each in roots)):

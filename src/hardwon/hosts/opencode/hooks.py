@@ -36,7 +36,7 @@ def reply(event: str, context: str, notice: str) -> Json | None:
 
 
 def hold(reason: str, *, may_ask: bool) -> Json:
-    return {"deny": f"{reason} {payloads.CANNOT_ASK}" if may_ask else reason}
+    return {"deny": payloads.reason_to_deny(reason, may_ask=may_ask)}
 
 
 def _from_the_bus(payload: Json, base: Observation) -> Observation | None:
