@@ -30,8 +30,8 @@ def from_patch(patch: str) -> list[FileChange]:
     changes = []
     for verb, path, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
         lines = ["@@" if line.startswith("@@") else line for line in body.split("\n") if not line.startswith("*** ")]
-        change = FileChange(path.strip(), "" if verb == "Delete" else "\n".join(["@@", *lines]))
-        changes.append(
-            change._replace(action="create" if verb == "Add" else "delete" if verb == "Delete" else "update")
-        )
+        if verb == "Delete":
+            changes.append(FileChange(path.strip(), "", "delete"))
+        else:
+            changes.append(FileChange(path.strip(), "\n".join(["@@", *lines]), "create" if verb == "Add" else "update"))
     return changes

@@ -48,7 +48,8 @@ def group(command: str, timeout: int, **more: object) -> Json:
 def read_settings(path: str, *, holds_hooks: bool = True) -> SettingsFile:
     try:
         data = read_bytes(path) or b""
-        marked = data.decode(encoding := encoding_of(data[:4]))
+        encoding = encoding_of(data[:4])
+        marked = data.decode(encoding)
         text = marked.removeprefix(BOM)
         hooks = json_text.load(text).get("hooks", {}) if holds_hooks else {}
         if not isinstance(hooks, dict):

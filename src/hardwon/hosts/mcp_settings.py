@@ -21,7 +21,8 @@ def servers_in(path: str, section: str, text: str) -> Json | None:
 
 def with_server(path: str, section: str, text: str, server: Json | None, *, keep_empty: bool = False) -> str:
     """With None, ours is taken out. What the user has added to our entry, such as a time-out, is kept."""
-    servers = dict(before := servers_in(path, section, text) or {})
+    before = servers_in(path, section, text) or {}
+    servers = dict(before)
     ours = servers.pop(NAME, None)
     if server is not None:
         servers = {**before, NAME: {**(ours if isinstance(ours, dict) else {}), **server}}

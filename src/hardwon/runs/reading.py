@@ -22,10 +22,9 @@ _LAUNCH_CUES = ("not found", "sage:", "llegal option", "nvalid option", "nrecogn
 def read_run(command: str, output: str, exit_code: int | None) -> Reading:
     """`command` may be empty, and `exit_code` None, where they are not known."""
     invocations = parse_command(command)
-    if exit_code in _INTERRUPTED or (exit_code == 1 and invocations and _only_answered(invocations[-1])):
-        answered, exit_code = exit_code == 1, None
-    else:
-        answered = False
+    answered = exit_code == 1 and bool(invocations) and _only_answered(invocations[-1])
+    if answered or exit_code in _INTERRUPTED:
+        exit_code = None
     acting = [each for each in invocations if each.job not in HOUSEKEEPING]
     if invocations and not acting:
         return _read_housekeeping(invocations, output, 0 if answered else exit_code)

@@ -40,7 +40,9 @@ def faults(store: Store) -> list[str]:
         # Which memories make a claim shows only by reading them, so the latest stand for all.
         unclaimed = "NOT EXISTS (SELECT 1 FROM claims c WHERE c.tenant = m.tenant AND c.memory = m.id)"
         sample = memories.select(store, f"{unclaimed} ORDER BY m.number DESC LIMIT {_SAMPLED}")
-        return found + ["the index of claims"] * any(claims.made_by(store, memory) for memory in sample)
+        if any(claims.made_by(store, memory) for memory in sample):
+            found.append("the index of claims")
+    return found
 
 
 def drop_strays(store: Store) -> None:

@@ -56,7 +56,10 @@ class Graphs:
     ) -> list[Saved]:
         """The latest first. `equal` gives columns and their values; `after` is the last of the page before."""
         conditions = [f"AND {column} = :{column}" for column, value in equal.items() if value is not None]
-        conditions += ["AND id < :before"] * bool(before) + ["AND (id, thread, namespace) < (:a, :b, :c)"] * bool(after)
+        if before:
+            conditions.append("AND id < :before")
+        if after:
+            conditions.append("AND (id, thread, namespace) < (:a, :b, :c)")
         sql = f"""SELECT {", ".join(Saved._fields)} FROM graph_checkpoints
                   WHERE tenant = :tenant AND repository = :repository {" ".join(conditions)}
                   ORDER BY id DESC, thread DESC, namespace DESC LIMIT {limit:d}"""

@@ -56,7 +56,8 @@ def settle_key(home: Home) -> None:
 
 def store_in_memory() -> SqliteStore:
     """An empty store that never reaches a disk, and is gone once it is closed."""
-    _lay_out(store := SqliteStore(":memory:", None, patience=0))
+    store = SqliteStore(":memory:", None, patience=0)
+    _lay_out(store)
     return store
 
 

@@ -86,7 +86,8 @@ def remotes(store: Store, repository: str) -> list[str] | None:
 
 
 def create(store: Store, repository: str = "") -> str:
-    store.insert("repositories", id=(repository := repository or new_id("r", 10)), created_at=time.time())
+    repository = repository or new_id("r", 10)
+    store.insert("repositories", id=repository, created_at=time.time())
     return repository
 
 

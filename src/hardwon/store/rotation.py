@@ -61,8 +61,8 @@ def finish_interrupted(home: Home) -> None:
         for key in keys:
             with suppress(StoreDamaged), SqliteStore(home.data_file(STORE_FILE), key, patience=5) as store:
                 _adopt(home, store, key)
-                for other in set(keys) - {key}:
-                    if key:
+                if key:
+                    for other in set(keys) - {key}:
                         spool.rekey(home, other, key)
                 remove(path)
                 return

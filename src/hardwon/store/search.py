@@ -150,4 +150,5 @@ class Fts5:
 
 
 def _phrase(term: str) -> str:
-    return f'"{term.rstrip("*")}"' + "*" * term.endswith("*")
+    quoted = f'"{term.rstrip("*")}"'
+    return f"{quoted}*" if term.endswith("*") else quoted

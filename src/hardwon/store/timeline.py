@@ -58,8 +58,12 @@ def position_of(store: Store, session: str, event: str, *, conversation: bool) -
 
 
 def _among(failed: bool, conversation: bool) -> str:
-    narrower = " AND r.verdict = 'failed'" * failed + " AND e.retention = 'activity'" * (not conversation)
-    return f"e.session = :session{narrower}"
+    conditions = ["e.session = :session"]
+    if failed:
+        conditions.append("r.verdict = 'failed'")
+    if not conversation:
+        conditions.append("e.retention = 'activity'")
+    return " AND ".join(conditions)
 
 
 def first_of(store: Store, session: str, *types: EventType) -> Event | None:

@@ -11,10 +11,13 @@ def start_upkeep(home: Home) -> None:
         return
     import subprocess
 
+    environment = dict(os.environ)
+    if environment.get("HARDWON_HOME"):  # it may be relative to the folder that is being left
+        environment["HARDWON_HOME"] = os.path.dirname(home.data)
     subprocess.Popen(
         [sys.executable, "-P", "-m", "hardwon", "upkeep", "--background"],
         cwd=home.data,  # never the worktree, which must stay free to be removed
-        env={**os.environ, **({"HARDWON_HOME": os.path.dirname(home.data)} if os.environ.get("HARDWON_HOME") else {})},
+        env=environment,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

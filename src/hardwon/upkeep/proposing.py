@@ -99,7 +99,9 @@ def _take(home: Home, store: Store, request: _Request, reply: str) -> None:
         note_mishap(home, _WHERE, EndpointFailed("The model did not answer in the form asked.", "Try another model."))
     with store.transaction():
         model_use.set_shown(store, session.id, request.events[-1].time)
-        for draft in drafts if drafts and timeline.still_has(store, session.id, list(request.events)) else ():
+        if not (drafts and timeline.still_has(store, session.id, list(request.events))):
+            return
+        for draft in drafts:
             # A model that says a thing twice has not confirmed it.
             if not memories.by_identity(store, session.repository, store.digest(draft.fingerprint)):
                 gate.admit(store, draft._replace(repository=session.repository, owner=session.owner), settings)

@@ -80,9 +80,10 @@ def _accept_lost_writes(home: Home, store: Store) -> list[str]:
 
 
 def _set_unreadable_events_aside(home: Home) -> list[str]:
-    for path in (found := spool.unreadable(home)):
+    found = spool.unreadable(home)
+    for path in found:
         os.replace(path, copies.new_managed_path(home, "unreadable"))
-    return [f"{plural(len(found), 'spooled event')} could not be read."] * bool(found)
+    return [f"{plural(len(found), 'spooled event')} could not be read."] if found else []
 
 
 def _reindex(store: Store) -> int:

@@ -45,11 +45,8 @@ def read_calls(base: Observation, calls: list[Json], results: list[Json]) -> Ite
 
 
 def _call(base: Observation, call: Json, result: Json) -> Observation:
-    tool, arguments, said = (
-        string(call, "function_name"),
-        decoded(call.get("arguments")),
-        text_of(result.get("content")),
-    )
+    tool, arguments = string(call, "function_name"), decoded(call.get("arguments"))
+    said = text_of(result.get("content"))
     path = string(arguments, "file_path", "filePath", "path")
     base = base._replace(tool=tool, paths=(path,) if path else ())
     if command := _command_of(call):

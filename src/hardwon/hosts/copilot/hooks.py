@@ -77,13 +77,13 @@ def _happening(event: str, payload: Json, base: Observation, arguments: Json) ->
 
 def _last_words(transcript: str, stopped_at: float) -> str:
     """Copilot writes its transcript a moment late, so the turn's last row may have to be waited for."""
-    patience = time.monotonic() + (_LATE_BY_SECONDS if stopped_at and os.path.isfile(transcript) else 0)
+    deadline = time.monotonic() + (_LATE_BY_SECONDS if stopped_at and os.path.isfile(transcript) else 0)
     while True:
         rows = last_rows(transcript, "assistant.message")
         last = next((row for row in rows if row.get("type") == "assistant.message" and not row.get("agentId")), {})
         is_closing = not table(last, "data").get("toolRequests")
         is_this_turns = (moment_of(last.get("timestamp")) or 0) > stopped_at - 2
-        if (is_closing and is_this_turns) or time.monotonic() >= patience:
+        if (is_closing and is_this_turns) or time.monotonic() >= deadline:
             return string(table(last, "data"), "content") if is_closing else ""
         time.sleep(0.02)
 

@@ -61,11 +61,8 @@ def _lifecycle(event: str, payload: Json, base: Observation) -> Observation | No
 
 
 def _tool_call(base: Observation, arguments: Json, payload: Json, *, failed: bool) -> Observation | None:
-    path, error, how = (
-        string(arguments, "file_path", "path"),
-        string(payload, "error_message"),
-        payload.get("failure_type"),
-    )
+    path = string(arguments, "file_path", "path")
+    error, how = string(payload, "error_message"), payload.get("failure_type")
     command = string(arguments, "command") if base.tool == "Shell" else ""
     base = base._replace(paths=(path,) if path else (), command=command)
     if command and how != "permission_denied":

@@ -41,7 +41,8 @@ class Vault:
 
     def seal(self, artifact: bytes) -> bytes:
         self._new += 1
-        return (name := os.urandom(_NAME)) + self._cipher().encrypt(name, artifact, self._store.tenant.encode())
+        name = os.urandom(_NAME)
+        return name + self._cipher().encrypt(name, artifact, self._store.tenant.encode())
 
     def unseal(self, content: bytes) -> bytes:
         name = content[:_NAME]

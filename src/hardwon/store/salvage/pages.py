@@ -1,5 +1,6 @@
 """A damaged file's pages, decrypted one by one, and the records on them, by https://sqlite.org/fileformat2.html."""
 
+import math
 import os
 import struct
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from hardwon.store.sqlite import cipher_settings, translating
 
 _SIZE, _CIPHERS_BYTES = 4096, 32
 _INDEX_BRANCH, _TABLE_BRANCH, _INDEX_LEAF, _TABLE_LEAF = _KINDS = (2, 5, 10, 13)
+_FREE, _HAVING_A_PARENT = 2, (3, 4, 5)  # a page's kind in a pointer map
 _WIDTHS = (0, 1, 2, 3, 4, 6, 8, 8, 0, 0)  # of a value, by its serial type
 _MALFORMED = (ValueError, IndexError, struct.error)
 Record = tuple[int | None, list[Any]]  # its rowid, in a table that has them, and its values
@@ -38,8 +40,9 @@ class Pages:
             except BaseException:
                 self.close()
                 raise
-        self.count = -(-os.path.getsize(path) // _SIZE)
-        self.format, self._usable = 0, _SIZE - _CIPHERS_BYTES * bool(key)
+        self.count = math.ceil(os.path.getsize(path) / _SIZE)
+        self.format = 0  # unless the header can be read
+        self._usable = _SIZE - _CIPHERS_BYTES if key else _SIZE
         if (header := self.read(1)).startswith(b"SQLite format 3\0"):
             self.format = _number(header, 60)
             self.count = max(self.count, min(_number(header, 28), 2**22))
@@ -81,9 +84,9 @@ class Pages:
                 found.unreadable.add(number)
             elif number in maps:  # auto-vacuum's record of what the next pages are
                 for child, at in enumerate(range(0, self._usable - 4, 5), number + 1):
-                    if page[at] == 2:
+                    if page[at] == _FREE:
                         free.add(child)
-                    elif page[at] in (3, 4, 5):
+                    elif page[at] in _HAVING_A_PARENT:
                         found.parents.setdefault(child, _number(page, at + 1))
             elif page[start] in _KINDS and number not in free:
                 found.trees.append(number)
@@ -103,11 +106,11 @@ class Pages:
                 yield None
 
     def _record(self, page: bytes, kind: int, at: int) -> Record:
-        size, at = _varint(page, at + 4 * (kind == _INDEX_BRANCH))
+        if kind == _INDEX_BRANCH:
+            at += 4  # past the child's number
+        size, at = _varint(page, at)
         rowid, at = _varint(page, at) if kind == _TABLE_LEAF else (None, at)
-        most = self._usable - 35 if kind == _TABLE_LEAF else (self._usable - 12) * 64 // 255 - 23
-        least, each = (self._usable - 12) * 32 // 255 - 23, self._usable - 4
-        here = size if size <= most else fitted if (fitted := least + (size - least) % each) <= most else least
+        here, each = self._bytes_on_the_page(kind, size), self._usable - 4
         if size > self.count * _SIZE:
             raise ValueError("longer than the file")
         data, following = bytearray(page[at : at + here]), _number(page, at + here)
@@ -118,6 +121,15 @@ class Pages:
             following = _number(overflow, 0)
         return rowid, _values(bytes(data))
 
+    def _bytes_on_the_page(self, kind: int, size: int) -> int:
+        """Of a record of this size. The rest is on overflow pages."""
+        most = self._usable - 35 if kind == _TABLE_LEAF else (self._usable - 12) * 64 // 255 - 23
+        if size <= most:
+            return size
+        least = (self._usable - 12) * 32 // 255 - 23
+        fitted = least + (size - least) % (self._usable - 4)
+        return fitted if fitted <= most else least
+
 
 def _values(data: bytes) -> list[Any]:
     end_of_header, at = _varint(data, 0)
@@ -125,7 +137,8 @@ def _values(data: bytes) -> list[Any]:
     start = end_of_header
     while at < end_of_header:
         kind, at = _varint(data, at)
-        raw = data[start : (start := start + (_WIDTHS[kind] if kind < 12 else (kind - 12) // 2))]
+        width = _WIDTHS[kind] if kind < 12 else (kind - 12) // 2
+        raw, start = data[start : start + width], start + width
         if kind >= 12:
             values.append(raw.decode() if kind % 2 else raw)
         elif kind == 7:

@@ -4,6 +4,7 @@ import json
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from types import NoneType
 from typing import Any, NamedTuple
 
 import apsw
@@ -14,7 +15,7 @@ from hardwon.store.salvage.pages import Pages, Record
 from hardwon.store.sqlite import LOCAL_TENANT, SqliteStore
 
 # What these indexes hold says which rows are gone, and stands in for some. Each is left in a temporary table.
-WITNESSES = ("events_by_session", "sessions_by_host", "memories_by_status", "sqlite_autoindex_memories_1")
+_WITNESSES = ("events_by_session", "sessions_by_host", "memories_by_status", "sqlite_autoindex_memories_1")
 _TYPES: dict[str, tuple[type, ...]] = {"TEXT": (str,), "INTEGER": (int,), "REAL": (int, float), "BLOB": (bytes,)}
 
 
@@ -46,22 +47,26 @@ class _Tree(NamedTuple):
 
 def copy_rows(pages: Pages, store: Store) -> Damage:
     """`store` is empty, and has the file's format."""
-    trees, (numbers, parents, children, unreadable) = _trees(store), pages.survey()
-    for name in WITNESSES:
-        store.run(f"CREATE TEMP TABLE seen_{name.removeprefix('sqlite_')} ({_listed(trees[name].columns)})")
+    trees = _trees(store)
+    numbers, parents, children, unreadable = pages.survey()
+    for name in _WITNESSES:
+        store.run(f"CREATE TEMP TABLE {_witness_table(name)} ({_listed(trees[name].columns)})")
     roots = _roots(pages, numbers, trees)
     unnamed = [tree for tree in trees.values() if tree.name not in roots.values()]
     # In an unencrypted file, an overwritten page reads well enough, but is not what its parent says.
     hurt, bad = set[str](), unreadable | ({*roots, *children} - {*numbers})
     for number in numbers:
         name = roots.get(_root_of(number, parents), "")
-        for record in pages.records(number) if not name or _is_wanted(trees.get(name)) else ():
+        if name and not _is_wanted(trees.get(name)):
+            continue
+        for record in pages.records(number):
             tree = trees.get(name)
             if record and not tree:
                 tree = _by_shape(record, unnamed) or _by_shape(record, trees.values())
             if tree and _is_wanted(tree) and not (record and _insert(store, tree, record)):
                 hurt.add(tree.name)
-                bad.update([number] * (record is not None))
+                if record is not None:
+                    bad.add(number)
     # A branch of a table with rowids only points the way.
     owners = {number: roots.get(_root_of(number, parents), "") for number in bad}
     signposts = {parents.get(number) for number in numbers}
@@ -81,7 +86,8 @@ def _trees(store: Store) -> dict[str, _Tree]:
     for table, is_its_own_index in store.rows(tables):
         described = store.rows('SELECT name, type, "notnull" FROM pragma_table_info(:table)', table=table)
         columns = {
-            name: _Column(name, (*_TYPES[kind], *[type(None)] * (not required))) for name, kind, required in described
+            name: _Column(name, _TYPES[kind] if required else (*_TYPES[kind], NoneType))
+            for name, kind, required in described
         }
         found[table] = _Tree(table, True, True, list(columns.values()))
         for index, origin in store.rows("SELECT name, origin FROM pragma_index_list(:table)", table=table):
@@ -136,7 +142,7 @@ def _root_of(number: int, parents: dict[int, int]) -> int:
 
 
 def _is_wanted(tree: _Tree | None) -> bool:
-    return tree is not None and (tree.is_table or tree.name in WITNESSES)
+    return tree is not None and (tree.is_table or tree.name in _WITNESSES)
 
 
 def _by_shape(record: Record, among: Collection[_Tree]) -> _Tree | None:
@@ -152,7 +158,7 @@ def _insert(store: Store, tree: _Tree, record: Record) -> bool:
         row["number"] = rowid
     if not (tree.fits(record) and _is_sound(tree.name, row)):
         return False
-    table = tree.name if tree.is_table else f"seen_{tree.name.removeprefix('sqlite_')}"
+    table = tree.name if tree.is_table else _witness_table(tree.name)
     with suppress(apsw.ConstraintError):
         store.insert(table, "DO NOTHING", **{name: value for name, value in row.items() if name != "tenant"})
         return True
@@ -168,6 +174,10 @@ def _is_sound(table: str, row: dict[str, Any]) -> bool:
     except (ValueError, KeyError, zlib.error):
         return False
     return bool(row.get("tenant") == LOCAL_TENANT)
+
+
+def _witness_table(index: str) -> str:
+    return f"seen_{index.removeprefix('sqlite_')}"
 
 
 def _listed(columns: list[_Column]) -> str:
