@@ -54,53 +54,53 @@ def tightened(settings: Settings, given: dict[str, Any]) -> Settings:
     return Settings(**merged)
 
 
-def _switch(value: Any) -> bool:
+def _switch(value: object) -> bool:
     if not isinstance(value, bool):
         raise ValueError("true or false")
     return value
 
 
-def _count(value: Any) -> int:
+def _count(value: object) -> int:
     if type(value) is not int or value < 0:
         raise ValueError("a whole number")
     return value
 
 
-def _fraction(value: Any) -> float:
+def _fraction(value: object) -> float:
     if type(value) is not float or not 0 < value < 1:
         raise ValueError("a number between 0 and 1")
     return value
 
 
-def _share(value: Any) -> float:
-    if type(value) not in (int, float) or not 0 <= value < 1:
+def _share(value: object) -> float:
+    if not isinstance(value, int | float) or isinstance(value, bool) or not 0 <= value < 1:
         raise ValueError("a share from 0 to under 1, such as 0.2")
     return float(value)
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
     if not isinstance(value, str):
         raise ValueError("a string")
     return value
 
 
-def _strings(value: Any) -> tuple[str, ...]:
+def _strings(value: object) -> tuple[str, ...]:
     if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
         raise ValueError("a list of strings")
     return tuple(value)
 
 
-def _one_of(choices: tuple[str, ...]) -> Callable[[Any], Any]:
-    def read(value: Any) -> Any:
-        if value not in choices:
+def _one_of(choices: tuple[str, ...]) -> Callable[[object], str]:
+    def read(value: object) -> str:
+        if not isinstance(value, str) or value not in choices:
             raise ValueError(f"one of {', '.join(choices)}")
         return value
 
     return read
 
 
-def _matching(pattern: str, description: str) -> Callable[[Any], str]:
-    def read(value: Any) -> str:
+def _matching(pattern: str, description: str) -> Callable[[object], str]:
+    def read(value: object) -> str:
         if not isinstance(value, str) or (value and not re.fullmatch(pattern, value, re.ASCII)):
             raise ValueError(description)
         return value
@@ -108,20 +108,20 @@ def _matching(pattern: str, description: str) -> Callable[[Any], str]:
     return read
 
 
-def _duration(value: Any) -> float:
+def _duration(value: object) -> float:
     if not isinstance(value, str) or (seconds := seconds_in(value)) is None:
         raise ValueError('a span such as "30d", or "never"')
     return seconds
 
 
-def _size(value: Any) -> int:
+def _size(value: object) -> int:
     found = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) ?([kmgt]b)", str(value).lower())
     if not found or (size := int(float(found[1]) * _SIZE_UNITS[found[2]])) < 10**6:
         raise ValueError('a size such as "500MB" or "2GB", and at least "1MB"')
     return size
 
 
-_READERS: dict[str, Callable[[Any], Any]] = {
+_READERS: dict[str, Callable[[object], object]] = {
     "enabled": _switch,
     "mode": _one_of(get_args(Mode)),
     "holdout": _share,

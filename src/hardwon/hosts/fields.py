@@ -31,11 +31,11 @@ def table(data: Json, *path: str) -> Json:
     return data
 
 
-def tables(value: Any) -> list[Json]:
+def tables(value: object) -> list[Json]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
-def decoded(value: Any) -> Json:
+def decoded(value: object) -> Json:
     """An object that may have been sent as its JSON, or an empty one."""
     try:
         value = json.loads(value) if isinstance(value, str) and value.lstrip().startswith("{") else value
@@ -44,7 +44,7 @@ def decoded(value: Any) -> Json:
     return value if isinstance(value, dict) else {}
 
 
-def command_line(command: Any) -> str:
+def command_line(command: object) -> str:
     """A command that is given as text, or as the arguments of the shell that ran it."""
     if not isinstance(command, list):
         return command if isinstance(command, str) else ""
@@ -56,7 +56,7 @@ def command_line(command: Any) -> str:
     return shlex.join(words)
 
 
-def text_of(content: Any) -> str:
+def text_of(content: object) -> str:
     """The text of a message that is a string, one part, or a list of parts."""
     if isinstance(content, list):
         return "\n".join(filter(None, map(text_of, content)))
@@ -69,7 +69,7 @@ def as_text(arguments: Json) -> str:
     return json.dumps(arguments, ensure_ascii=False) if arguments else ""
 
 
-def moment_of(value: Any) -> float | None:
+def moment_of(value: object) -> float | None:
     """Reads ISO 8601 or seconds since the epoch."""
     if isinstance(value, int | float) and 0 < value < 1e11:
         return float(value)

@@ -111,7 +111,7 @@ def _command(handler: Json) -> str:
     return string(handler, "command", "bash", "powershell")
 
 
-def _is_ours(handler: Any) -> bool:
+def _is_ours(handler: object) -> bool:
     return isinstance(handler, dict) and bool(re.search(_OURS, _command(handler)))
 
 

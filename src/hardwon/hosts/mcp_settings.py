@@ -36,7 +36,7 @@ def with_server(path: str, section: str, text: str, server: Json | None, *, keep
     return json_text.replace_member(text, section, servers if servers or keep_empty else None)
 
 
-def _as_a_last_table(text: str, section: str, ours: Any, servers: Json) -> str | None:
+def _as_a_last_table(text: str, section: str, ours: object, servers: Json) -> str | None:
     """Appends our table, or cuts out one that was appended, which restores every byte. None where that will not do."""
     if ours is None:
         edited = text + ("\n" if text else "") + _in_toml("", section, servers[NAME])

@@ -36,7 +36,7 @@ class Transcript:
         self._first_fault = ""
         self._begun: Iterator[Json] | None = None  # the rows that `identify` has looked at, and then the rest
 
-    def clock(self, stamp: Any) -> float:
+    def clock(self, stamp: object) -> float:
         """The time of the current row. One without a time of its own comes just after the last."""
         self.now = moment_of(stamp) or (self.now or os.path.getmtime(self.path)) + 0.001
         return self.now

@@ -9,7 +9,6 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 from hardwon.hosts.codex import items, patches
 from hardwon.hosts.edits import from_patch
@@ -119,7 +118,7 @@ class _Rollout:
             tool = f"mcp__{string(item, 'server')}__{string(item, 'tool')}"
             yield self._finish(call)._replace(tool=tool, text=as_text(table(item, "arguments")))
 
-    def _output(self, call: str, name: str, arguments: Json, result: Any) -> Iterator[Observation]:
+    def _output(self, call: str, name: str, arguments: Json, result: object) -> Iterator[Observation]:
         output, exit_code, process = _result(result)
         base = self._finish(call)._replace(tool=name)
         command = command_line(arguments.get("cmd") or arguments.get("command"))
@@ -155,7 +154,7 @@ def _patch(tool: str, arguments: Json) -> str:
     return text_of(command)
 
 
-def _result(result: Any) -> tuple[str, int | None, str]:
+def _result(result: object) -> tuple[str, int | None, str]:
     """The output, the exit code, and the process's number if it is still running."""
     if isinstance(result, str) and result.startswith('{"output"'):
         with suppress(ValueError):

@@ -1,7 +1,6 @@
 """Copilot's tool calls and prompts, which its hooks and its transcripts report alike."""
 
 import re
-from typing import Any
 
 from hardwon.hosts import edits
 from hardwon.hosts.fields import Json, as_text, decoded, string
@@ -11,7 +10,7 @@ SHELLS = ("bash", "powershell")
 _ENDING = r"\n?<(?:shellId: \S+ completed|exited) with exit code (-?\d{1,10})>\s*\Z"
 
 
-def arguments_of(sent: Any) -> Json:
+def arguments_of(sent: object) -> Json:
     """An object; or, from older versions, its JSON; or a patch's bare text."""
     return decoded(sent) or ({"input": sent} if isinstance(sent, str) else {})
 

@@ -45,7 +45,7 @@ class _Session(Transcript):
             parts = self._select("SELECT id, data FROM part WHERE message_id = ? ORDER BY id", name)
             yield {"messages": [{"info": self._record(name, data), "parts": [self._record(*part) for part in parts]}]}
 
-    def _record(self, name: str, data: Any) -> Json:
+    def _record(self, name: str, data: object) -> Json:
         self.skipped += not (record := decoded(data))
         return {**record, "id": name}
 
