@@ -51,6 +51,13 @@ def test_a_long_output_is_read_from_the_file_that_copilot_saved_and_no_other(tmp
     assert (found.output, found.exit_code) == ("The end" if is_read else said, 2)
 
 
+def test_a_very_long_saved_output_is_not_cut_in_the_middle_of_a_secret(tmp_path):
+    kept = "tr0ub4dor@db.internal\n".ljust(1_000_000, ".")
+    saved = write(tmp_path / "1-copilot-tool-output-2-ab.txt", f"https://ann:{kept}")
+    said = f"Output too large to read at once (1.0 MB). Saved to: {saved}\nPreview"
+    assert set(observe("postToolUse", **ran(copilot_result(said, 2))).output) == {"."}
+
+
 def test_a_patch_and_arguments_that_are_sent_as_text_are_read():
     assert observe("postToolUse", **ran("Done", "apply_patch", PATCH)).paths == ("stock.py",)
     assert observe("preToolUse", toolName="bash", toolArgs='{"command": "make"}').command == "make"

@@ -96,6 +96,9 @@ def _with_saved_output(run: Observation) -> Observation:
     """Of a long output the model gets 500 characters, and a file that lasts as long as the session."""
     if run.type == "command" and (saved := re.match(_SAVED, run.output)) and os.path.isfile(saved[1]):
         with suppress(OSError), open(saved[1], "rb") as file:
-            file.seek(max(os.path.getsize(saved[1]) - _MOST_SAVED_BYTES, 0))
-            return run._replace(output=file.read().decode(errors="replace"))
+            start = file.seek(max(os.path.getsize(saved[1]) - _MOST_SAVED_BYTES, 0))
+            output = file.read().decode(errors="replace")
+            if start:  # half a secret would match no rule, so the line that has been cut goes whole
+                output = output.partition("\n")[2] or run.output
+            return run._replace(output=output)
     return run
