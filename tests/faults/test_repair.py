@@ -5,6 +5,7 @@ import os
 import random
 import shutil
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -168,6 +169,16 @@ def test_a_file_with_nothing_readable_is_put_aside(repo, left):
     Agent(repo).report("make later")
     assert "without a trace" in " ".join(repair(find_home()).lost)
     assert rows("SELECT command FROM payloads") == [("make later",)]
+
+
+def test_a_store_from_under_another_key_is_kept_whole_and_not_only_called_lost(repo):
+    Agent(repo).report("make")
+    theirs = (repo.user.data / "store.db").read_bytes()
+    repo.hardwon("rotate-key")
+    (repo.user.data / "store.db").write_bytes(theirs)
+    done = repair(find_home())
+    assert "another key" in " ".join(done.lost)
+    assert Path(done.damaged_store).read_bytes() == theirs
 
 
 def crashed_with_a_log(repo, person):

@@ -85,6 +85,11 @@ def _losses(damage: Damage, lost: Lost, pages: Pages, is_log_broken: bool) -> li
         said.append(f"Lost: at least {', '.join(amounts)}.")
     elif damage.is_unexplained or damage.tables & {"memories", "memory_versions", "events", "payloads"}:
         said.append("Memories or events may have gone without a trace.")
+    if damage.pages >= pages.count > 0:
+        said.append(
+            "No page could be read. If the file was made with another key it may be whole: "
+            "copy it elsewhere, as the next erasure deletes it."
+        )
     if lost.memories:
         said.append("Lost lessons are learned again where their sessions are whole, with new ids and no reviews.")
     if waiting := lost.standings + lost.edits:
