@@ -22,7 +22,7 @@ _SECTIONS = {
         "fix": "runs.fix",
         "digest": "runs.digest",
         "report": "report.report",
-        "log": "journal.log",
+        "log": "log.log",
     },
     "Ask": {
         "recall": "search.recall",

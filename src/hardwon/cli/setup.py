@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hardwon.cli.care import embed_with_progress
-from hardwon.cli.journal import import_summary, import_with_progress
-from hardwon.cli.terminal import AsJson, Yes, confirm, print_json, say, say_diff
+from hardwon.cli.journal import import_summary
+from hardwon.cli.terminal import AsJson, Yes, confirm, print_json, progress, say, say_diff
 from hardwon.home.folders import find_home
 from hardwon.hosts import Host, host_names
 from hardwon.model.wording import plural
@@ -63,16 +63,17 @@ def _index() -> None:
 def _learn_from_the_past(hosts: list[Host]) -> None:
     from hardwon.cli.views import memory_in_brief
     from hardwon.workflows.browse import list_memories
+    from hardwon.workflows.import_files import read_and_learn
     from hardwon.workflows.importing import Importer
     from hardwon.workflows.install import past_transcripts
     from hardwon.workflows.opening import open_here
 
     with open_here() as here:
         importer = Importer(here.home, here.store, only=here.checkout)
-        import_with_progress(importer, past_transcripts(here.checkout, hosts))
+        imported = read_and_learn(importer, past_transcripts(here.checkout, hosts), progress)
     with open_here() as here:
         learned = list_memories(here)
-    say(("✓ ", "green"), import_summary(importer))
+    say(("✓ ", "green"), import_summary(imported))
     if not learned:
         say("  Nothing learned yet: that takes a session which runs a check or changes a file.")
         return

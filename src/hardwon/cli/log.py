@@ -1,0 +1,127 @@
+"""`log`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hardwon.cli.terminal import AsJson, print_json, say
+from hardwon.model.clock import age
+from hardwon.model.errors import BadInput
+from hardwon.model.wording import plural
+
+if TYPE_CHECKING:
+    from hardwon.workflows.here import Here
+
+
+def log(
+    session: Annotated[str, typer.Argument(help="Its id, or the host's. The latest if left out.")] = "",
+    sessions: Annotated[bool, typer.Option("--sessions", help="List recent sessions.")] = False,
+    search: Annotated[
+        str | None, typer.Option(metavar="WORDS", help="Find past commands that hold these words.")
+    ] = None,
+    failed: Annotated[bool, typer.Option("--failed", help="Find past commands that failed.")] = False,
+    risky: Annotated[bool, typer.Option("--risky", help="Find destructive and production commands.")] = False,
+    commit: Annotated[str, typer.Option(metavar="REV", help="Show the turns whose changes a commit took.")] = "",
+    drafts: Annotated[bool, typer.Option("--drafts", help="Show the turns whose changes are uncommitted.")] = False,
+    limit: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many to list or find.")] = 50,
+    as_json: AsJson = False,
+) -> None:
+    """Show a session's timeline or a commit's reasons, or search past commands."""
+    from hardwon.workflows.opening import open_here
+
+    is_search = search is not None or failed or risky
+    if sum(map(bool, (session, sessions, is_search, commit, drafts))) > 1:
+        raise BadInput(
+            "A session, --sessions, --commit, --drafts and a search are different views.", "Ask for one at a time."
+        )
+    with open_here() as here:
+        if sessions:
+            _list_sessions(here, limit, as_json)
+        elif commit or drafts:
+            _turns(here, commit, as_json)
+        elif is_search:
+            _search(here, search or "", limit, as_json, failed=failed, risky=risky)
+        else:
+            _timeline(here, session, as_json)
+
+
+def _list_sessions(here: Here, limit: int, as_json: bool) -> None:
+    from hardwon.workflows.browse import recent_sessions
+    from hardwon.workflows.export import session_json
+
+    found = recent_sessions(here, limit)
+    if as_json:
+        print_json(
+            {"sessions": [{**session_json(s.session), "events": s.events, "failures": s.failures} for s in found]}
+        )
+        return
+    for session, events, failures in found:
+        counts = f"{plural(events, 'event')}, {plural(failures, 'failed run')}"
+        say((session.id, "cyan"), f"  {session.host:<15}{age(session.active_at):<16}", (counts, "dim"))
+    if not found:
+        _say_nothing_recorded()
+
+
+def _search(here: Here, query: str, limit: int, as_json: bool, *, failed: bool, risky: bool) -> None:
+    from hardwon.cli.views import event_line
+    from hardwon.workflows.browse import search_commands
+    from hardwon.workflows.export import event_json
+
+    found = search_commands(here, query, failed=failed, risky=risky, limit=limit)
+    if as_json:
+        print_json({"events": list(map(event_json, found))})
+        return
+    for event in found:
+        event_line(event, with_date=True)
+    if not found:
+        say("No recorded command matches.")
+
+
+def _timeline(here: Here, name: str, as_json: bool) -> None:
+    from hardwon.cli.views import event_line
+    from hardwon.workflows.browse import timeline_of
+    from hardwon.workflows.export import event_json, session_json
+
+    timeline = timeline_of(here, name)
+    if as_json:
+        events, pushes = (timeline.events, timeline.pushes) if timeline else ([], [])
+        session = timeline and session_json(timeline.session)
+        print_json({"session": session, "events": list(map(event_json, events)), "pushes": pushes})
+    elif timeline is None:
+        _say_nothing_recorded()
+    else:
+        say((timeline.session.id, "cyan"), f"  {timeline.session.host}, {age(timeline.session.active_at)}")
+        for event in timeline.events:
+            event_line(event)
+            for push in (push for push in timeline.pushes if push["event"] == event.id):
+                verb = "pushed" if push["delivered"] else "would have pushed"
+                say((f"           {verb} {push['memory']} ({push['tokens']} tokens)", "cyan"))
+
+
+def _turns(here: Here, commit: str, as_json: bool) -> None:
+    """A commit's checkpoint, or with no commit the drafts."""
+    from hardwon.workflows import checkpoints
+
+    commit, turns = checkpoints.checkpoint(here, commit) if commit else ("", checkpoints.drafts(here))
+    if as_json:
+        print_json({"commit": commit or None, "turns": [turn.to_json() for turn in turns]})
+        return
+    for position, turn in enumerate(turns):
+        about = f"  {age(turn.summary.created_at)}, {', '.join(turn.files)}"
+        if position:
+            say()
+        say((turn.summary.id, "cyan"), (about, "dim"))
+        for line in turn.summary.text.splitlines():
+            say("  ", line)
+        for decision in turn.decisions:
+            say("  Decision: ", decision.text, (f" {decision.id}", "cyan"))
+            for alternative in decision.details.get("alternatives", ()):
+                say("    Rejected: ", alternative)
+    if not turns:
+        say(f"No recorded turn made the changes in {commit[:10]}." if commit else "No recorded turn is uncommitted.")
+
+
+def _say_nothing_recorded() -> None:
+    say("Nothing has been recorded in this repository. `hardwon init` sets that up.")
