@@ -22,7 +22,8 @@ def last_rows(path: str, word: str) -> Iterator[Json]:
     ):
         start, earliest = len(rows), max(len(rows) - _TAIL_BYTES, 0)
         while (at := rows.rfind(json.dumps(word).encode(), earliest, start)) >= 0:
-            rows.seek(start := rows.rfind(b"\n", 0, at) + 1)
+            start = rows.rfind(b"\n", 0, at) + 1
+            rows.seek(start)
             with suppress(ValueError):
                 if isinstance(row := json.loads(rows.readline()), dict):
                     yield row

@@ -19,6 +19,7 @@ class Cues:
         for cue in self.present.intersection(cues):
             number, line_end = 0, 0
             while line_end >= 0 and (at := folded.find(cue, line_end)) >= 0:
-                numbers.add(number := number + folded.count("\n", line_end, at))
+                number += folded.count("\n", line_end, at)
+                numbers.add(number)
                 line_end = folded.find("\n", at)
         return numbers

@@ -79,7 +79,8 @@ def _under_the_rules(text: str, found: set[str]) -> str:
             continue
         replace = partial(re.compile(rule.pattern).sub, partial(_replace, rule, found))
         if rule.spans_lines:
-            cues = Cues(text := replace(text))
+            text = replace(text)
+            cues = Cues(text)
         else:
             lines = text.split("\n")
             for number in cues.lines_holding(rule.cues):

@@ -129,7 +129,7 @@ _ORDERS = (
 
 def steering_in(text: str) -> str:
     """How the text tries to steer an agent, as a phrase, or nothing."""
-    if not text.isascii() and re.search(_HIDDEN, re.sub(_REGION_FLAG, "", text)):
+    if _hides_characters(text):
         return "holds hidden characters"
     plain = _plain(text)
     for reason, cues, pattern in _STEERING:
@@ -145,9 +145,13 @@ def is_standing_order(text: str) -> bool:
 
 def revealed(text: str) -> str:
     """Spells out hidden characters, so that a person sees what they are approving."""
-    if text.isascii() or not re.search(_HIDDEN, re.sub(_REGION_FLAG, "", text)):
+    if not _hides_characters(text):
         return text
     return re.sub(f"[{_ALWAYS_HIDING}{_INVISIBLE}{_SELECTORS}]", lambda found: f"<U+{ord(found[0]):04X}>", text)
+
+
+def _hides_characters(text: str) -> bool:
+    return not text.isascii() and bool(re.search(_HIDDEN, re.sub(_REGION_FLAG, "", text)))
 
 
 def _plain(text: str) -> str:

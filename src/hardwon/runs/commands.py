@@ -32,7 +32,6 @@ class Invocation(NamedTuple):
     decides: bool = True  # an exit code of 0 for the whole line proves that this passed
     reads: tuple[str, ...] = ()  # files whose content it may print
     writes: tuple[str, ...] = ()
-    overwrites: bool = False  # it wrote its files afresh
     last_filter: str = ""  # the program that ends its pipeline, and so gives the exit code
     line_limit: int = 0  # how many lines a closing `head` or `tail` lets through, where that is known
 
@@ -201,5 +200,4 @@ def _read_stage(command: Simple, directory: str) -> Invocation:
         view="hidden" if outputs else "whole",
         reads=reads,
         writes=writes,
-        overwrites=bool(saved and writes) and "-a" not in words and not any(">>" in sign for sign, _ in outputs),
     )

@@ -44,7 +44,9 @@ def _score(lines: Sequence[str], signatures: Sequence[Signature]) -> list[float]
     for at in reversed(range(len(lines))):
         line = lines[at]
         score = max(sum(weight for weight, pattern in _WEIGHTS if re.search(pattern, line)), 0.0)
-        score = min(score, 5.0) + 5.0 * any(message in line for message in messages)
+        score = min(score, 5.0)
+        if any(message in line for message in messages):
+            score += 5.0
         # A line that recurs says less each time, and a log's end is where a run gives up.
         shape = re.sub(r"\d+", "", line)
         seen[shape] = seen.get(shape, 0) + 1

@@ -46,7 +46,8 @@ def aim_of(invocation: Invocation, directory: str) -> Aim:
             continue
         written = [word]
         if not equals and flag != "--lib" and flag in _SELECTING | _EXCLUDING | _TAKING_A_VALUE:
-            written.append(value := next(words, ""))
+            value = next(words, "")
+            written.append(value)
         if flag in _SELECTING or flag in _RERUNNING or (flag == "-p" and invocation.name.startswith("cargo")):
             selectors.add(value or flag)
         elif flag in _EXCLUDING:

@@ -7,7 +7,8 @@ from hardwon.store.connection import Store
 def label(store: Store, actor: Actor) -> str:
     if not actor.name:
         return actor.kind
-    store.insert("people", "DO NOTHING", digest=(digest := store.digest("person", actor.name)[:16]), name=actor.name)
+    digest = store.digest("person", actor.name)[:16]
+    store.insert("people", "DO NOTHING", digest=digest, name=actor.name)
     return f"{actor.kind}:{digest}"
 
 

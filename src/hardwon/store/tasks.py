@@ -59,7 +59,8 @@ def has_message(store: Store, task: str, message: str) -> bool:
 def events(store: Store, task: str, until: int) -> list[TaskEvent]:
     sql = """SELECT revision, time, actor, data FROM task_events
              WHERE tenant = :tenant AND task = :task AND revision <= :until ORDER BY revision"""
-    return [TaskEvent(a, b, c, Change(*exact.loads(data))) for a, b, c, data in store.rows(sql, task=task, until=until)]
+    rows = store.rows(sql, task=task, until=until)
+    return [TaskEvent(revision, time, actor, Change(*exact.loads(data))) for revision, time, actor, data in rows]
 
 
 def keep_result(store: Store, family: str, stored: str) -> str:

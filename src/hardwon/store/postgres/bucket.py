@@ -83,9 +83,8 @@ class Bucket:
     def delete(self, path: str) -> None:
         """With every version of it: in a versioned bucket, a plain deletion only hides an object."""
         with self._asking():
-            if (answer := self.client.delete_object(Bucket=self.name, Key=path)).get("DeleteMarker") or answer.get(
-                "VersionId"
-            ):
+            answer = self.client.delete_object(Bucket=self.name, Key=path)
+            if answer.get("DeleteMarker") or answer.get("VersionId"):
                 for each in self._listed("list_object_versions", path, "Versions", "DeleteMarkers"):
                     self.client.delete_object(Bucket=self.name, Key=each["Key"], VersionId=each["VersionId"])
 
