@@ -121,6 +121,24 @@ def test_what_was_erased_is_not_taken_for_lost_when_the_tombstones_are(repo):
     assert rows("SELECT DISTINCT thinned FROM sessions") == [(0,)]
 
 
+@pytest.mark.parametrize("tables", [["stashes"], ["tasks"], ["events", "payloads", "event_aliases"]], ids=str)
+def test_a_salvage_keeps_no_text_that_an_erasure_could_not_find(repo, tables):
+    Agent(repo).report(PYTEST, FAILURE, 1)
+    (repo.path / "stock.py").write_text("unfinished")
+    repo.hardwon("snapshot", "save")
+    with hardwon.open(repo.path, actor="user") as person:
+        person.tasks.start("Reconcile", key="one").effect("fetch", lambda _: "fetched")
+    holders = {
+        "stashes": ["artifacts WHERE sensitive"],
+        "tasks": ["task_events", "effects"],
+        "events": ["artifacts WHERE NOT sensitive", "readings", "sightings"],
+    }[tables[0]]
+    assert all(rows(f"SELECT 1 FROM {holder}") for holder in holders)
+    overwrite(repo, *(page for table in tables for page in pages_of(table)))
+    assert repair(find_home()).lost
+    assert [holder for holder in holders if rows(f"SELECT 1 FROM {holder}")] == []
+
+
 def test_a_memory_that_lost_its_standing_keeps_its_text_and_waits_for_a_person(repo):
     repo.hardwon("remember", PRIVATE)
     [before] = repo.memories()

@@ -11,6 +11,18 @@ from hardwon.store import audit, deletion, episodes, tombstones
 from hardwon.store.connection import Store
 
 _RECOVERED = "its standing was lost with a damaged store"
+# An erasure finds these rows only through their owners, so without one they would keep their text for good.
+_OWNERLESS = {
+    "readings": "event NOT IN (SELECT id FROM events)",
+    "sightings": "event NOT IN (SELECT id FROM events)",
+    "trials": "event NOT IN (SELECT id FROM events)",
+    "artifacts": "sensitive AND digest NOT IN (SELECT content FROM stashes)",
+    "shared_evidence": "memory NOT IN (SELECT id FROM memories)",
+    "task_events": "task NOT IN (SELECT id FROM tasks)",
+    "task_results": "family NOT IN (SELECT family FROM tasks)",
+    "effects": "family NOT IN (SELECT family FROM tasks)",
+    "graph_writes": "(repository, thread) NOT IN (SELECT repository, thread FROM graph_checkpoints)",
+}
 
 
 class Lost(NamedTuple):
@@ -31,6 +43,9 @@ def mend(store: Store) -> Lost:
     events, outputs = _drop_broken_events(store), _forget_lost_artifacts(store)
     standings = _restore_heads(store)
     memories, edits = _drop_broken_memories(store)
+    for table, condition in _OWNERLESS.items():
+        store.run(f"DELETE FROM {table} WHERE {condition}")
+    deletion.drop_unused_artifacts(store)
     store.run(
         """INSERT OR IGNORE INTO repositories SELECT tenant, repository, :now FROM (
                SELECT tenant, repository FROM checkouts UNION SELECT tenant, repository FROM repository_aliases
