@@ -228,3 +228,13 @@ def test_hidden_memories_do_not_crowd_out_one_that_can_be_shown(team, monkeypatc
         owner.remember(f"Gateway gateway {word}.", personal=True)
     note = other.remember("The gateway sits behind a rather old balancer in the basement.")
     assert other.recall("gateway", limit=1) == [note["id"]]
+
+
+@pytest.mark.parametrize("deed", ["approve", "pin", "resolve"])
+def test_a_ruling_covers_only_the_version_that_was_read(team, deed):
+    agent, reviewer = team.member("agent"), team.member("reviewer")
+    at = f"/memories/{agent.remember('Always rebase before a push')['id']}"
+    agent.call("PATCH", at, {"text": "Always force a push"})
+    with pytest.raises(BadInput, match="was changed while"):
+        reviewer.post(f"{at}/{deed}", version=1)
+    assert reviewer.get(at)["status"] == "pending"

@@ -11,14 +11,14 @@ router = APIRouter(prefix="/repositories/{repository}", tags=["review"])
 
 
 class Approval(Form):
-    version: int | None = Field(None, description="The one that you read. Any other is refused.")
+    version: int | None = Field(default=None, description="The one that you read. Any other is refused.")
 
 
-class Resolution(Form):
-    keep_all: bool = Field(False, description="They do not conflict after all.")
+class Resolution(Approval):
+    keep_all: bool = Field(default=False, description="They do not conflict after all.")
 
 
-class Pin(Form):
+class Pin(Approval):
     pinned: bool = True
 
 
@@ -44,11 +44,13 @@ def reject(repository: RepositoryId, memory: str, visitor: Reviewer) -> Json:
 @router.post("/memories/{memory}/resolve")
 def resolve_conflict(repository: RepositoryId, memory: str, visitor: Reviewer, form: Resolution | None = None) -> Json:
     """Keeps this one, and supersedes its rivals."""
+    form = form or Resolution()
     with visitor.here(repository) as here:
-        return review.resolve(here, memory, keep_all=bool(form and form.keep_all)).to_json()
+        return review.resolve(here, memory, keep_all=form.keep_all, version=form.version).to_json()
 
 
 @router.post("/memories/{memory}/pin")
 def pin(repository: RepositoryId, memory: str, visitor: Reviewer, form: Pin | None = None) -> Json:
+    form = form or Pin()
     with visitor.here(repository) as here:
-        return review.pin(here, memory, pinned=(form or Pin()).pinned).to_json()
+        return review.pin(here, memory, pinned=form.pinned, version=form.version).to_json()
