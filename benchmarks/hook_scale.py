@@ -12,17 +12,17 @@ import time
 import uuid
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import hardwon
 from long_history import failure, fill_with_events, teach
+from peak_memory import peak_megabytes
 from synthetic import Sentences, fill_with_memories
 
 EVENTS, MEMORIES, ROUNDS = 1_000_000, 100_000, 25
 BIN = Path(sys.executable).parent
 SENTENCES = Sentences(seed=3)
-# A child's peak memory starts at its parent's, so a small process starts the hook and reports on it.
-PEAK = "import os, sys, subprocess as S; print(os.wait4(S.Popen(sys.argv[1:], stdout=S.DEVNULL).pid, 0)[2].ru_maxrss)"
-PEAK_UNIT = 1e6 if sys.platform == "darwin" else 1e3
+HOOK = [str(BIN / "hardwon"), "hook", "claude-code"]
 
 
 def tool(event: str, name: str, arguments: dict[str, str], **fields: object) -> dict[str, object]:
@@ -62,14 +62,11 @@ def prepare(root: Path, size: str) -> None:
         fill_with_memories(str(repository), MEMORIES, with_vectors=False)
 
 
-def fire(root: Path, size: str, session: str, kind: str, *through: str) -> tuple[float, bytes]:
+def delivery(root: Path, size: str, session: str, kind: str) -> dict[str, Any]:
+    """The options that give the hook its payload and its store."""
     repository = root / size / "repository"
-    payload = json.dumps({"cwd": str(repository), "session_id": session, **payloads(repository)[kind]}).encode()
-    environment = {**os.environ, "HARDWON_HOME": str(root / size / "home")}
-    started = time.perf_counter()
-    command = [*through, str(BIN / "hardwon"), "hook", "claude-code"]
-    said = subprocess.run(command, input=payload, env=environment, capture_output=True, check=True).stdout
-    return time.perf_counter() - started, said
+    payload = json.dumps({"cwd": str(repository), "session_id": session, **payloads(repository)[kind]})
+    return {"input": payload.encode(), "env": {**os.environ, "HARDWON_HOME": str(root / size / "home")}}
 
 
 def main(root: Path) -> None:
@@ -83,15 +80,16 @@ def main(root: Path) -> None:
         subprocess.run([sys.executable, "-c", "pass"], capture_output=True, check=True)
         floors.append(time.perf_counter() - started)
         for kind, size in times:
-            seconds, said = fire(root, size, session, kind)
+            options, started = delivery(root, size, session, kind), time.perf_counter()
+            said = subprocess.run(HOOK, capture_output=True, check=True, **options).stdout
+            times[kind, size].append(time.perf_counter() - started)
             assert b"pip install part0" in said or kind != "A failure, with its fix"
-            times[kind, size].append(seconds)
     floor, session = median(floors), uuid.uuid4().hex
     print(f"A bare start takes {floor * 1e3:.0f} ms.\nHook | Empty, over a bare start | Full, over empty | Peak memory")
     for kind in kinds:
         empty, full = (median(times[kind, size]) for size in sizes)
-        peak = int(fire(root, "full", session, kind, sys.executable, "-c", PEAK)[1])
-        print(f"{kind} | {empty / floor:.1f} | {full / empty:.2f} | {peak / PEAK_UNIT:.0f} MB")
+        peak = peak_megabytes(HOOK, **delivery(root, "full", session, kind))
+        print(f"{kind} | {empty / floor:.1f} | {full / empty:.2f} | {peak:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -10,8 +10,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
+
+from peak_memory import peak_megabytes
 
 ROUNDS, COPIES = 3, 4
 HARDWON = str(Path(sys.executable).parent / "hardwon")
@@ -25,20 +28,17 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.json*"):
 """
 
 
-def run(*command: str, folder: Path) -> tuple[float, float]:
-    """Its seconds, and its peak memory in MB."""
+def seconds(command: list[str], cwd: Path) -> float:
     started = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    subprocess.run(command, cwd=cwd, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - started
 
 
-def imported(transcripts: Path) -> tuple[float, float]:
+def imported(transcripts: Path, measure: Callable[..., float]) -> float:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(HARDWON_HOME=f"{scratch}/home", HARDWON_UPKEEP="0")
-        subprocess.run(["git", "init", "-q", f"{scratch}/repository"], check=True)
-        return run(HARDWON, "import", str(transcripts), "--repo", ".", folder=Path(scratch, "repository"))
+        subprocess.run(["git", "init", "-q", repository := Path(scratch, "repository")], check=True)
+        return measure([HARDWON, "import", str(transcripts), "--repo", "."], cwd=repository)
 
 
 def lay_out(source: Path, target: Path, *, compressed: bool, copies: int = 1) -> Path:
@@ -54,26 +54,22 @@ def lay_out(source: Path, target: Path, *, compressed: bool, copies: int = 1) ->
     return target
 
 
-def ratio(transcripts: Path) -> tuple[float, float, float]:
-    floors, imports = [], []
-    for _ in range(ROUNDS):
-        floors.append(run(sys.executable, "-c", FLOOR, str(transcripts), folder=transcripts)[0])
-        imports.append(imported(transcripts))
-    seconds, peak = median(each[0] for each in imports), max(each[1] for each in imports)
-    return seconds / median(floors), seconds, peak
+def ratio(transcripts: Path) -> float:
+    floor = [sys.executable, "-c", FLOOR, str(transcripts)]
+    return median(imported(transcripts, seconds) / seconds(floor, transcripts) for _ in range(ROUNDS))
 
 
 def main(sets: list[Path]) -> None:
-    print(f"Set | Size | Time | Over json.loads | Both reading .xz | Peak memory | With {COPIES} times as much")
+    print(f"Set | Size | Over json.loads | Both reading .xz | Peak memory | With {COPIES} times as much")
     for source in sets:
         with tempfile.TemporaryDirectory() as scratch:
             plain = lay_out(source, Path(scratch, "plain"), compressed=False)
+            packed = lay_out(source, Path(scratch, "packed"), compressed=True)
+            larger = lay_out(source, Path(scratch, "larger"), compressed=False, copies=COPIES)
             size = sum(path.stat().st_size for path in plain.iterdir()) / 1e6
-            over_plain, seconds, peak = ratio(plain)
-            over_packed = ratio(lay_out(source, Path(scratch, "packed"), compressed=True))[0]
-            larger = imported(lay_out(source, Path(scratch, "larger"), compressed=False, copies=COPIES))[1]
-        times = f"{seconds:.1f} s | {over_plain:.1f} | {over_packed:.1f}"
-        print(f"{source.name} | {size:.0f} MB | {times} | {peak:.0f} MB | {larger:.0f} MB", flush=True)
+            ratios = [f"{ratio(each):.1f}" for each in (plain, packed)]
+            peaks = [f"{imported(each, peak_megabytes):.0f} MB" for each in (plain, larger)]
+        print(source.name, f"{size:.0f} MB", *ratios, *peaks, sep=" | ", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,14 @@
 """Folds a run of edits into one patch, so that an attempt which was later replaced leaves no trace."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from hardwon.model.diffs import Hunk, Patch, compare, find_block, parse_hunks
 from hardwon.model.events import FileChange
+
+# Each rerun of a failing check folds the same edits again.
+_hunks = lru_cache(maxsize=128)(compare)
 
 
 class _Region(NamedTuple):
@@ -25,7 +29,9 @@ def net_change(changes: Iterable[FileChange]) -> Patch:
     patch: Patch = {path: [] for path in unknown}
     for path, found in regions.items():
         ordered = sorted(found, key=lambda region: region.start)
-        if hunks := [hunk for region in ordered for hunk in compare(region.before, region.after, region.start)]:
+        if hunks := [
+            hunk for region in ordered for hunk in _hunks(tuple(region.before), tuple(region.after), region.start)
+        ]:
             patch[path] = hunks
     return patch
 

@@ -39,6 +39,8 @@ Patch = dict[str, list[Hunk]]
 
 
 def compare(before: Sequence[str], after: Sequence[str], start: int = 1) -> list[Hunk]:
+    if before == after:
+        return []
     hunks = []
     for group in _matcher(before, after).get_grouped_opcodes(CONTEXT_LINES):
         lines: list[str] = []

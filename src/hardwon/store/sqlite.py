@@ -105,7 +105,7 @@ class SqliteStore(Store):
     @contextmanager
     def in_bulk(self) -> Iterator[None]:
         """A power cut meanwhile can undo the last commits, but not damage the file. The end syncs them all."""
-        self.run("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; PRAGMA wal_autocheckpoint = 8000")
+        self.run("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 8000")
         try:
             yield
         finally:
