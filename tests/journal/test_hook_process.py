@@ -1,7 +1,9 @@
 """What a hook loads, and what it leaves behind."""
 
+import inspect
 import json
 import time
+from importlib import import_module
 from pathlib import Path
 
 import apsw
@@ -27,6 +29,8 @@ def test_capturing_a_command_imports_little(repo):
     assert "hardwon.store.journal" in loaded
     assert loaded & HEAVY == set()
     assert [name for name in loaded if name.startswith(("hardwon.cli", "hardwon.learn", "hardwon.recall"))] == []
+    sources = {name: inspect.getsource(import_module(name)) for name in loaded if name.startswith("hardwon.")}
+    assert [name for name, source in sources.items() if "(NamedTuple):" in source] == []
 
 
 def test_importing_the_package_does_nothing(repo):

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple, get_args
+from typing import get_args
 
+from hardwon.model.record import Record
 from hardwon.model.settings import Answer, Settings
 from hardwon.privacy.patterns import compile_pattern
 from hardwon.runs.commands import Invocation, every_stage
@@ -22,7 +23,7 @@ _IN_TEXT = (
 )
 
 
-class Ruling(NamedTuple):
+class Ruling(Record):
     answer: Answer
     reason: str
 

@@ -3,14 +3,14 @@
 import os
 import sys
 from contextlib import suppress
-from typing import NamedTuple
 
 from hardwon.home.files import require_utf8
+from hardwon.model.record import Record
 
 TRIAL_VARIABLE, TRIAL_PREFIX, TRIAL_NOTE = "HARDWON_TRIAL", "hardwon-trial-", "trial"
 
 
-class Home(NamedTuple):
+class Home(Record):
     data: str
     config: str
 

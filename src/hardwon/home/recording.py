@@ -2,16 +2,16 @@
 
 import json
 from collections.abc import Collection
-from typing import NamedTuple
 
 from hardwon.home.files import read_text, write_file
 from hardwon.home.folders import Home
 from hardwon.model.errors import BadConfig
+from hardwon.model.record import Record
 
 _FILE = "recording.json"
 
 
-class Recording(NamedTuple):
+class Recording(Record):
     everywhere: bool
     marks: tuple[str, ...] = ()  # the git folders, identities and remotes of the chosen repositories
     off: tuple[str, ...] = ()  # and of those that were switched off

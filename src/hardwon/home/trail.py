@@ -4,17 +4,17 @@ import json
 import os
 import time
 from contextlib import suppress
-from typing import NamedTuple
 
 from hardwon.home.files import make_folder, read_text
 from hardwon.home.folders import Home
 from hardwon.model.errors import HardwonError, OutOfTime
+from hardwon.model.record import Record
 
 _FOLDER = "trail"
 _MAX_LOG_BYTES = 64_000
 
 
-class Mishap(NamedTuple):
+class Mishap(Record):
     time: float
     where: str
     code: str

@@ -6,7 +6,9 @@
 from __future__ import annotations
 
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, cast
+
+from hardwon.model.record import Record
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
     from hardwon.hosts.protocols import Database, HookDialect, HostSetup, TranscriptFormat
 
 
-class Host(NamedTuple):
+class Host(Record):
     name: str
     title: str
     folder: str

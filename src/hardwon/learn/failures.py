@@ -1,17 +1,17 @@
 """Failures that a session has met and not yet got past."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from hardwon.learn.steps import blame, files_touched, steps_of
 from hardwon.model.episodes import LONGEST_COMMAND, Episode, Outcome, Sighting
 from hardwon.model.events import Event
 from hardwon.model.readings import Signature
+from hardwon.model.record import Record
 from hardwon.model.wording import shorten
 from hardwon.runs.programs import CHECKS, HOUSEKEEPING
 
 
-class OpenFailure(NamedTuple):
+class OpenFailure(Record):
     signature: Signature
     events: list[str]  # each time that it was seen, in order
 

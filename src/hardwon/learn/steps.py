@@ -3,10 +3,10 @@
 import posixpath
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
 from hardwon.model.events import Event
 from hardwon.model.readings import Signature
+from hardwon.model.record import Record
 from hardwon.runs.commands import Invocation, parse_command
 from hardwon.runs.programs import HOUSEKEEPING, Job
 from hardwon.runs.targets import Aim, aim_of
@@ -20,7 +20,7 @@ _JOBS_THAT_REPORT: dict[str, tuple[Job, ...]] = {
 }
 
 
-class Step(NamedTuple):
+class Step(Record):
     event: Event
     call: Invocation
     directory: str  # from the worktree's top

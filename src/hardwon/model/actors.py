@@ -1,9 +1,11 @@
 """Who is behind a request. Authority comes from here, and never from what a request says of itself."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from hardwon.model.record import Record
 
 
-class Actor(NamedTuple):
+class Actor(Record):
     kind: Literal["person", "agent", "system"]
     name: str = ""  # the person, or the one whom the agent works for
     session: str = ""  # an agent's, as its host names it

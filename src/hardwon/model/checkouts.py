@@ -1,9 +1,9 @@
 """A checkout on disk, and what identifies the repository behind it."""
 
-from typing import NamedTuple
+from hardwon.model.record import Record
 
 
-class Checkout(NamedTuple):
+class Checkout(Record):
     root: str  # the worktree's top folder
     common: str  # the git folder that its worktrees share
     identity: str = ""  # survives a move, but not a delete and a new clone; empty outside git
@@ -15,7 +15,7 @@ class Checkout(NamedTuple):
 NO_CHECKOUT = Checkout("", "")
 
 
-class TreeState(NamedTuple):
+class TreeState(Record):
     """The files that differ from a commit, at one moment."""
 
     commit: str

@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Mapping
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
 
 from hardwon.model.clock import DAY
 from hardwon.model.memories import Authority, Memory
+from hardwon.model.record import Record
 
 Signal = Literal[
     "verified",
@@ -31,7 +32,7 @@ Feedback = Literal["helpful", "wrong", "lucky"]
 FEEDBACK: tuple[Feedback, ...] = get_args(Feedback)
 
 
-class Effect(NamedTuple):
+class Effect(Record):
     phrase: str  # for people
     odds: float = 1.0  # what each one multiplies the odds by
     most: int = 20  # how many are counted

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from hardwon.model.record import Record
 
 if TYPE_CHECKING:
     from difflib import SequenceMatcher
@@ -11,7 +13,7 @@ CONTEXT_LINES = 2
 _STEPS, _STEPS_FOR_A_LINE = 1_000_000, 50
 
 
-class Hunk(NamedTuple):
+class Hunk(Record):
     start: int  # the first line in the old file, or 0 if not known
     lines: tuple[str, ...]  # each begins with a space, a plus or a minus
 

@@ -1,8 +1,9 @@
 """An episode is one failure in one session, and how it ended."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from hardwon.model.readings import Signature
+from hardwon.model.record import Record
 
 RemedyType = Literal["workaround", "setup", "patch"]
 Grade = Literal["verified", "observed", "suspect"]
@@ -13,7 +14,7 @@ MAX_COMMANDS, LONGEST_COMMAND = 3, 300  # of a remedy
 _IDLE_FLAGS = ("-p", "-q", "--quiet", "-y", "--yes")
 
 
-class Remedy(NamedTuple):
+class Remedy(Record):
     type: RemedyType
     commands: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
@@ -42,7 +43,7 @@ class Remedy(NamedTuple):
         return cls(**{key: tuple(value) if isinstance(value, list) else value for key, value in data.items()})  # type: ignore[arg-type]
 
 
-class Sighting(NamedTuple):
+class Sighting(Record):
     """One time that a signature was seen."""
 
     event: str
@@ -55,7 +56,7 @@ class Sighting(NamedTuple):
         return remedy.is_used_by(self.words) or (remedy.type == "setup" and set(remedy.commands) <= set(self.despite))
 
 
-class Episode(NamedTuple):
+class Episode(Record):
     outcome: Outcome
     signature: Signature
     session: str

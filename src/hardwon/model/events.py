@@ -1,8 +1,9 @@
 """What happened, first as a host reported it and then as the journal keeps it."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from hardwon.model.readings import Reading, Signature
+from hardwon.model.record import Record
 
 EventType = Literal[
     "session_start",
@@ -29,13 +30,13 @@ RUN_HOST = "run"  # of what `hardwon run` records: a day's commands, and no agen
 REPORT_TOOL = "report"  # of the event that records a CI run or a review
 
 
-class FileChange(NamedTuple):
+class FileChange(Record):
     path: str
     diff: str = ""  # unified hunks; empty where the content is unknown or withheld
     action: Literal["update", "create", "delete"] = "update"
 
 
-class Origin(NamedTuple):
+class Origin(Record):
     """How the host names an event. The journal uses it to record each event once."""
 
     host: str
@@ -47,7 +48,7 @@ class Origin(NamedTuple):
     owner: str = ""  # if not this machine's user
 
 
-class Observation(NamedTuple):
+class Observation(Record):
     """An event in no host's dialect. Not yet redacted, so never written anywhere."""
 
     type: EventType
@@ -70,7 +71,7 @@ class Observation(NamedTuple):
     running: bool = False  # the command went to the background or was interrupted; its result is not known
 
 
-class Event(NamedTuple):
+class Event(Record):
     """A redacted observation. Paths are relative to the worktree."""
 
     id: str

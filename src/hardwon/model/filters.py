@@ -1,9 +1,9 @@
 """What a search is narrowed to."""
 
-from typing import NamedTuple
+from hardwon.model.record import Record
 
 
-class Filters(NamedTuple):
+class Filters(Record):
     """An empty field lets everything through."""
 
     kinds: tuple[str, ...] = ()

@@ -3,21 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from hardwon.model.diffs import parse_hunks
 from hardwon.model.events import Event
+from hardwon.model.record import Record
 from hardwon.model.wording import is_masked
 
 _TELLING = 20  # characters; fewer turn up in unrelated changes
 
 
-class Footprint(NamedTuple):
+class Footprint(Record):
     added: frozenset[str] = frozenset()
     removed: frozenset[str] = frozenset()
 
 
-class Mark(NamedTuple):
+class Mark(Record):
     """What one event did at one place in a file."""
 
     event: Event

@@ -1,11 +1,10 @@
 """Where unfinished work stands. It is worked out from the journal each time, and never stored."""
 
-from typing import NamedTuple
-
 from hardwon.model.events import Event
+from hardwon.model.record import Record
 
 
-class Check(NamedTuple):
+class Check(Record):
     """The last word of a test, lint or build command."""
 
     command: str
@@ -14,7 +13,7 @@ class Check(NamedTuple):
     is_stale: bool = False  # files have changed since
 
 
-class Handoff(NamedTuple):
+class Handoff(Record):
     sessions: list[str]  # the latest first
     last: Event
     asked: list[str]

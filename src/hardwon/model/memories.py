@@ -1,10 +1,11 @@
 """A memory is a conclusion: versioned, citing its evidence, and open to correction."""
 
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, get_args
 
 from hardwon.model.clock import iso
 from hardwon.model.episodes import Remedy
 from hardwon.model.kinds import Kind
+from hardwon.model.record import Record
 from hardwon.model.wording import shorten
 
 Authority = Literal["evidence", "adr", "review", "instructions", "agent", "chat", "external"]
@@ -31,7 +32,7 @@ def title_from(text: str) -> str:
     return shorten(text.partition("\n")[0], 100)
 
 
-class Scope(NamedTuple):
+class Scope(Record):
     audience: Audience = "team"
     place: Place = "repository"
     name: str = ""  # which service, path, branch, worktree or task
@@ -41,12 +42,12 @@ class Scope(NamedTuple):
         return " ".join(filter(None, ("personal" if self.audience == "user" else "", self.place, self.name)))
 
 
-class Source(NamedTuple):
+class Source(Record):
     type: str
     id: str
 
 
-class Anchor(NamedTuple):
+class Anchor(Record):
     """Something in the checkout that a memory depends on, as it was when the memory was made."""
 
     type: Literal["file", "symbol", "commit", "dependency"]
@@ -60,12 +61,12 @@ class Anchor(NamedTuple):
     symbol_digest: str = ""
 
 
-class Verdict(NamedTuple):
+class Verdict(Record):
     applicability: Applicability
     reason: str = ""
 
 
-class Usage(NamedTuple):
+class Usage(Record):
     pushed: int = 0
     read: int = 0
     restated: int = 0
@@ -73,7 +74,7 @@ class Usage(NamedTuple):
     wrong: int = 0
 
 
-class Memory(NamedTuple):
+class Memory(Record):
     kind: Kind
     title: str
     text: str

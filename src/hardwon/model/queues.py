@@ -1,11 +1,12 @@
 """What waits for a person's review."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from hardwon.model.memories import Memory
+from hardwon.model.record import Record
 
 
-class Queue(NamedTuple):
+class Queue(Record):
     proposals: list[Memory]  # those with one reason are together, and the most often met come first
     held_back: int  # by the weekly limit
     conflicts: list[tuple[Memory, Memory]]

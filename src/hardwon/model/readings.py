@@ -1,6 +1,8 @@
 """What Hardwon concluded from one run. Derived from the event, and rebuilt when the algorithm changes."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
+
+from hardwon.model.record import Record
 
 # Raise this when readers, signatures or episodes change: upkeep then learns every session again.
 ALGORITHM_VERSION = 2
@@ -9,7 +11,7 @@ Verdict = Literal["passed", "failed", "unknown"]
 Category = Literal["assertion", "exception", "compile", "lint", "format", "environment", "usage", "other"]
 
 
-class Tally(NamedTuple):
+class Tally(Record):
     passed: int = 0
     failed: int = 0
     skipped: int = 0
@@ -19,7 +21,7 @@ class Tally(NamedTuple):
         return self.passed + self.failed
 
 
-class Signature(NamedTuple):
+class Signature(Record):
     """One failure, in a form that is the same the next time it happens."""
 
     tool: str
@@ -53,7 +55,7 @@ class Signature(NamedTuple):
         return cls(**{**data, "files": tuple(data["files"])})
 
 
-class Reading(NamedTuple):
+class Reading(Record):
     verdict: Verdict
     signatures: tuple[Signature, ...] = ()
     tests: Tally = Tally()

@@ -1,10 +1,11 @@
 """Everything that can be configured, with its defaults. docs/configuration.md is the user's view of this."""
 
 import os
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from hardwon.model.clock import DAY
 from hardwon.model.kinds import KINDS
+from hardwon.model.record import Record
 
 Mode = Literal["auto", "suggest", "observe"]
 Answer = Literal["record", "ask", "deny"]  # from the mildest
@@ -14,7 +15,7 @@ _EXPIRY_DAYS = {"fix": 365, "failure": 90, "fact": 365, "correction": 180, "risk
 START_BUDGET = 600  # tokens: of the brief that a session begins with, and of any other unless one is given
 
 
-class Settings(NamedTuple):
+class Settings(Record):
     enabled: bool = True
     modes: tuple[Mode, ...] = ()  # the user's and the repository's: both hold
     holdout: float = 0.0  # the share of sessions that get no pushes

@@ -6,11 +6,12 @@ The origin is the way that it came: the ids of a session and an event, a laptop,
 
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from hardwon.model.clock import iso
 from hardwon.model.confidence import EFFECTS, Signal, bears_on
 from hardwon.model.memories import Memory
+from hardwon.model.record import Record
 
 TEAM = "team"  # the origin of what a sync brought
 REVIEW = "review"  # the witness of an approval or a rejection
@@ -18,7 +19,7 @@ CI_SIGNALS: tuple[Signal, ...] = ("ci_passed", "ci_failed")
 RUNS_THAT_COUNT = 5  # the latest, so that a memory recovers from a bad week
 
 
-class Said(NamedTuple):
+class Said(Record):
     kind: Signal
     source: str
     time: float

@@ -7,12 +7,12 @@ match, is what goes.
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
+from hardwon.model.record import Record
 from hardwon.privacy import judges
 
 
-class Rule(NamedTuple):
+class Rule(Record):
     name: str
     cues: tuple[str, ...]  # in lower case, with 0 for any digit
     pattern: str

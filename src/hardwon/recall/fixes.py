@@ -1,11 +1,11 @@
 """Finds what is known about a failure, by exact signature only. Silence is a good answer."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from hardwon.model.episodes import GRADES, Episode, Remedy, Sighting
 from hardwon.model.memories import Memory
 from hardwon.model.readings import Signature
+from hardwon.model.record import Record
 from hardwon.recall.judging import is_credible, judged
 from hardwon.runs.commands import parse_command
 from hardwon.runs.programs import base_name
@@ -16,7 +16,7 @@ from hardwon.workspace.history import History
 MOST_HITS = 2
 
 
-class Hit(NamedTuple):
+class Hit(Record):
     memory: Memory
     signature: Signature  # the error that it answers, as it reads now
     support: int  # sessions in which it worked, less those in which the error stayed

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from hardwon.model import fence
 from hardwon.model.memories import Memory
+from hardwon.model.record import Record
 from hardwon.model.wording import shorten
 from hardwon.privacy.screening import steering_in
 from hardwon.recall.citing import citation, count_tokens
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 FAILURE_BUDGET = 400
 
 
-class Push(NamedTuple):
+class Push(Record):
     text: str  # for the model
     notice: str  # one line for the person
     costs: dict[str, int]  # in tokens, for each memory cited

@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from typing import NamedTuple
 
+from hardwon.model.record import Record
 from hardwon.model.terms import query_stems
 from hardwon.store import search
 from hardwon.store.connection import Store
@@ -15,7 +15,7 @@ _MOST_CONSIDERED, _MOST_USED = 150, 40
 _COMMON, _MOST_ROWS = 2000, 6000
 
 
-class Match(NamedTuple):
+class Match(Record):
     terms: tuple[str, ...]  # of the query's, those that the memory holds
     coverage: float  # their share of the query, by rarity
     share: float  # their share of the memory's own terms

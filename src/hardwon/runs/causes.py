@@ -1,16 +1,16 @@
 """Errors that mean the same whichever tool reports them: something is missing, or the command was wrong."""
 
 import re
-from typing import NamedTuple
 
 from hardwon.model.readings import Category
+from hardwon.model.record import Record
 from hardwon.runs.normalise import file_name
 
 _Q = "['\"`‘’]"
 _NAME = r"([^\s'\"`‘’;,]+)"
 
 
-class Cause(NamedTuple):
+class Cause(Record):
     category: Category
     code: str
     subject: str

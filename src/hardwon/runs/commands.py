@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from hardwon.model.record import Record
 from hardwon.runs import programs, shell
 from hardwon.runs.programs import Job
 from hardwon.runs.shell import Simple, Word
@@ -20,7 +21,7 @@ MAX_INVOCATIONS, _LONGEST_EXPANSION = 200, 4096
 _VARIABLE = r"\$(?:\{(\w+)\}|(\w+))"
 
 
-class Invocation(NamedTuple):
+class Invocation(Record):
     text: str  # as a person would type it again: no output plumbing
     words: tuple[str, ...]
     launcher: tuple[str, ...]  # the words up to and including the program

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from hardwon.model.record import Record
 from hardwon.runs.commands import Invocation, parse_command
 from hardwon.runs.programs import HOUSEKEEPING, base_name
 
@@ -46,7 +47,7 @@ _ONLY_LOOKS = r" (?:get|describe\S*|list\S*|ls|logs|plan|show|status|diff|top|va
 _CHANGES_A_SYSTEM = r"(?i)deploy|(?<!--)release|rollout|migrate|db:|-X ?(?:POST|PUT|PATCH|DELETE)"
 
 
-class Hazard(NamedTuple):
+class Hazard(Record):
     level: Level
     reason: str
 

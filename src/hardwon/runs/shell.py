@@ -4,7 +4,8 @@ tree-sitter's bash grammar would cost each hook more than a whole interpreter st
 """
 
 import re
-from typing import NamedTuple
+
+from hardwon.model.record import Record
 
 MAX_SUBSTITUTIONS = 30  # one inside another
 _OPERATOR = re.compile(r"&&|\|\||\|&?|;;?|&(?!>)|[\n()]")
@@ -13,7 +14,7 @@ _PLAIN = re.compile(r"[^\s'\"\\$`;&|<>()]+")
 _QUOTED = re.compile(r'[^"\\$`]+')
 
 
-class Word(NamedTuple):
+class Word(Record):
     value: str  # without its quotes
     raw: str
 

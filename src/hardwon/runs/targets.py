@@ -3,9 +3,9 @@
 import posixpath
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
 from hardwon.model.readings import Signature
+from hardwon.model.record import Record
 from hardwon.model.wording import word_set
 from hardwon.runs.commands import Invocation
 
@@ -27,7 +27,7 @@ _COSMETIC = (
 )
 
 
-class Aim(NamedTuple):
+class Aim(Record):
     targets: frozenset[str]
     selectors: frozenset[str]
     exclusions: frozenset[str]

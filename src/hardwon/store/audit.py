@@ -3,17 +3,17 @@
 import json
 import time
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from hardwon.model.actors import Actor
 from hardwon.model.memories import Memory
+from hardwon.model.record import Record
 from hardwon.store import people
 from hardwon.store.connection import Store
 
 _PAGE = 5000
 
 
-class Entry(NamedTuple):
+class Entry(Record):
     sequence: int
     time: float
     actor: str
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
     hash: str = ""
 
 
-class Head(NamedTuple):
+class Head(Record):
     sequence: int = 0
     hash: str = ""
     sealed: int = 0

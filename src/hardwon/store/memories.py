@@ -4,9 +4,10 @@ import json
 import os
 import time
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from hardwon.model.memories import Anchor, Authority, Memory, Scope, Source
+from hardwon.model.record import Record
 from hardwon.store.connection import Row, Store
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ _STATUS_NOW = "CASE WHEN m.status = 'active' AND m.expires_at <= :now THEN 'expi
 _BEST_SUPPORTED_FIRST = "m.pinned DESC, m.confirmations DESC, coalesce(m.verified_at, m.created_at) DESC, m.id"
 
 
-class Version(NamedTuple):
+class Version(Record):
     memory: Memory  # as it read then
     author: str
     created_at: float

@@ -2,16 +2,16 @@
 
 import json
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from hardwon.model.events import Event
+from hardwon.model.record import Record
 from hardwon.store.connection import Store
 
 READ = "read"
 _ROWS_AT_ONCE = 20
 
 
-class Recall(NamedTuple):
+class Recall(Record):
     time: float
     memory: str
     moment: str  # what set off a push, or READ
@@ -23,7 +23,7 @@ class Recall(NamedTuple):
     delivered: int = 1
 
 
-class Logged(NamedTuple):
+class Logged(Record):
     sequence: int
     recall: Recall
     digest: str

@@ -3,10 +3,10 @@
 import os
 import time
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from hardwon.model.checkouts import Checkout
 from hardwon.model.ids import new_id
+from hardwon.model.record import Record
 from hardwon.store.connection import Store
 
 _KEYED_BY_REPOSITORY = ("repository_aliases", "event_aliases", "imports", "index_marks", "shares")
@@ -26,14 +26,14 @@ _MOVABLE = (
 )
 
 
-class Registration(NamedTuple):
+class Registration(Record):
     path: str
     repository: str
     identity: str
     revision: str
 
 
-class Known(NamedTuple):
+class Known(Record):
     id: str
     checkouts: list[Registration]
     remotes: set[str]

@@ -3,10 +3,11 @@
 import json
 import time
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from hardwon.model.filters import Filters
 from hardwon.model.memories import Memory
+from hardwon.model.record import Record
 from hardwon.model.terms import stems_of
 from hardwon.store.connection import Store
 from hardwon.store.memories import LIVE, in_sight, last_number, viewer
@@ -34,7 +35,7 @@ _CONDITIONS = {
 }
 
 
-class Where(NamedTuple):
+class Where(Record):
     """The live memories of one repository that pass some filters."""
 
     repository: str

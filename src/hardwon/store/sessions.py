@@ -1,16 +1,16 @@
 """Sessions: one run of one host in one repository, subagents included."""
 
 import time
-from typing import NamedTuple
 
 from hardwon.home.user import user_name
 from hardwon.model.events import Event, Origin
 from hardwon.model.ids import new_id
 from hardwon.model.readings import ALGORITHM_VERSION
+from hardwon.model.record import Record
 from hardwon.store.connection import Store
 
 
-class Session(NamedTuple):
+class Session(Record):
     id: str
     repository: str
     host: str

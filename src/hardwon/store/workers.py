@@ -1,13 +1,12 @@
 """Who has lately worked in a worktree."""
 
-from typing import NamedTuple
-
+from hardwon.model.record import Record
 from hardwon.store.connection import Store
 
 _OF_THE_SESSION = "FROM events e WHERE e.tenant = :tenant AND e.session = s.id"
 
 
-class Worker(NamedTuple):
+class Worker(Record):
     session: str
     host: str
     active_at: float

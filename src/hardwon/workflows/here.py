@@ -1,16 +1,15 @@
 """What every workflow is given."""
 
-from typing import NamedTuple
-
 from hardwon.home.folders import Home
 from hardwon.model.actors import Actor
 from hardwon.model.checkouts import Checkout
 from hardwon.model.errors import NotAllowed
+from hardwon.model.record import Record
 from hardwon.model.settings import Settings
 from hardwon.store.connection import Store
 
 
-class Here(NamedTuple):
+class Here(Record):
     """The store, the repository around a folder, and who is asking."""
 
     home: Home

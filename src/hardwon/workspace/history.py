@@ -4,10 +4,10 @@ import os
 import re
 import time
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from hardwon.model.checkouts import Checkout
 from hardwon.model.diffs import Hunk, parse_patch
+from hardwon.model.record import Record
 from hardwon.workspace.files import as_text
 
 _MOST_VERSIONS, _MOST_BRANCHES, _MOST_CANDIDATES = 40, 20, 20
@@ -15,7 +15,7 @@ _CHANGES = ("diff-tree", "-r", "--root", "--no-commit-id", "--no-renames", "--di
 _PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color")
 
 
-class Revision(NamedTuple):
+class Revision(Record):
     name: str  # a commit, or a branch
     content: str | None
     message: str = ""

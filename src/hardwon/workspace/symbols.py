@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from hardwon.model.languages import language_of
+from hardwon.model.record import Record
 from hardwon.model.wording import word_set
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ _DEFINITIONS = word_set(
 _VARIABLES = ("assignment", "variable_declarator", "var_spec", "const_spec")
 
 
-class Symbol(NamedTuple):
+class Symbol(Record):
     names: tuple[str, ...]  # from the outermost
     first_line: int
     last_line: int

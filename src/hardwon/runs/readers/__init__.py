@@ -5,12 +5,12 @@ To add one, write a module with `read(lines) -> Findings` and list it here.
 
 from collections.abc import Iterator, Sequence
 from importlib import import_module
-from typing import NamedTuple
 
 from hardwon.model.readings import Signature, Tally
+from hardwon.model.record import Record
 
 
-class Findings(NamedTuple):
+class Findings(Record):
     tool: str
     signatures: Sequence[Signature] = ()
     tests: Tally = Tally()
