@@ -195,6 +195,7 @@ def test_hooks_outlive_an_upgrade_and_another_python(workshop, shop, place, inst
     shell(install, "3.13")
     assert "python3.13" in run("find", "-H", place, *user.root.glob("pipx"), "-name", "hardwon-*.dist-info")
     assert "pip install pyyaml" in Agent(shop).report("python build.py", failure, 1)
-    assert "already registered" in shop.hardwon("init", "--host", "claude-code", "--host", "codex", "--yes")
+    # Codex would ask for approval again if a definition changed. Claude Code's have, and it does not ask.
+    assert "already registered" in shop.hardwon("init", "--host", "codex", "--yes")
     assert {file: file.read_bytes() for file in settings} == settings
     shell(remove, "3.13")
