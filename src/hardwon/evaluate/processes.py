@@ -17,27 +17,29 @@ def run_to_the_end(
     command: str | list[str], folder: str, env: Mapping[str, str], stdin: IO[bytes], log: IO[bytes], seconds: float
 ) -> int | None:
     """The exit code, or None if it ran out of time. A string is run by the shell."""
+    process = None
     try:
-        process = subprocess.Popen(
-            command,
-            shell=isinstance(command, str),
-            cwd=folder,
-            env=env,
-            stdin=stdin,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,
-        )
+        with undisturbed():  # it is running before Popen returns, and until then nothing could end it
+            process = subprocess.Popen(
+                command,
+                shell=isinstance(command, str),
+                cwd=folder,
+                env=env,
+                stdin=stdin,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        return process.wait(seconds)
     except OSError as error:
         log.write(f"It could not be started: {error.strerror}.\n".encode())
         return 126
-    try:
-        return process.wait(seconds)
     except subprocess.TimeoutExpired:
         return None
     finally:
-        with undisturbed():
-            _end_group(process)
+        if process:
+            with undisturbed():
+                _end_group(process)
 
 
 def _end_group(process: subprocess.Popen[bytes]) -> None:
