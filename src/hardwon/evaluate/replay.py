@@ -102,7 +102,7 @@ class _Walk:
 
     def _as_they_stand(self, names: Iterable[str]) -> list[Memory]:
         """Later events will revise them."""
-        return [memory for name in names if (memory := memories.get(self.store, name))]
+        return memories.get_many(self.store, names)
 
 
 def _start_of(first: Entry) -> Entry:

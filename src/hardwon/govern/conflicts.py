@@ -9,7 +9,7 @@ from hardwon.store.connection import Store
 
 
 def rivals_of(store: Store, memory: Memory) -> list[Memory]:
-    return [rival for name in claims.rivals(store, memory) if (rival := memories.get(store, name))]
+    return memories.get_many(store, claims.rivals(store, memory))
 
 
 def settle(store: Store, memory: Memory, actor: Actor) -> None:

@@ -184,7 +184,7 @@ class Doomed:
             self._add_citing(task)
 
     def _citing(self, source: str) -> list[Memory]:
-        return [memory for name in memories.citing(self.store, source) if (memory := memories.get(self.store, name))]
+        return memories.get_many(self.store, memories.citing(self.store, source))
 
     def _add_episode(self, identity: str, episode: Episode) -> None:
         self.episodes[episode.events[0], episode.signature.exact] = (identity, episode)

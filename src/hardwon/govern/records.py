@@ -31,7 +31,7 @@ def record(store: Store, memory: Memory, before: Memory | None, actor: Actor, ac
 def reindex(store: Store, names: list[str]) -> None:
     from hardwon.model.sharing import RIVAL
 
-    for memory in filter(None, (memories.get(store, name) for name in names)):
+    for memory in memories.get_many(store, names):
         _index(store, memory)
         for source in memory.sources:
             if source.type == RIVAL and memories.get(store, source.id):

@@ -32,5 +32,5 @@ def of_document(store: Store, repository: str, path: str) -> list[Memory]:
 
 
 def citing(store: Store, repository: str, source: str) -> list[Memory]:
-    found = (memories.get(store, name) for name in memories.citing(store, source))
-    return [memory for memory in found if memory and memory.repository == repository]
+    found = memories.get_many(store, memories.citing(store, source))
+    return [memory for memory in found if memory.repository == repository]

@@ -3,7 +3,7 @@
 import json
 import os
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
 from hardwon.model.memories import Anchor, Authority, Memory, Scope, Source
@@ -79,6 +79,11 @@ def _memory(store: Store, row: Row) -> Memory:
 
 def get(store: Store, memory: str) -> Memory | None:
     return next(iter(select(store, "m.id = :id", id=memory)), None)
+
+
+def get_many(store: Store, names: Iterable[str]) -> list[Memory]:
+    """In the order given, without those that are gone."""
+    return [memory for name in names if (memory := get(store, name))]
 
 
 def is_stored_as_active(store: Store, memory: str) -> bool:

@@ -7,6 +7,7 @@ from hardwon.govern import records
 from hardwon.home.folders import Home
 from hardwon.model.actors import SYSTEM
 from hardwon.model.errors import StoreDamaged
+from hardwon.model.paging import batches
 from hardwon.model.wording import plural
 from hardwon.store import audit, copies, derived, ledger, search, sessions, spool, tombstones
 from hardwon.store.connection import Store
@@ -88,9 +89,9 @@ def _set_unreadable_events_aside(home: Home) -> list[str]:
 
 def _reindex(store: Store) -> int:
     names = derived.memory_ids(store)
-    for start in range(0, len(names), _BATCH):
+    for batch in batches(names, _BATCH):
         with store.transaction():
-            records.reindex(store, names[start : start + _BATCH])
+            records.reindex(store, batch)
     search.rebuild(store)
     follow_moves(store)
     return len(names)

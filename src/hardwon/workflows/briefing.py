@@ -43,8 +43,8 @@ def brief_of(
 
 
 def rivals_of(here: Here, memory: Memory, history: History) -> list[Memory]:
-    stored = (memories.get(here.store, name) for name in memory.conflicts[:_MOST_RIVALS])
-    return [judged(here.store, rival, history) for rival in stored if rival]
+    stored = memories.get_many(here.store, memory.conflicts[:_MOST_RIVALS])
+    return [judged(here.store, rival, history) for rival in stored]
 
 
 def _is_loaded_by(host: str, here: Here, memory: Memory) -> bool:

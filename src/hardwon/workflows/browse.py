@@ -64,7 +64,7 @@ def find_memory(here: Here, name: str) -> Memory:
 
 
 def as_stored(here: Here, names: Sequence[str]) -> list[Memory]:
-    return [memory for name in names if (memory := memories.get(here.store, name))]
+    return memories.get_many(here.store, names)
 
 
 def judged_here(here: Here, memory: Memory) -> Memory:

@@ -75,7 +75,7 @@ def _reflect_on(store: Store, session: Session, settings: Settings) -> bool:
         trials.replace(store, session.id, tried)
         if not session.thinned:
             _note_objections(store, session, events)
-        cited = filter(None, (memories.get(store, name) for name in memories.citing(store, session.id)))
+        cited = memories.get_many(store, memories.citing(store, session.id))
         earlier = [each for each in cited if each.derived and (each.kind, each.authority) in _OF_ONE_SESSION]
         if session.thinned:  # what it taught when it was whole stays as it is
             known = {each.fingerprint for each in earlier}
