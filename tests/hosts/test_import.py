@@ -108,10 +108,24 @@ def test_only_a_plan_that_was_approved_is_recorded_as_one(cli, repo, path):
     ]
 
 
+def test_what_subagents_and_compactions_report_is_recorded_as_theirs(cli, repo, path):
+    log = ClaudeCode(repo.path).prompt("So far...", isCompactSummary=True)
+    log.tool("Agent", {"description": "Find the cart"}, "It is in cart.py.")
+    log.rows[-1]["toolUseResult"] = {"agentId": "a1", "content": [{"type": "text", "text": "It is in cart.py."}]}
+    log.prompt("<task-notification>\n<task-id>a2</task-id>\n<result>Stock is fine.</result>\n</task-notification>")
+    cli("import", log.save(path))
+    assert [(event["agent"], event["text"]) for event in cli.events() if event["type"] == "message"] == [
+        ("compaction", "So far..."),
+        ("a1", "It is in cart.py."),
+        ("a2", "Stock is fine."),
+    ]
+    assert "prompt" not in [event["type"] for event in cli.events()]
+
+
 def test_the_hosts_own_chatter_and_words_before_a_tool_call_are_not_recorded(cli, repo, path):
     log = ClaudeCode(repo.path).prompt("<command-name>/clear</command-name>").prompt("Skill text", isMeta=True)
-    log.prompt("So far...", isCompactSummary=True).prompt(PROMPT).say("Let me look.").run("ls").say(CLOSING)
-    log.rows.append({**log.rows[3], "type": "api-request-blob", "uuid": "again"})
+    log.prompt(PROMPT).say("Let me look.").run("ls").say(CLOSING)
+    log.rows.append({**log.rows[2], "type": "api-request-blob", "uuid": "again"})
     cli("import", log.save(path))
     assert [event["text"] or event["command"] for event in cli.events()] == [PROMPT, "ls", CLOSING]
 

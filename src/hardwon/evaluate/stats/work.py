@@ -106,7 +106,7 @@ class Exploration:
 def measure_needless_calls(samples: Samples, steps: Sequence[MeasuredStep]) -> None:
     """Sample whether each command that only looks repeats an earlier one, with nothing changed between.
 
-    A host's own read tool is left out: which lines it read is not recorded.
+    A host's own read tool is left out: what it showed is not recorded.
     """
     seen: set[tuple[str, str, str | None]] = set()
     for step in steps:

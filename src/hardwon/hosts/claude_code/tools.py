@@ -3,6 +3,7 @@
 import re
 
 from hardwon.hosts.fields import Json, as_text, integer, string, tables, text_of
+from hardwon.hosts.reads import read
 from hardwon.model.journal.events import FileChange, Observation
 
 EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
@@ -34,7 +35,7 @@ def tool_call(base: Observation, tool: str, arguments: Json, result: Json, said:
         return base._replace(type="plan", text=string(result, "plan") or string(arguments, "plan"))
     if tool in ("Agent", "Task"):
         return base._replace(type="delegation", text=string(arguments, "description"))
-    return base._replace(type="read") if tool == "Read" else base._replace(text=as_text(arguments))
+    return read(base, arguments) if tool == "Read" else base._replace(text=as_text(arguments))
 
 
 def user_text(base: Observation, text: str) -> Observation | None:

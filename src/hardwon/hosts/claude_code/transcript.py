@@ -1,13 +1,15 @@
 """Reads Claude Code's transcripts. Only `user` and `assistant` rows are read: the many other types repeat them."""
 
+import re
 from collections.abc import Iterator
 
 from hardwon.hosts.claude_code import tools
 from hardwon.hosts.fields import Json, integer, string, table, tables, text_of
 from hardwon.hosts.transcript_files import Transcript
-from hardwon.model.journal.events import Observation, Origin
+from hardwon.model.journal.events import COMPACTOR, Observation, Origin
 
 _APPROVED = "Implement the following plan:\n"  # older versions mark the prompt in no other way
+_BACKGROUND_REPORT = r"(?s)<task-notification>\s*<task-id>(\w+)</task-id>.*?<result>(.*)</result>"
 
 
 def recognises(row: Json) -> bool:
@@ -31,7 +33,8 @@ def read(transcript: Transcript) -> Iterator[Observation]:
         elif results := [block for block in blocks if block.get("type") == "tool_result"]:
             for block in results:
                 if call := calls.pop(string(block, "tool_use_id"), None):
-                    yield _tool_call(*call, block, table(row, "toolUseResult"), base.time)
+                    yield _tool_call(*call, block, result := table(row, "toolUseResult"), base.time)
+                    yield from _report(base, string(result, "agentId"), text_of(result.get("content")))
         else:
             yield from filter(None, [closing, *_user_row(row, base, said)])
             closing = None
@@ -72,9 +75,21 @@ def _tool_call(call: Json, base: Observation, result: Json, structured: Json, en
     return tools.tool_call(base, string(call, "name"), table(call, "input"), structured, said, failed=failed)
 
 
+def _report(base: Observation, agent: str, text: str) -> Iterator[Observation]:
+    """Yield what a subagent told its parent. Its own transcript is a separate file, which is often not kept."""
+    if agent and text.strip():
+        origin = base.origin._replace(delivery=f"{base.origin.delivery}:report")
+        yield base._replace(type="message", origin=origin, agent=agent, text=text.strip())
+
+
 def _user_row(row: Json, base: Observation, said: str) -> Iterator[Observation | None]:
-    if row.get("isCompactSummary") or row.get("isMeta") or base.agent:  # a subagent's prompt is its parent's words
+    if row.get("isMeta") or base.agent:  # a subagent's prompt is its parent's words
         return
+    if row.get("isCompactSummary"):
+        yield from _report(base, COMPACTOR, said)
+        return
+    if finished := re.match(_BACKGROUND_REPORT, said):
+        yield from _report(base, finished[1], finished[2])
     if table(row, "origin").get("kind") != "task-notification" or said.startswith("<task-notification>"):
         yield tools.user_text(base, said)
     # Approving a plan into a fresh context arrives as that context's first prompt.

@@ -14,7 +14,7 @@ from hardwon.hosts.codex import items, patches
 from hardwon.hosts.edits import from_patch
 from hardwon.hosts.fields import Json, as_text, command_line, decoded, integer, string, table, text_of
 from hardwon.hosts.transcript_files import Transcript
-from hardwon.model.journal.events import Observation, Origin
+from hardwon.model.journal.events import COMPACTOR, Observation, Origin
 
 _SHELLS = ("exec_command", "shell", "shell_command", "local_shell", "container.exec", "run_shell_command")
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call", "tool_call")
@@ -53,6 +53,8 @@ class _Rollout:
         self.base = self.base._replace(origin=origin, time=moment)
         if kind in ("session_meta", "turn_context") or (not number and "id" in row and not kind):
             self._note_context(payload)
+        elif kind == "compacted" and (summary := string(payload, "message")):  # OpenAI's own are encrypted
+            yield self.base._replace(type="message", agent=COMPACTOR, text=summary)
         elif kind == "item_completed":
             yield from self._item(table(payload, "item"))
         elif kind in _CALLS:

@@ -4,6 +4,7 @@ import re
 
 from hardwon.hosts import edits
 from hardwon.hosts.fields import Json, as_text, decoded, string
+from hardwon.hosts.reads import read
 from hardwon.model.journal.events import FileChange, Observation
 
 SHELLS = ("bash", "powershell")
@@ -29,7 +30,7 @@ def tool_call(base: Observation, tool: str, arguments: Json, said: str, *, faile
         return edits.edit(base, changes)
     if tool == "task":
         return base._replace(type="delegation", text=string(arguments, "description"))
-    return base._replace(type="read") if tool == "view" else base._replace(text=as_text(arguments))
+    return read(base, arguments) if tool == "view" else base._replace(text=as_text(arguments))
 
 
 def prompt(base: Observation, text: str) -> Observation | None:

@@ -7,6 +7,7 @@ import time
 from hardwon.hosts import edits, payloads
 from hardwon.hosts.cursor import messages
 from hardwon.hosts.fields import Json, as_text, decoded, integer, string, tables, text_of
+from hardwon.hosts.reads import read
 from hardwon.hosts.transcript_tail import last_rows
 from hardwon.model.journal.events import FileChange, Observation, Origin
 
@@ -79,4 +80,4 @@ def _tool_call(base: Observation, arguments: Json, payload: Json, *, failed: boo
         return base._replace(type="delegation", text=string(arguments, "description"))
     if base.tool == "Write":
         return None  # `afterFileEdit` tells of it, with the change
-    return base._replace(type="read") if base.tool == "Read" else base._replace(text=as_text(arguments))
+    return read(base, arguments) if base.tool == "Read" else base._replace(text=as_text(arguments))

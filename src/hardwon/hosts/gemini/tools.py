@@ -5,6 +5,7 @@ import re
 
 from hardwon.hosts.edits import hunks_of
 from hardwon.hosts.fields import Json, as_text, string
+from hardwon.hosts.reads import read
 from hardwon.model.journal.events import FileChange, Observation
 from hardwon.model.workspace.diffs import diff_texts
 
@@ -29,7 +30,7 @@ def tool_call(base: Observation, tool: str, arguments: Json, said: str, display:
         return base._replace(type="rejection", text=without_injections(reason))
     if tool in ("invoke_agent", "delegate_to_agent"):
         return base._replace(type="delegation", text=string(arguments, "agent_name"))
-    return base._replace(type="read") if tool == "read_file" else base._replace(text=as_text(arguments))
+    return read(base, arguments) if tool == "read_file" else base._replace(text=as_text(arguments))
 
 
 def without_injections(text: str) -> str:

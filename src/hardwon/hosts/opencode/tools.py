@@ -4,6 +4,7 @@ import os
 
 from hardwon.hosts import edits
 from hardwon.hosts.fields import Json, as_text, integer, string, table, tables, text_of
+from hardwon.hosts.reads import read
 from hardwon.model.journal.events import FileChange, Observation
 
 
@@ -29,7 +30,7 @@ def tool_call(base: Observation, tool: str, state: Json) -> Observation:
         return edits.edit(base, changes)
     if tool == "task":
         return base._replace(type="delegation", text=string(arguments, "description"))
-    return base._replace(type="read") if tool == "read" else base._replace(text=as_text(arguments))
+    return read(base, arguments) if tool == "read" else base._replace(text=as_text(arguments))
 
 
 def prompt(base: Observation, parts: object) -> Observation | None:

@@ -12,10 +12,10 @@ EventType = Literal[
     "prompt",  # `text` is what the person typed
     "command",  # a shell command ran: `command`, `output` and `exit_code`
     "edit",  # `paths` and `changes`
-    "read",  # `paths`
+    "read",  # `paths`; `text` is the lines, as `10-49` or `10-`, unless it was the whole file
     "tool",  # any other tool call; `text` is its arguments
     "delegation",  # work went to a subagent; `text` is its short description
-    "message",  # a turn ended; `text` is the agent's closing message
+    "message",  # a turn ended; `text` is the agent's closing message, or a subagent's report
     "plan",  # `text` is a plan that the person approved
     "rejection",  # the person refused a tool call; `text` is their reason
     "interruption",  # the person stopped the agent
@@ -28,6 +28,7 @@ Snapshot = Literal["none", "taken", "compared", "incomplete"]
 # The hosts of the events that a team's server is told of. It chooses between them by the sender's role.
 CI_HOST, HEARSAY_HOST = "api-ci", "api"
 RUN_HOST = "run"  # of what `hardwon run` records: a day's commands, and no agent's session
+COMPACTOR = "compaction"  # the `agent` of a message that sums up a context as it is compacted
 REPORT_TOOL = "report"  # of the event that records a CI run or a review
 
 

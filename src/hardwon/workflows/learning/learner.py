@@ -118,6 +118,8 @@ class Learner:
             for episode in unexplained:
                 if episode.time >= turn_began and (cause := stated_cause(episode, event.text)):
                     self._save(episode._replace(cause=cause))
+        if event.agent:  # its parent may yet mend what still fails
+            return
         settled = {episode.signature.exact for episode in concluded}
         still_open = failures.open_failures(occurrences.still_open(self.store, event.session))
         for _, of_one_run in groupby(still_open, key=lambda failure: failure.events[0]):
