@@ -31,7 +31,7 @@ from hardwon.workflows.core.repository import repository_of
 from hardwon.workflows.erasure import forget
 from hardwon.workflows.handoffs import resume
 from hardwon.workflows.memories import browse, remember, review
-from hardwon.workflows.recall import search, why
+from hardwon.workflows.recall import search, where, why
 from hardwon.workflows.startup.open_context import build_context, checkout_at
 
 if TYPE_CHECKING:
@@ -106,6 +106,12 @@ class Hardwon:
         """Return a brief of the unfinished work in this worktree and branch. Its text is empty if there is none."""
         with self._context() as ctx:
             return Brief(**resume.resume(ctx).to_json())
+
+    def where(self, task: str, *, limit: int = 5) -> dict[str, builtins.list[Any]]:
+        """Return the `files` to look at for a task, each a `path` and a `reason`, and the `precedents`, as memories."""
+        with self._context() as ctx:
+            files, precedents = where.where(ctx, task, limit)
+        return {"files": [file._asdict() for file in files], "precedents": [Memory(m.to_json()) for m in precedents]}
 
     def why(self, target: str, *, limit: int = 10) -> builtins.list[Memory]:
         """Return the decisions, constraints, fixes, commits and owners behind `PATH`, `PATH:LINE` or `PATH:SYMBOL`."""

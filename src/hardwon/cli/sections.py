@@ -14,7 +14,7 @@ from typer.core import TyperGroup
 _SECTIONS = {
     "Start": ("demo", "init", "import", "doctor"),
     "Runs": ("run", "fix", "digest", "report", "log"),
-    "Ask": ("recall", "why", "brief", "resume", "list", "show", "ui"),
+    "Ask": ("recall", "where", "why", "brief", "resume", "list", "show", "ui"),
     "Save and correct": ("remember", "edit", "history", "rollback", "feedback", "verify", "index", "distill"),
     "Review": ("review", "pin", "unpin", "propose"),
     "Unfinished work": ("task", "snapshot"),

@@ -31,11 +31,12 @@ def why(
     from hardwon.workflows.startup.open_context import open_context
 
     with open_context() as ctx:
-        hits = workflow.why(ctx, target, limit)
+        hits, companions = workflow.why(ctx, target, limit), workflow.companions(ctx, target)
     if as_json:
-        print_json({"hits": [hit.to_json() for hit in hits]})
+        usual = [{"path": each.path, "together": each.together, "commits": each.commits} for each in companions]
+        print_json({"hits": [hit.to_json() for hit in hits], "changes_with": usual})
         return
-    if not hits:
+    if not (hits or companions):
         say(f"Nothing remembered bears on {target}. `hardwon index` reads this repository's documents and commits.")
     for position, heading in enumerate(dict.fromkeys(map(_heading, hits))):
         if position:
@@ -44,6 +45,10 @@ def why(
         for hit in hits:
             if _heading(hit) == heading:
                 _show(hit)
+    if companions:
+        say("\n" * bool(hits), ("Usually changes with", "bold underline"))
+    for each in companions:
+        say(each.path, (f"  {each.together} of its last {each.commits} commits", "dim"), one_line=True)
 
 
 def _show(memory: Memory) -> None:

@@ -7,13 +7,14 @@ A candidate's text must already be redacted. Call inside a transaction.
 """
 
 import time
+from collections.abc import Sequence
 
 from hardwon.govern import conflicts, status_rules
 from hardwon.govern.records import record
 from hardwon.model.actors import SYSTEM, Actor
 from hardwon.model.errors import NotAllowed
 from hardwon.model.ids import new_id
-from hardwon.model.memories.memory import Memory, outranks
+from hardwon.model.memories.memory import Anchor, Memory, outranks
 from hardwon.model.settings import NEVER, Settings
 from hardwon.store.admin import people
 from hardwon.store.connection import Store
@@ -68,6 +69,12 @@ def withdraw(store: Store, repository: str, identity: str, reason: str) -> None:
     existing = memories.by_identity(store, repository, identity)
     if existing and not existing.decided_by:
         record(store, existing._replace(status="superseded", status_reason=reason), existing, SYSTEM)
+
+
+def add_anchors(store: Store, name: str, anchors: Sequence[Anchor]) -> None:
+    """Give a derived memory the anchors that only a checkout can supply. They are no part of a version."""
+    if existing := memories.get(store, name):
+        record(store, existing._replace(anchors=(*existing.anchors, *anchors)), existing, SYSTEM)
 
 
 def _store(store: Store, memory: Memory, existing: Memory | None, actor: Actor) -> Memory:

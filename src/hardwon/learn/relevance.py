@@ -9,7 +9,7 @@ from hardwon.model.workspace.diffs import Hunk, Patch
 from hardwon.runs.normalise import file_name
 
 _NEARBY_LINES = 12
-_PROSE = (".md", ".rst", ".txt", ".adoc", "CHANGELOG", "LICENSE", "README", ".gitignore")
+_PROSE = (".md", ".mdx", ".tex", ".rst", ".txt", ".adoc", "CHANGELOG", "LICENSE", "README", ".gitignore")
 _TEST_FILE = (
     r"(?:^|/)(?:tests?|specs?|__tests__|__snapshots__|testdata)/|(?:^|[/_.])(?:tests?|spec)[_.]|Tests?\.\w+$|conftest"
 )
@@ -32,6 +32,11 @@ def is_prose(path: str) -> bool:
 
 def is_lock_file(path: str) -> bool:
     return path.endswith((".lock", ".lockb", "-lock.json", "-lock.yaml", "go.sum"))
+
+
+def is_code(path: str) -> bool:
+    """Return whether a file is part of what the project does: not a test, a document or a lock file."""
+    return not (is_test_file(path) or is_prose(path) or is_lock_file(path))
 
 
 def is_in_another_language(path: str, signature: Signature) -> bool:

@@ -60,7 +60,7 @@ def build(open_context: ContextFactory, open_context_to_write: ContextFactory | 
 
     @read_tool
     def brief(task: str = "") -> str:
-        """What to know before starting a task: related memories, commands that work here, and rules."""
+        """What to know before starting a task: files to look at, like past work, commands that work here, and rules."""
         with opened() as ctx:
             return agent_replies.brief(ctx, task)
 

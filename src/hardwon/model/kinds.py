@@ -48,6 +48,9 @@ KINDS: dict[str, KindRules] = {
         urgency=4, decays=False, versioned_by_key=True, briefed_once_approved=True, fields=_OF_A_CHECK
     ),
     "risk": _REASON._replace(lifetime_days=180, urgency=3),
+    "finding": _ACCOUNT._replace(
+        heading="Findings", lifetime_days=365, pushed_at_file=True, urgency=6, stated_over_mcp=False
+    ),
     "summary": _ACCOUNT._replace(lifetime_days=180, stated_over_mcp=False),
     "handoff": _ACCOUNT._replace(lifetime_days=14, stated_over_mcp=False),
 }

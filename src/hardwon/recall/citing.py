@@ -57,6 +57,9 @@ def body(memory: Memory, limit: int) -> str:
         return _as_it_was_said(memory, limit)
     is_titled = memory.has_own_title and "job" not in details and memory.title.rstrip("…") not in text
     lines = [memory.title, text] if is_titled else [text]
+    if reason := details.get("reason") or (details.get("finding") and f'"{text}"'):  # it must not be what is cut
+        lines = [reason, *([f"On: {memory.title}"] if is_titled or "reason" in details else ())]
+        lines += text.split("\n")[1:] if "reason" in details else []
     lines += [f"{at}. {step}" for at, step in enumerate(details.get("steps", ()), start=1)]
     lines += [f"Run: {command}" for command in (memory.remedy.commands if memory.remedy else ()) if command not in text]
     if memory.kind == "decision":

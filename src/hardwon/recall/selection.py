@@ -72,6 +72,7 @@ def most_specific(anchored: Sequence[Memory]) -> list[Memory]:
 
 def named_in(store: Store, repository: str, prompt: str, folder: str) -> Iterator[Memory]:
     """Yield the memories at a path or symbol that the prompt names, and then any that says nearly what it says."""
+    from hardwon.model.workspace.mentions import symbols_named_in
     from hardwon.recall.lexical import KeywordQuery
 
     words = [word.strip("./") for word in re.findall(r"[\w./-]+", prompt[:4000])]
@@ -80,11 +81,11 @@ def named_in(store: Store, repository: str, prompt: str, folder: str) -> Iterato
         # A bare name counts only where it can mean one file.
         alike = anchors.paths_ending_in(store, repository, word)
         paths += [word, posixpath.join(folder, word), *(alike if len(alike) == 1 else ())]
-    yield from most_specific(anchors.at(store, repository, paths, KINDS))
+    # A finding is about a symbol or a symptom, and not about all that its file is named for.
+    yield from most_specific(anchors.at(store, repository, paths, KINDS.keys() - {"finding"}))
 
     where = SearchScope(repository, visibility=store.visibility)
-    code = re.findall(r"`([\w.]+)(?:\(\))?`|(\w+)\(|\b(\w+_\w+|[A-Za-z][a-z]+[A-Z]\w+)", prompt[:4000])
-    for symbol in list(dict.fromkeys("".join(groups).rpartition(".")[2] for groups in code))[:_MOST_NAMES]:
+    for symbol in symbols_named_in(prompt[:4000])[:_MOST_NAMES]:
         found = (memories.get(store, name) for name in search.by_terms(store, where, stems_of(symbol)[:1], 10))
         yield from most_specific([memory for memory in found if memory and _is_anchored_to(memory, symbol)])
 

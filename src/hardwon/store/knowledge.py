@@ -1,5 +1,8 @@
 """Finds what has been indexed from a repository's own words, and records how far, in the `index_marks` table."""
 
+import json
+from collections.abc import Sequence
+
 from hardwon.model.memories.memory import Memory
 from hardwon.store.connection import Store
 from hardwon.store.memories import memories
@@ -22,6 +25,13 @@ def set_mark(store: Store, repository: str, *subject: str, state: str) -> None:
     The subject is kept only as a keyed hash. The state is kept as it is, so it must hold no content.
     """
     store.upsert("index_marks", "repository, digest", repository=repository, digest=store.digest(*subject), state=state)
+
+
+def written_since(store: Store, repository: str, kinds: Sequence[str], moment: float) -> list[Memory]:
+    """Return the memories of these kinds whose current version was written at or after a moment."""
+    condition = """m.repository = :repository AND m.kind IN (SELECT value FROM json_each(:kinds))
+                   AND v.created_at >= :moment ORDER BY m.number"""
+    return memories.select(store, condition, repository=repository, kinds=json.dumps(kinds), moment=moment)
 
 
 def first_sources(store: Store, repository: str, source_type: str) -> set[str]:

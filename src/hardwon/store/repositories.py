@@ -9,7 +9,7 @@ from hardwon.model.record import Record
 from hardwon.model.workspace.checkouts import Checkout
 from hardwon.store.connection import Store
 
-_KEYED_BY_REPOSITORY = ("repository_aliases", "event_aliases", "imports", "index_marks", "shares")
+_KEYED_BY_REPOSITORY = ("repository_aliases", "event_aliases", "imports", "index_marks", "shares", "co_changes")
 _MOVABLE = (
     "checkouts",
     "stashes",
@@ -19,6 +19,7 @@ _MOVABLE = (
     "episodes",
     "memories",
     "anchors",
+    "fix_hunks",
     "vectors",
     "tasks",
     "graph_checkpoints",

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from hardwon.model.errors import BadInput, NotFound
 from hardwon.model.memories.memory import Anchor
 from hardwon.model.workspace.checkouts import Checkout
+from hardwon.model.workspace.languages import language_of
 from hardwon.workspace import symbols
 from hardwon.workspace.files import inside, read_file
 from hardwon.workspace.history import GitHistory
@@ -50,6 +51,14 @@ def anchor_file(checkout: Checkout, path: str, symbol: str, is_secret: Callable[
     return anchor
 
 
+def anchor_symbols(path: str, text: str, commit: str, names: Iterable[str]) -> list[Anchor]:
+    """Return an anchor for each of the names that a file's text defines."""
+    salt = os.urandom(8).hex()
+    base = Anchor("symbol", path, commit=commit, salt=salt, file_digest=_file_digest(text, salt))
+    digests = {name: _symbol_digest(path, text, name, salt) for name in names if name in text}
+    return [base._replace(name=name, symbol_digest=digest) for name, digest in digests.items() if digest]
+
+
 def anchor_dependency(checkout: Checkout, name: str, near: str) -> Anchor:
     """Return an anchor to the version of a dependency that the checkout pins, or raise BadInput."""
     if not checkout.root:
@@ -90,11 +99,22 @@ def holds(anchor: Anchor, text: str | None) -> bool:
     )
 
 
+def all_hold(anchors: Iterable[Anchor], root: str) -> bool:
+    """Return whether some anchors' files still have what they were made from. Git is not asked what became of any."""
+    return all(holds(anchor, read_file(root, anchor.path)) for anchor in anchors if anchor.file_digest)
+
+
 def _file_digest(text: str, salt: str) -> str:
     return _digest("\n".join(filter(None, map(str.rstrip, text.split("\n")))), salt)
 
 
 def _symbol_digest(path: str, text: str, name: str, salt: str) -> str:
+    if not symbols.can_parse(path):
+        from hardwon.model.workspace.tokens import tokens_of
+        from hardwon.workspace.outline import definition_of
+
+        tokens = tokens_of(definition_of(name, text)) if language_of(path) else []
+        return _digest(" ".join(tokens), salt) if tokens else ""
     found = symbols.find_symbols(path, text, name)
     return _digest(symbols.essence(found), salt) if found else ""
 

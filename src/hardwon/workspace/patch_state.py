@@ -12,7 +12,8 @@ def state_of(hunks: Sequence[Hunk], text: str | None) -> Applicability:
     if text is None:
         return "stale" if any(hunk.before for hunk in hunks) else "applies"  # else it makes the file
     lines = _bare(text.splitlines())
-    return overall(_state_of_hunk(hunk, lines) for hunk in hunks)
+    states = ((hunk, _state_of_hunk(hunk, lines)) for hunk in hunks)
+    return overall(_once_reformatted(hunk, text) if state == "stale" else state for hunk, state in states)
 
 
 def overall(states: Iterable[Applicability]) -> Applicability:
@@ -36,6 +37,19 @@ def _state_of_hunk(hunk: Hunk, lines: list[str]) -> Applicability:
     if added and all(line in text for line in added):
         return "already_applied"
     return "applies" if all(line in text for line in removed) else "stale"
+
+
+def _once_reformatted(hunk: Hunk, text: str) -> Applicability:
+    """Return a hunk's state by its tokens, which are the same however the lines have been broken or quoted."""
+    from hardwon.model.workspace.tokens import tokens_of
+
+    sides = ([text], hunk.before, hunk.after, hunk.removed, hunk.added)
+    whole, before, after, removed, added = (f" {' '.join(tokens_of(lines))} " for lines in sides)
+    for old, new in ((before, after), (removed, added)):
+        found = [side for side in (old, new) if side.strip() and side in whole]
+        if found and old != new:  # where one side is part of the other, the longer tells
+            return "applies" if max(found, key=len) == old else "already_applied"
+    return "stale"
 
 
 def _bare(lines: list[str]) -> list[str]:

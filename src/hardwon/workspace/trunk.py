@@ -83,6 +83,23 @@ def commits_since(tip: Tip, known: str, most: int) -> list[Commit]:
     return _log(tip.root, [tip.commit, *([f"^{known}"] if known else [])], f"-{most}", "--reverse")
 
 
+def commits_after(root: str, head: str, moment: float) -> list[Commit]:
+    """Return the commits of `head` since a moment, oldest first and without merges."""
+    return _log(root, [head], f"--since=@{max(int(moment), 1)}", "--reverse") if head else []
+
+
+def mentioning(tip: Tip, cues: str, most: int, skip: int) -> list[Commit]:
+    """Return the latest commits whose message matches an extended pattern, from before the last `skip` commits."""
+    start = _ask(tip.root, "rev-list", "--no-merges", "-1", f"--skip={skip}", tip.commit, "--").split()
+    matching = ("--regexp-ignore-case", "--extended-regexp", f"--grep={cues}")
+    return _log(tip.root, start, f"-{most}", *matching) if start else []
+
+
+def descends_from(tip: Tip, commit: str) -> bool:
+    """Return whether a commit is in the tip's history."""
+    return git(tip.root, "merge-base", "--is-ancestor", commit, tip.commit, seconds=_SECONDS) is not None
+
+
 def mentioning_reverts(tip: Tip, most: int) -> list[Commit]:
     """Return the commits of the last year whose message speaks of a revert, newest first."""
     cues = ("--regexp-ignore-case", "--extended-regexp", "--grep=revert|reapply|roll ?back|back out")

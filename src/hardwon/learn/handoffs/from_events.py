@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hardwon.learn.sessions.prose import passages_in, sentences_in
-from hardwon.learn.sessions.summaries import intent_of, outcome_of, says_what
+from hardwon.learn.sessions.summaries import outcome_of
+from hardwon.learn.sessions.turns import intent_of, says_what
 from hardwon.model.handoffs.handoff import CheckResult, Handoff
 from hardwon.model.journal.events import Event
 from hardwon.model.wording import shorten

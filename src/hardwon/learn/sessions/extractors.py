@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from hardwon.learn.sessions.corrections import corrections_in
 from hardwon.learn.sessions.decisions import decisions_in
+from hardwon.learn.sessions.findings import findings_in
 from hardwon.learn.sessions.summaries import summaries_in
 from hardwon.model.journal.events import Event
 from hardwon.model.kinds import Kind
@@ -22,6 +23,7 @@ class Extractor(NamedTuple):
 EXTRACTORS = (
     Extractor(corrections_in, "correction", "chat"),
     Extractor(decisions_in, "decision", "agent"),
+    Extractor(findings_in, "finding", "agent"),
     Extractor(summaries_in, "summary", "agent"),
 )
 

@@ -4,6 +4,14 @@ import re
 from typing import NamedTuple
 
 _ITEM = r"(?:[-*+]|\d{1,3}[.)]) +"
+_PLEASANTRY = (
+    r"(?i)^(?:(?:all )?done|looks good|perfect|great|excellent|good (?:catch|point|call)"
+    r"|you're (?:\w+ )?right|i(?: have|'ve) (?:completed|finished) the task)\W*$"
+)
+_ASIDE = (
+    r"(?i)^(?:here(?:'s| is| are)|let me|would you|want me|i'll|i will|i(?:'m| am) (?:now )?ready|now (?:let|i))\b"
+    r"|\?$"
+)
 
 
 class Passage(NamedTuple):
@@ -41,6 +49,11 @@ def passages_in(markdown: str) -> list[Passage]:
 
 def sentences_in(text: str) -> list[str]:
     return re.split(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +(?=[A-Z`])", text)
+
+
+def is_chatter(sentence: str) -> bool:
+    """Return whether a sentence of an agent's is a pleasantry, a lead-in or a question, and so tells nothing."""
+    return bool(re.search(_PLEASANTRY, sentence) or re.search(_ASIDE, sentence))
 
 
 def title_of(plan: str) -> str:

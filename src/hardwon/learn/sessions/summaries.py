@@ -2,51 +2,29 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from hardwon.learn.sessions.prose import passages_in, sentences_in, title_of
+from hardwon.learn.sessions.findings import reasons_for
+from hardwon.learn.sessions.prose import is_chatter, passages_in, sentences_in
 from hardwon.learn.sessions.sources import changed_files, drawn_from
+from hardwon.learn.sessions.turns import Work, intent_of, turns_in
 from hardwon.model.ids import fingerprint
 from hardwon.model.journal.events import Event
 from hardwon.model.memories.details import Details
 from hardwon.model.memories.memory import Anchor, Memory
-from hardwon.model.recall.terms import STOP_WORDS, terms_of
-from hardwon.model.wording import plural, shorten, word_set
+from hardwon.model.wording import plural, shorten
 from hardwon.privacy.screening import is_standing_order
 from hardwon.runs.commands.programs import CHECKS
 from hardwon.runs.steps import Step, files_touched, steps_of
 
 _MOST_FILES, _MOST_FAILURES, _LONGEST_OUTCOME = 8, 3, 400
 _MOST_ANCHORS = 100  # a commit that takes any one of its files must find it
-_ASSENT = word_set(
-    "yes yeah yep ok okay sure please go ahead continue proceed sounds looks good great fine thanks sorry let lets "
-    "try again now fix implement add make change one both option first second plan done following "
-    "carry keep going resume"
-)
-_LEAD_IN = r"(?i)\A[^\n:]{0,60}\b(?:the following|this feedback|as follows)\b[^\n:]{0,60}:\s+(?=\S)"
-_PLEASANTRY = (
-    r"(?i)^(?:(?:all )?done|looks good|perfect|great|excellent|good (?:catch|point|call)"
-    r"|you're (?:\w+ )?right|i(?: have|'ve) (?:completed|finished) the task)\W*$"
-)
-_ASIDE = (
-    r"(?i)^(?:here(?:'s| is| are)|let me|would you|want me|i'll|i will|i(?:'m| am) (?:now )?ready|now (?:let|i))\b"
-    r"|\?$"
-)
-
-
-class Work(NamedTuple):
-    """One turn of a session, with what was asked and the commit that followed."""
-
-    asked: Event | None  # the prompt or the plan that says what it was for
-    events: Sequence[Event]  # the last is the closing message
-    commit: tuple[str, Event] | None = None
 
 
 def summaries_in(events: Sequence[Event]) -> Iterator[Memory]:
     """Yield a summary of each turn that changed the repository's files."""
     works: list[Work] = []
     uncommitted = 0  # the first of `works` that no commit has followed
-    for work in _turns(events):
+    for work in turns_in(events):
         changed = changed_files(work.events)
         edited_at = max((event.time for event in changed.values()), default=0)
         commits = [(name, event) for event in work.events if (name := _commit_made_by(event))]
@@ -59,27 +37,10 @@ def summaries_in(events: Sequence[Event]) -> Iterator[Memory]:
     return filter(None, map(_summary, works))
 
 
-def _turns(events: Sequence[Event]) -> Iterator[Work]:
-    """Yield each finished turn. One that was interrupted is part of the next."""
-    asked, start, has_begun = None, 0, False
-    for at, event in enumerate(events):
-        if event.type == "plan" or (event.type == "prompt" and not has_begun and (not asked or says_what(event.text))):
-            asked = event
-        has_begun |= event.type == "edit"
-        was_cut_off = any(following.type == "interruption" for following in events[at + 1 : at + 2])
-        if event.type == "message" and not event.agent and not was_cut_off:
-            yield Work(asked, events[start : at + 1])
-            start, has_begun = at + 1, False
-
-
-def says_what(prompt: str) -> bool:
-    """Return whether a prompt says what to do. A mere "go ahead" carries on with what was asked before."""
-    return any(term not in _ASSENT and term not in STOP_WORDS and len(term) > 1 for term in terms_of(prompt[:500]))
-
-
 def _summary(work: Work) -> Memory | None:
     closing, changed = work.events[-1], changed_files(work.events)
     intent, outcome = intent_of(work.asked) if work.asked else "", outcome_of(closing.text)
+    reasons = reasons_for(work)
     if not (intent or outcome):
         return None
     files, failures, checks = list(changed), _failures(work.events), _checks(work.events)
@@ -89,20 +50,26 @@ def _summary(work: Work) -> Memory | None:
     details = Details(
         intent=intent, actions=actions, failures=list(failures), outcome=outcome, checks=list(checks), commit=commit
     )
-    lines = (
-        f"{name.title()}: {'; '.join(value) if isinstance(value, list) else value}"
-        for name, value in details.items()
-        if value
-    )
+    if reasons:  # first, since a text is cut from its end
+        details = Details(reason=" ".join(reasons)) | details
     # Every edit is cited, since their content is what ties the turn to its commits.
     edits = [event for event in work.events if files_touched([event]) & changed.keys()]
-    quoted = [closing, work.asked, *changed.values(), *failures.values(), *checks.values(), committed, *edits]
+    quoted = [
+        closing,
+        work.asked,
+        *reasons.values(),
+        *changed.values(),
+        *failures.values(),
+        *checks.values(),
+        committed,
+        *edits,
+    ]
     summary = drawn_from(
         [event for event in quoted if event],
         "summary",
         "agent",
         title=shorten(intent or outcome, 100),
-        text="\n".join(lines),
+        text=_text_of(details),
         details=details,
         fingerprint=fingerprint("summary", closing.text[-200:], str(int(closing.time))),
         files=files,
@@ -110,10 +77,14 @@ def _summary(work: Work) -> Memory | None:
     return summary._replace(anchors=tuple(Anchor("file", path) for path in files[:_MOST_ANCHORS]))
 
 
-def intent_of(asked: Event) -> str:
-    """Return what was asked, in short: a plan's title, or else the opening of the text."""
-    title = title_of(asked.text) if asked.type == "plan" else ""
-    return shorten(title or re.sub(_LEAD_IN, "", asked.text.strip()), 200)
+def _text_of(details: Details) -> str:
+    """Return a line for each part of a summary. The outcome does not repeat the reason."""
+    reason = details.get("reason", "")
+    outcome = " ".join(sentence for sentence in sentences_in(details["outcome"]) if sentence not in reason)
+    parts = ((name, value) for name, value in {**details, "outcome": outcome}.items() if value)
+    return "\n".join(
+        f"{name.title()}: {'; '.join(value) if isinstance(value, list) else value}" for name, value in parts
+    )
 
 
 def outcome_of(message: str) -> str:
@@ -126,7 +97,7 @@ def outcome_of(message: str) -> str:
     for sentence in sentences:
         if kept and len(" ".join([*kept, sentence])) > _LONGEST_OUTCOME:
             break
-        if not (re.search(_PLEASANTRY, sentence) or re.search(_ASIDE, sentence) or is_standing_order(sentence)):
+        if not (is_chatter(sentence) or is_standing_order(sentence)):
             # What a colon led to may be code, or cut off.
             stop = "" if sentence.endswith((".", "!", "…")) else "."
             kept.append(shorten(sentence.rstrip(":"), _LONGEST_OUTCOME) + stop)

@@ -59,7 +59,9 @@ class Details(TypedDict, total=False):
     require: list[str]
     would_have_stopped: dict[str, Any]  # worked out for review, and never stored
 
-    # Summaries
+    # Findings and summaries
+    finding: str  # "cause", "warning" or "explanation"
+    reason: str  # why a turn's change was needed, in the agent's own words
     actions: list[str]
     failures: list[str]  # met along the way
     checks: list[str]  # how each test, linter and build ended

@@ -11,6 +11,7 @@ from hardwon.store.connection import Store
 from hardwon.store.recall import recalls, search
 
 _OF_A_SESSION = "IN (SELECT id FROM events WHERE tenant = :tenant AND session = :session)"
+_INDEXES = ("anchors", "claims", "vectors", "fix_hunks")
 # Evidence is whatever a memory cites that is active, or that a person may yet approve.
 _NOT_EVIDENCE = """NOT EXISTS (
     SELECT 1 FROM memory_links l CROSS JOIN memories m ON m.tenant = l.tenant AND m.id = l.memory
@@ -61,7 +62,7 @@ def delete_session(store: Store, session: str) -> None:
 def delete_memory(store: Store, memory: str) -> None:
     """Delete a memory with its versions, signals and index entries, and blank its rows in the recall log."""
     search.remove(store, memory)
-    for table in ("memory_versions", "memory_links", "signals", "anchors", "claims", "vectors", "shared_evidence"):
+    for table in ("memory_versions", "memory_links", "signals", "shared_evidence", *_INDEXES):
         store.run(f"DELETE FROM {table} WHERE tenant = :tenant AND memory = :id", id=memory)
     store.run("DELETE FROM memories WHERE tenant = :tenant AND id = :id", id=memory)
     recalls.blank(store, "memory", memory)

@@ -82,6 +82,12 @@ def latest(store: Store, session: str, limit: int, *, since: float = 0, until: f
     return _select(store, condition, session=session, limit=limit, since=since, until=until)[::-1]
 
 
+def with_reads(store: Store, session: str) -> list[Event]:
+    """Return all of a session's events that `latest` would, and the files that it read, oldest first."""
+    condition = f"e.session = :session AND ({_CONSEQUENTIAL} OR e.type = 'read') ORDER BY e.time, e.sequence"
+    return _select(store, condition, session=session)
+
+
 def asked_before(store: Store, event: Event) -> list[Event]:
     """Return the last few prompts and plans that came before an event in its session, oldest first."""
     condition = """e.session = :session AND e.time < :time AND e.type IN ('prompt', 'plan')
@@ -93,6 +99,13 @@ def said_in(store: Store, session: str) -> list[Event]:
     """Return a session's prompts and rejections, the latest first."""
     condition = "e.session = :session AND e.type IN ('prompt', 'rejection') ORDER BY e.time DESC"
     return _select(store, condition, session=session)
+
+
+def has_edited(store: Store, session: str) -> bool:
+    """Return whether the session has edited a file since it began, or since its context was last cleared."""
+    sql = """SELECT type FROM events WHERE tenant = :tenant AND session = :session AND type IN ('edit', 'compaction')
+             ORDER BY time DESC LIMIT 1"""
+    return bool(store.value(sql, session=session) == "edit")
 
 
 def still_has(store: Store, session: str, events: list[Event]) -> bool:

@@ -51,7 +51,7 @@ def drop_strays(store: Store) -> None:
     """Delete the rows that a rebuild would trip over, or never come to. Call inside a transaction."""
     for table in ("readings", "sightings", "episodes"):
         store.run(f"DELETE FROM {table} WHERE NOT json_valid(data)")
-    for table in ("anchors", "claims", "vectors"):
+    for table in ("anchors", "claims", "vectors", "fix_hunks"):
         store.run(f"DELETE FROM {table} WHERE memory NOT IN (SELECT id FROM memories)")
     store.run("DELETE FROM memory_terms WHERE rowid NOT IN (SELECT number FROM memories)")
 

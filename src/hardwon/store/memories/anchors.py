@@ -25,7 +25,10 @@ def add(store: Store, memory: Memory, path: str) -> None:
 
 
 def at(store: Store, repository: str, paths: Iterable[str], kinds: Iterable[str]) -> list[Memory]:
-    """Return the latest live memories of these kinds that are anchored in the files, or in a folder above one."""
+    """Return the latest live memories of these kinds that are anchored in the files, or in a folder above one.
+
+    Findings come last, as a busy file has enough to crowd out the rest.
+    """
     places: set[str] = set()
     for path in paths:
         while path.strip("/.") and path not in places:
@@ -34,7 +37,7 @@ def at(store: Store, repository: str, paths: Iterable[str], kinds: Iterable[str]
     condition = f"""m.id IN (SELECT a.memory FROM json_each(:places) p CROSS JOIN anchors a
                              ON a.tenant = :tenant AND a.repository = :repository AND a.path = p.value)
                     AND {memories.LIVE} AND m.kind IN (SELECT value FROM json_each(:kinds))
-                    ORDER BY m.created_at DESC LIMIT {_MOST}"""
+                    ORDER BY m.kind = 'finding', m.created_at DESC LIMIT {_MOST}"""
     lists = {"places": json.dumps(sorted(places)), "kinds": json.dumps(list(kinds))}
     return memories.select(store, condition, repository=repository, **lists) if places else []
 

@@ -4,7 +4,7 @@ import os
 
 from hardwon.store.connection import Store
 
-STEPS = ("0001_initial.sql", "0002_measuring.sql", "0003_hook_indexes.sql")
+STEPS = ("0001_initial.sql", "0002_measuring.sql", "0003_hook_indexes.sql", "0004_code_memory.sql")
 LATEST = len(STEPS)
 
 

@@ -4,7 +4,9 @@ import time
 from collections.abc import Iterable, Sequence
 
 from hardwon.learn.knowledge.commit_messages import commit_fingerprint, commit_memory, reverted_by
+from hardwon.learn.knowledge.fix_lines import FIX_CUES, MOST_FILES_OF_A_FIX, says_it_fixes
 from hardwon.learn.knowledge.indexed import MOST_FILES
+from hardwon.learn.relevance import is_code
 from hardwon.model.memories.memory import Memory, Scope
 from hardwon.model.workspace.checkouts import Commit
 from hardwon.store import knowledge
@@ -14,12 +16,15 @@ from hardwon.workflows.knowledge import admit
 from hardwon.workspace import trunk
 from hardwon.workspace.trunk import Tip
 
-_MOST_COMMITS = 500
+_MOST_COMMITS, _MOST_OLDER_FIXES = 500, 1000
 
 
 def index_commits(ctx: AppContext, tip: Tip, known: str) -> int:
     """Index the commits since `known`, and return how many memories were added, changed or withdrawn."""
     commits = trunk.commits_since(tip, known, _MOST_COMMITS)
+    if not known:  # a fix's lines may stand for years
+        older = trunk.mentioning(tip, FIX_CUES, _MOST_OLDER_FIXES, skip=_MOST_COMMITS)
+        commits = [*filter(_is_a_small_fix, reversed(older)), *commits]
     changed = admit.admit(ctx, _memories(ctx, commits))
     for commit in commits:
         undone = [commit_fingerprint(name) for name in reverted_by(commit)]
@@ -40,6 +45,10 @@ def index_named(ctx: AppContext, names: Sequence[str]) -> None:
     merged = [memory for memory in found if memory.details["commit"] not in unmerged]
     ours = [memory._replace(scope=branch) for memory in found if memory.details["commit"] in unmerged and branch.name]
     admit.admit(ctx, [*merged, *ours])
+
+
+def _is_a_small_fix(commit: Commit) -> bool:
+    return says_it_fixes(commit.message) and 0 < sum(map(is_code, commit.files)) <= MOST_FILES_OF_A_FIX
 
 
 def _memories(ctx: AppContext, commits: Iterable[Commit]) -> list[Memory]:

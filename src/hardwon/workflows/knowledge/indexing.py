@@ -20,7 +20,7 @@ from hardwon.workflows.core.repository import registered, repository_of, setting
 from hardwon.workspace import trunk
 from hardwon.workspace.locate import locate, marks_of
 
-_READERS_VERSION = "3"  # raising it has every document and commit read again
+_READERS_VERSION = "4"  # raising it has every document and commit read again
 
 
 class IndexReport(NamedTuple):
@@ -59,13 +59,15 @@ def index_if_on(ctx: AppContext) -> IndexReport:
 
 
 def index(ctx: AppContext) -> IndexReport:
-    """Index the default branch's documents, commits and reverts, and the hosts' own notes.
+    """Index the default branch's documents and commits and the hosts' own notes, and tie new memories to the code.
 
     An unchanged repository costs one look at its references and at those notes.
     """
     if not ctx.checkout.identity:
         return IndexReport()
     ctx = ready_to_index(ctx)
+    from hardwon.workflows.knowledge.co_changes import index_co_changes
+    from hardwon.workflows.knowledge.code import tie_to_code
     from hardwon.workflows.knowledge.host_notes import index_host_notes
     from hardwon.workflows.knowledge.reverts import note_reverts
 
@@ -74,6 +76,8 @@ def index(ctx: AppContext) -> IndexReport:
     if tip := _latest_tip(ctx):
         done = _index_up_to(ctx, tip, rules)
         note_reverts(ctx, tip)
+        index_co_changes(ctx, tip)
+    tie_to_code(ctx)
     roots = list(dict.fromkeys((ctx.checkout.root, *_roots(ctx.store, ctx.repository))))
     return done._replace(notes=index_host_notes(ctx, roots, rules))
 

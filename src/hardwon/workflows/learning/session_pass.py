@@ -1,4 +1,4 @@
-"""Draws from whole sessions what no single event shows: facts, instructions, corrections, decisions and summaries.
+"""Draws from whole sessions what no single event shows: facts, instructions, decisions, findings and the like.
 
 It is too slow for a hook. Run it after `rebuild.catch_up`.
 """
@@ -9,6 +9,7 @@ from functools import cache
 from itertools import groupby
 
 from hardwon.govern import gate, lifecycle
+from hardwon.govern.rules.loosening import loosening_in
 from hardwon.home.folders import Home
 from hardwon.home.hook_log import log_error
 from hardwon.hosts import HOSTS
@@ -75,9 +76,11 @@ def _reflect_on(store: Store, session: SessionRecord, settings: Settings) -> boo
     Reading it is slow, so that is done before the write lock is taken.
     """
     # Anyone can write a report, so it shows nothing of which commands work here.
-    seen = [event for event in timeline.latest(store, session.id, limit=-1) if event.tool != REPORT_TOOL]
+    seen = [event for event in timeline.with_reads(store, session.id) if event.tool != REPORT_TOOL]
     events = [_with_commit_output(store, event) for event in seen]
-    outcomes, (said, drafts) = outcomes_in(events), _instructions(session, events, extract_all(events), settings)
+    # An agent's word that a safeguard can be done without is not worth a person's review.
+    drafts = [draft for draft in extract_all(events) if draft.kind != "finding" or not loosening_in(draft.text)]
+    outcomes, (said, drafts) = outcomes_in(events), _instructions(session, events, drafts, settings)
     with store.transaction():
         if not timeline.still_has(store, session.id, events):
             return False

@@ -4,17 +4,20 @@ from collections.abc import Sequence
 
 from hardwon.model.memories.memory import Memory
 from hardwon.model.memories.notes import Note
-from hardwon.model.wording import keyword_only_notice
+from hardwon.model.recall import fence
+from hardwon.model.wording import keyword_only_notice, shorten
 from hardwon.recall.brief import compose_brief
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.memories import remember as remembering
 from hardwon.workflows.memories import review
-from hardwon.workflows.recall import search
+from hardwon.workflows.recall import search, where
 from hardwon.workflows.recall.brief import conflicts_of
+from hardwon.workflows.recall.why import companions
 from hardwon.workflows.recall.why import why as reasons_for
 from hardwon.workspace.history import GitHistory
 
 _BUDGET, _MOST_HITS, _IN_FULL = 2000, 20, 4000
+_POINTERS_BUDGET = 400
 _NOTHING = "Nothing remembered here bears on that."
 
 
@@ -27,12 +30,17 @@ def recall(ctx: AppContext, query: str, kind: str, limit: int) -> str:
 
 def why(ctx: AppContext, target: str) -> str:
     """Return the memories behind a piece of code."""
-    return _fenced(ctx, reasons_for(ctx, target))
+    lines = [
+        f"| {shorten(each.path, 200)} ({each.together} of {each.commits} commits)" for each in companions(ctx, target)
+    ]
+    found, usual = _fenced(ctx, reasons_for(ctx, target)), fence.wrap("\n".join(("Usually changes with:", *lines)))
+    return found if not lines else usual if found == _NOTHING else fence.joined([found, usual])
 
 
 def brief(ctx: AppContext, task: str) -> str:
-    """Return the brief for a task, or a line saying that there is nothing."""
-    return search.brief(ctx, task).text or _NOTHING
+    """Return where to look for a task and then its brief, or a line saying that there is nothing."""
+    pointers = where.pointers_for(ctx, task, _POINTERS_BUDGET) if task.strip() else None
+    return fence.joined(list(filter(None, (pointers and pointers.text, search.brief(ctx, task).text)))) or _NOTHING
 
 
 def remember(ctx: AppContext, note: Note) -> str:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from hardwon.learn.sessions.summaries import intent_of
+from hardwon.learn.sessions.turns import intent_of
 from hardwon.model import paging
 from hardwon.model.errors import NotAllowed
 from hardwon.model.journal.events import Event

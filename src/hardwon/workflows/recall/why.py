@@ -1,5 +1,6 @@
 """Explains a piece of code, by following the links between memories, files, commits, failures and owners."""
 
+import os
 import posixpath
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -11,6 +12,7 @@ from hardwon.model.handoffs.footprints import essence
 from hardwon.model.memories.memory import AUTHORITIES, Memory
 from hardwon.privacy.text import readable
 from hardwon.recall.applicability import is_in_scope, with_applicability
+from hardwon.recall.companions import USUALLY, Companion, companions_of
 from hardwon.store import knowledge
 from hardwon.store.memories import memories
 from hardwon.store.recall import file_links
@@ -24,7 +26,7 @@ from hardwon.workspace.files import read_file
 from hardwon.workspace.history import GitHistory
 from hardwon.workspace.symbols import is_called
 
-_SECONDS = 20.0
+_SECONDS, _MOST_COMPANIONS = 20.0, 5
 
 
 def why(ctx: AppContext, target: str, limit: int = 10) -> list[Memory]:
@@ -51,6 +53,15 @@ def why(ctx: AppContext, target: str, limit: int = 10) -> list[Memory]:
     hits = [with_applicability(ctx.store, memory, history) for memory in chosen]
     note_reads(ctx, hits)
     return hits
+
+
+def companions(ctx: AppContext, target: str) -> list[Companion]:
+    """Return the files that usually change with the target's file, and that still exist."""
+    if not (root := ctx.checkout.root):
+        return []
+    path, _ = split_target(readable(target), root, ctx.folder or root)
+    found = companions_of(ctx.store, ctx.repository, GitHistory(ctx.checkout, _SECONDS), path, USUALLY)
+    return [each for each in found if os.path.isfile(os.path.join(root, each.path))][:_MOST_COMPANIONS]
 
 
 def _turns_behind(

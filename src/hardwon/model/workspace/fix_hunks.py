@@ -1,0 +1,66 @@
+"""Tells whether an edit undoes a hunk of a fix. Both are compared as runs of tokens, so layout makes no difference."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from hardwon.model.record import Record
+from hardwon.model.workspace.diffs import Hunk
+from hardwon.model.workspace.tokens import shingles_of, tokens_of
+
+Digest = Callable[[str], str]
+
+_GONE, _BACK, _WORDS_GONE = 0.75, 0.75, 0.8
+_REWRITE_FACTOR, _REWRITE_SLACK = 3, 20  # an edit that takes out more than this is rewriting what lies around a fix
+_TELLING = 8  # runs; fewer turn up in unrelated files
+
+
+class TokenChange(Record):
+    """What a change put in and took out, as digests of runs of tokens and of single words."""
+
+    put_in: frozenset[str]
+    taken_out: frozenset[str]
+    words_in: frozenset[str]  # without numbers, which are changed for many reasons
+    words_out: frozenset[str]
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether it is long enough to be known again in another file."""
+        return len(self.put_in) >= _TELLING
+
+
+def token_change(hunks: Iterable[Hunk], digest: Digest) -> TokenChange:
+    """Return the net change of some hunks. Code that only moved from one to another is no part of it."""
+    runs: Counter[str] = Counter()
+    words: Counter[str] = Counter()
+    for hunk in hunks:
+        before, after = tokens_of(hunk.before), tokens_of(hunk.after)
+        runs.update(shingles_of(after))
+        runs.subtract(shingles_of(before))
+        words.update(word for word in after if not word[-1].isdigit())
+        words.subtract(word for word in before if not word[-1].isdigit())
+    return TokenChange(*(frozenset(map(digest, side)) for side in (+runs, -runs, +words, -words)))
+
+
+def reverses(edit: TokenChange, fix: TokenChange) -> bool:
+    """Return whether an edit puts back the code that a fix replaced."""
+    return _share(fix.put_in, edit.taken_out) >= _GONE and _share(fix.taken_out, edit.put_in) >= _BACK
+
+
+def takes_out(edit: TokenChange, fix: TokenChange) -> bool:
+    """Return whether an edit drops a fix's lines, and does not build on them or rewrite the code around them."""
+    is_gone = _share(fix.put_in, edit.taken_out) >= _GONE and _share(fix.words_in, edit.words_out) >= _WORDS_GONE
+    return is_gone and len(edit.put_in) <= len(edit.taken_out) <= _REWRITE_FACTOR * len(fix.put_in) + _REWRITE_SLACK
+
+
+def brings(change: TokenChange, fix: TokenChange) -> bool:
+    """Return whether a change, such as a commit, puts a fix's lines in."""
+    return _share(fix.put_in, change.put_in) >= _GONE
+
+
+def is_held_by(text: str, fix: TokenChange, digest: Digest) -> bool:
+    """Return whether a file's text has the lines that a fix put in."""
+    return _share(fix.put_in, map(digest, set(shingles_of(tokens_of([text]))))) >= _GONE
+
+
+def _share(part: frozenset[str], found: Iterable[str]) -> float:
+    return len(part.intersection(found)) / len(part) if part else 0.0
