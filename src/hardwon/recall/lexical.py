@@ -13,6 +13,7 @@ _FIRST_LINE_WEIGHT = 3
 _MOST_CONSIDERED, _MOST_USED = 150, 40
 # Scoring costs by the row, and common terms say least, so they are the first to go.
 _COMMON, _MOST_ROWS = 2000, 6000
+_SIZEABLE = 300  # memories
 
 
 class KeywordMatch(Record):
@@ -42,6 +43,14 @@ class KeywordQuery:
     def rare(self) -> list[str]:
         """The terms that some memories hold, but not thousands."""
         return [term for term, count in self._frequency.items() if 0 < count < _COMMON]
+
+    @property
+    def unheard_of(self) -> float:
+        """The share of the query, by rarity, that is in terms which no memory holds. A small store lacks most words."""
+        if search.size(self.store) < _SIZEABLE:
+            return 0
+        unknown = (self.rarity[term] for term, count in self._frequency.items() if not count)
+        return sum(unknown) / (sum(self.rarity.values()) or 1)
 
     def scores(self, where: SearchScope, limit: int) -> dict[str, float]:
         """Return the BM25 scores of the best matches, by memory id."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hardwon.model.clock import DAY
 from hardwon.model.memories.claims import same_words
 from hardwon.model.memories.memory import Applicability, Authority, Memory
+from hardwon.recall.questions import Question
 
 AUTHORITY: dict[Authority, float] = {
     "evidence": 1.0,
@@ -51,18 +52,22 @@ class SearchHit(NamedTuple):
         }
 
 
-def factors_of(memory: Memory, platform: str) -> dict[str, float]:
+def factors_of(memory: Memory, platform: str, question: Question) -> dict[str, float]:
     """Return the factors that scale a memory's relevance. It must have been checked for applicability."""
     # In whole days, so that the same question gets the same order a moment later.
     years = max(time.time() - memory.seen_at, 0) // DAY / 365
     seen_on = memory.details.get("conditions", {}).get("platform", platform)
+    is_a_commit = memory.details.get("indexed") == "commit"  # the code has moved on, and its message has not
     return {
         "authority": AUTHORITY[memory.authority],
         "verification": 0.9 if memory.details.get("grade") == "observed" else 1.0,
         "confidence": 0.8 + 0.2 * memory.confidence,
         "applicability": _APPLICABILITY[memory.applicability],
         "environment": 1.0 if seen_on == platform else 0.9,
-        "age": 1.0 if memory.pinned else 0.9 + 0.1 * 0.5**years,
+        "age": 1.0 if memory.pinned else 1 - (0.4 if is_a_commit else 0.1) * (1 - 0.5**years),
+        # A bare subject says what was done, and seldom why.
+        "substance": 0.75 if is_a_commit and "\n" not in memory.text and question.wants != "latest" else 1.0,
+        "question": question.fit(memory.kind, memory.authority),
     }
 
 
@@ -70,5 +75,7 @@ def best_first(found: Iterable[SearchHit]) -> list[SearchHit]:
     """Sort hits by score. The same words from two sources, as in AGENTS.md and CLAUDE.md, are shown once."""
     distinct: dict[tuple[str, ...], SearchHit] = {}
     for hit in sorted(found, key=lambda hit: (-hit.score, -hit.memory.seen_at, hit.memory.id)):
-        distinct.setdefault((same_words(hit.memory.gist), hit.memory.scope.name), hit)
+        memory = hit.memory  # a turn's summary and its finding give the same reason
+        words = memory.details.get("reason") or (memory.text if memory.kind == "finding" else memory.gist)
+        distinct.setdefault((same_words(words), memory.scope.name), hit)
     return list(distinct.values())

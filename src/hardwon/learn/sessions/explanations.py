@@ -65,11 +65,14 @@ def causes_and_warnings(message: str, *, after_trouble: bool) -> list[Quotation]
     return list(dict.fromkeys(quotation for _, quotation in sorted(found, key=lambda each: not each[0])))
 
 
-def answer_in(message: str) -> Quotation | None:
-    """Return the opening of an answer or a report, from where it turns to the code. A report of work done has none."""
+def answer_in(message: str, *, after_trouble: bool) -> Quotation | None:
+    """Return the opening of an answer or a report, from where it turns to the code. A report of work done has none.
+
+    Only the answer about some trouble may name no code, as the trouble can lie elsewhere.
+    """
     told = (sentence for passage in passages_in(message[:_MOST_READ]) for sentence in _sentences(passage))
     sentences = list(islice((each for each in told if not re.search(_OF_THE_CONVERSATION, each)), _MOST_SENTENCES))
-    first = next((at for at, sentence in enumerate(sentences) if _names_code(sentence)), None)
+    first = next((at for at, sentence in enumerate(sentences) if after_trouble or _names_code(sentence)), None)
     if first is None or any(re.search(_TELLS_OF_WORK, sentence) for sentence in sentences[:3]):
         return None
     text = _joined(sentences[max(first - 1, 0) :])

@@ -1,5 +1,6 @@
 """Draws a few facts from every session's command outcomes: the best command for each job, and the tempting ones."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
@@ -10,6 +11,8 @@ from hardwon.model.learning.command_outcomes import STARTED, CommandOutcome
 from hardwon.model.memories.confidence import FIRST
 from hardwon.model.memories.details import Details
 from hardwon.model.memories.memory import Memory, Source
+from hardwon.runs.commands.parser import parse_command
+from hardwon.runs.commands.targets import selection_of
 
 _HALF_LIFE = 30 * DAY  # so that a project's new way overtakes its old one
 _MOST_CITED = 10
@@ -19,8 +22,8 @@ _WORDS = {
     "setup": ("set up and install dependencies", "installs the dependencies"),
     "build": ("build, compile or type-check", "builds or type-checks the code"),
     "test": ("run the tests", "runs the tests"),
-    "lint": ("lint the code", "lints the code"),
-    "format": ("format the code", "formats the code"),
+    "lint": ("run the linter", "lints the code"),
+    "format": ("run the formatter", "formats the code"),
 }
 Streak = list[CommandOutcome]  # of one way, oldest first: those since it last began or ceased to work
 
@@ -114,7 +117,8 @@ def _repeats(result: CommandOutcome, at_the_top: Sequence[Streak]) -> bool:
 
 
 def _working(streak: Streak) -> Memory:
-    result = min(streak[:_MOST_CITED], key=lambda outcome: len(outcome.command))
+    examples = [outcome for outcome in streak if outcome.form and _names_a_test(outcome.command)] or streak
+    result = min(examples[:_MOST_CITED], key=lambda outcome: len(outcome.command))
     task, does = _WORDS[result.job]
     if result.form:
         task, does = "run a single test or file of tests", "runs only the tests that it names"
@@ -125,6 +129,12 @@ def _working(streak: Streak) -> Memory:
         f"`{result.command}` {does}{_where(result)}.",
         {"works": True},
     )
+
+
+def _names_a_test(command: str) -> bool:
+    """Return whether a command selects a test or a file, which shows more than one that names a folder."""
+    selections = (selection_of(call, ".") for call in parse_command(command) if call.job == "test")
+    return any(each.selectors or any(re.search(r"\w\.\w|::", path) for path in each.targets) for each in selections)
 
 
 def _not_working(streak: Streak, result: CommandOutcome, instead: str, best: CommandOutcome) -> Memory:

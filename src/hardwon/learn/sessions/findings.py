@@ -12,6 +12,7 @@ from hardwon.model.journal.events import COMPACTOR, Event
 from hardwon.model.memories.memory import Memory
 from hardwon.model.wording import shorten
 from hardwon.model.workspace.mentions import paths_named_in
+from hardwon.runs.commands.programs import CHECKS
 from hardwon.runs.steps import steps_in
 
 _MOST_FROM_A_TEXT, _MOST_FILES = 3, 6
@@ -42,26 +43,28 @@ def reasons_for(work: Work) -> dict[str, Event]:
 
 
 def _quotations(event: Event, work: Work, changed: Collection[str]) -> list[Quotation]:
+    after_trouble = not event.agent and bool(work.asked and speaks_of_trouble(work.asked.text))
     # A "do not" that comes with no change to the code is advice for the work in hand.
     if event.type == "plan" or event.agent or not any(map(is_code, changed)):
         text = event.text.partition(_RETOLD_PROMPTS)[0]
         found = [each for each in causes_and_warnings(text, after_trouble=False) if each.role == "cause"]
     else:
-        found = causes_and_warnings(event.text, after_trouble=bool(work.asked and speaks_of_trouble(work.asked.text)))
+        found = causes_and_warnings(event.text, after_trouble=after_trouble)
     if not found and event.type == "message" and _has_only_looked(event.agent, work):
-        return list(filter(None, [answer_in(event.text)]))
+        return list(filter(None, [answer_in(event.text, after_trouble=after_trouble)]))
     return found[:_MOST_FROM_A_TEXT]
 
 
 def _has_only_looked(agent: str, work: Work) -> bool:
-    """Return whether an agent read code, and did nothing that its message could be an account of.
+    """Return whether an agent looked or ran checks, and did nothing that its message could be an account of.
 
     A subagent's calls are not in its parent's transcript, so one with none is taken to have looked.
     """
     own = [event for event in work.events if event.agent == agent]
     if agent == COMPACTOR or any(event.type == "edit" for event in own):
         return False
-    return bool(agent or _opened(own)) and all(step.call.only_looks for step in steps_in(own))
+    has_looked = agent or any(event.type in ("read", "command") for event in own)
+    return bool(has_looked) and all(step.call.only_looks or step.job in CHECKS for step in steps_in(own))
 
 
 def _opened(events: Sequence[Event]) -> list[str]:
@@ -86,7 +89,8 @@ def _finding(
         files = files or list(filter(is_code, changed))
     if event.agent != COMPACTOR and (not files or quotation.role == "explanation"):
         files = list(dict.fromkeys((*files, *_placed(event.text, event, seen))))
-    if not (files := files[:_MOST_FILES]) and quotation.role != "cause":
+    is_a_diagnosis = quotation.role == "cause" or bool(about and not event.agent and speaks_of_trouble(about.text))
+    if not (files := files[:_MOST_FILES]) and not is_a_diagnosis:
         return None
     return drawn_from(
         [event, *filter(None, (about, *map(changed.get, files)))],

@@ -95,11 +95,11 @@ def is_stored_as_active(store: Store, memory: str) -> bool:
     return bool(store.value("SELECT status = 'active' FROM memories WHERE tenant = :tenant AND id = :id", id=memory))
 
 
-def authorities(store: Store, names: Collection[str]) -> dict[str, Authority]:
-    """Map each of these memory ids to its authority."""
+def sorts_of(store: Store, names: Collection[str]) -> dict[str, tuple[str, Authority]]:
+    """Map each of these memory ids to its kind and its authority."""
     given = {f"name{at}": name for at, name in enumerate(names)}
-    sql = f"SELECT id, authority FROM memories WHERE tenant = :tenant AND id IN (:{', :'.join(given)})"
-    return dict(store.rows(sql, **given)) if given else {}
+    sql = f"SELECT id, kind, authority FROM memories WHERE tenant = :tenant AND id IN (:{', :'.join(given)})"
+    return {name: (kind, level) for name, kind, level in store.rows(sql, **given)} if given else {}
 
 
 def by_identity(store: Store, repository: str, identity: str) -> Memory | None:

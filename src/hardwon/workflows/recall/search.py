@@ -21,6 +21,7 @@ from hardwon.recall.applicability import is_in_scope, with_applicability
 from hardwon.recall.fixes import find_fixes
 from hardwon.recall.lexical import KeywordQuery
 from hardwon.recall.push import Push, joined, room_after
+from hardwon.recall.questions import question_in
 from hardwon.recall.ranking import SearchHit
 from hardwon.recall.ready_commands import FailedRun
 from hardwon.runs.reading import signatures_quoted_in
@@ -31,6 +32,7 @@ from hardwon.workflows.core.audit import note_brief, note_reads
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.core.redaction import redactor_of
 from hardwon.workflows.handoffs.resume import handoff_for_a_brief
+from hardwon.workflows.recall.answers import direct_answers
 from hardwon.workflows.recall.brief import brief_of, opening_memories
 from hardwon.workspace.history import GitHistory
 
@@ -100,9 +102,11 @@ def _search(ctx: AppContext, query: str, limit: int, filters: Filters, history: 
     query = redactor_of(ctx.settings).redact(query, limit=20_000)
     fixes = find_fixes(store, ctx.repository, history, FailedRun("", signatures_quoted_in(query)))
     exact = {**{hit.memory.id: "signature" for hit in fixes}, **hybrid.exact_matches(store, ctx.repository, query)}
-    words, semantic, missing = KeywordQuery(store, query), None, ""
+    question = question_in(query)
+    exact |= direct_answers(ctx, question, history)
+    words, semantic, missing = KeywordQuery(store, question.subject), None, ""
     try:
-        semantic = _vector_search(ctx, query, words)
+        semantic = _vector_search(ctx, question.subject if question.wants == "latest" else query, words)
     except ModelMissing as error:
         missing = str(error)
 
@@ -111,9 +115,10 @@ def _search(ctx: AppContext, query: str, limit: int, filters: Filters, history: 
         return with_applicability(store, memory, history) if is_asked_for or is_in_scope(memory, ctx.checkout) else None
 
     where = SearchScope(ctx.repository, filters, store.visibility)
-    return SearchResults(
-        hybrid.find(store, where, words, semantic, exact, if_in_scope, limit=limit, platform=sys.platform), missing
+    found = hybrid.find(
+        store, where, words, semantic, exact, if_in_scope, question=question, limit=limit, platform=sys.platform
     )
+    return SearchResults(found, missing)
 
 
 def _vector_search(ctx: AppContext, query: str, words: KeywordQuery) -> hybrid.VectorSearch | None:
