@@ -5,7 +5,7 @@ The weights were fitted so that a file's score is about the log of the odds that
 
 import math
 import posixpath
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from hardwon.model.memories.memory import Authority
@@ -21,10 +21,10 @@ from hardwon.store.recall.search import SearchScope
 _MOST_TERMS, _MOST_VOTERS = 40, 30
 _VOTE, _NAME, _NO_HISTORY = 2.7, 2.2, -1.0
 _RECENT: dict[Authority, tuple[float, int]] = {"review": (0.7, 10), "agent": (0.4, 8)}  # a weight, and a half-life
-_HALF_LIVES = 5
+_HALF_LIVES, _MOST_NAMING = 5, 3
 _ELSEWHERE = 50  # the odds of all the files that nothing points to
-_SURE, _MOST_POINTED = 0.45, 5
-_VERY_ALIKE, _FEWEST_SHARED = 0.6, 2
+_AGREED, _MOST_POINTED = 0.14, 5
+_FEWEST_SHARED = 1.3  # words in common with the closest work, where the rarest counts as one
 
 
 class Place(Record):
@@ -48,31 +48,35 @@ def rank_places(
     store: Store, repository: str, task: str, exists: Callable[[str], bool], tracked: Iterable[str] = ()
 ) -> PlaceRanking:
     """Rank the files that past work points to, and any of `tracked` whose name does. Only those that exist count."""
-    query = KeywordQuery(store, task[:2000], _MOST_TERMS)
+    query, rarest = KeywordQuery(store, task[:2000], _MOST_TERMS), math.log(2 + search.size(store))
     where = SearchScope(repository, visibility=store.visibility)
     alike = query.scores(where._replace(filters=Filters(kinds=("summary", "finding"))), _MOST_VOTERS)
-    voters, votes = _votes(store, alike)
-    scores = Counter({path: _VOTE * math.sqrt(vote) for path, vote in votes.items()})
-    scores.update(_recent_activity(store, where) if alike else {})
-    named = _by_name(query, search.size(store), {*scores, *tracked})
-    scores.update({path: _NAME * fit + _NO_HISTORY * (path not in scores) for path, fit in named.items()})
+    weights = {name: (score / (max(alike.values()) or 1)) ** 3 for name, score in alike.items()}
+    voters, scores = _votes(store, weights)
+    for path, score in _recent_activity(store, where).items() if alike else ():
+        scores[path] = scores.get(path, 0) + score
+    named = _by_name(query, rarest, {*scores, *tracked})
+    scores |= {path: scores.get(path, _NO_HISTORY) + _NAME * fit for path, fit in named.items()}
     # Recent activity breaks ties, and is no reason by itself.
-    ranked = (path for path in sorted(scores, key=lambda path: (-scores[path], path)) if path in votes or path in named)
+    ranked = sorted({*voters, *named}, key=lambda path: (-scores[path], path))
     places = [Place(path, scores[path], tuple(voters.get(path, ())), path in named) for path in ranked if exists(path)]
-    precedents = [name for name in alike if any(name in place.voters for place in places[:_MOST_POINTED])]
-    return PlaceRanking(places, precedents, bool(precedents) and _is_agreed(query, precedents[0], places, scores))
+    first = places[:_MOST_POINTED]
+    if not (precedents := [name for name in alike if any(name in place.voters for place in first)]):
+        return PlaceRanking(places, [], is_agreed=False)
+    shared = sum(query.rarity[term] for term in query.match(precedents[0]).terms) / rarest
+    return PlaceRanking(places, precedents, shared >= _FEWEST_SHARED and _agreement(first, scores, weights) >= _AGREED)
 
 
-def _votes(store: Store, alike: dict[str, float]) -> tuple[dict[str, list[str]], Counter[str]]:
-    """Return each file's voters and their weight. Work that changed many files says less about each."""
+def _votes(store: Store, weights: dict[str, float]) -> tuple[dict[str, list[str]], dict[str, float]]:
+    """Return each file's voters and its score from them. Work that changed many files says less about each."""
     voters: dict[str, list[str]] = defaultdict(list)
-    votes: Counter[str] = Counter()
-    files, best = past_work.files_of(store, alike), max(alike.values(), default=1) or 1
-    for name, score in alike.items():
+    votes: dict[str, float] = defaultdict(float)
+    files = past_work.files_of(store, weights)
+    for name, weight in weights.items():
         for path in map(_in_this_checkout, files.get(name, ())):
             voters[path].append(name)
-            votes[path] += (score / best) ** 3 / math.sqrt(len(files[name]))  # type: ignore[assignment]
-    return voters, votes
+            votes[path] += weight / math.sqrt(len(files[name]))
+    return voters, {path: _VOTE * math.sqrt(vote) for path, vote in votes.items()}
 
 
 def _recent_activity(store: Store, where: SearchScope) -> dict[str, float]:
@@ -88,27 +92,28 @@ def _recent_activity(store: Store, where: SearchScope) -> dict[str, float]:
     return scores
 
 
-def _by_name(query: KeywordQuery, indexed: int, paths: Iterable[str]) -> dict[str, float]:
+def _by_name(query: KeywordQuery, rarest: float, paths: Iterable[str]) -> dict[str, float]:
     """Return how well each file's name fits the task: by how rare the shared words are, and how much of it they are."""
-    fits, rarest = {}, math.log(2 + indexed)
+    fits = {}
     cues = {term[:3] for term in query.rarity}  # stemming every name would be slow
     for path in paths:
         name = posixpath.basename(path).rsplit(".", 1)[0]
         lower = name.lower()
         stems = set(stems_of(name)) if any(cue in lower for cue in cues) else set()
         if shared := stems & query.rarity.keys():
-            fits[path] = sum(query.rarity[term] for term in shared) / rarest * len(shared) / len(stems)
+            fits[path] = (
+                min(sum(query.rarity[term] for term in shared) / rarest, _MOST_NAMING) * len(shared) / len(stems)
+            )
     return fits
 
 
-def _is_agreed(query: KeywordQuery, closest: str, places: Sequence[Place], scores: Counter[str]) -> bool:
-    """Return whether the first few files hold most of the odds, or one past task is very like this one."""
-    match = query.match(closest)
-    if len(match.terms) < _FEWEST_SHARED:
-        return False
-    odds = sum(math.exp(min(place.score, 50)) for place in places[:_MOST_POINTED])
-    is_very_alike = match.coverage >= _VERY_ALIKE and len(match.terms) > _FEWEST_SHARED
-    return is_very_alike or odds / (sum(math.exp(min(score, 50)) for score in scores.values()) + _ELSEWHERE) >= _SURE
+def _agreement(first: Sequence[Place], scores: dict[str, float], weights: dict[str, float]) -> float:
+    """Return the first files' share of the odds, times the share of the voters that one of them has.
+
+    A chore such as "answer the review" is like much past work, which then went to different files.
+    """
+    odds = sum(math.exp(place.score) for place in first) / (sum(map(math.exp, scores.values())) + _ELSEWHERE)
+    return odds * max(sum(weights[name] for name in place.voters) for place in first) / sum(weights.values())
 
 
 def _in_this_checkout(path: str) -> str:

@@ -90,12 +90,14 @@ def named_in(store: Store, repository: str, prompt: str, folder: str) -> Iterato
         yield from most_specific([memory for memory in found if memory and _is_anchored_to(memory, symbol)])
 
     query = KeywordQuery(store, prompt[:2000], most=30)
+    unwanted = {"fix", "handoff"}
     for name in query.scores(where, 3) if query.rare else ():
         match = query.match(name)
         is_very_strong = len(match.terms) >= 3 and (
             match.coverage >= 0.7 or (match.share >= 0.6 and match.coverage >= 0.25)
         )
-        if is_very_strong and (memory := memories.get(store, name)) and memory.kind not in ("fix", "handoff"):
+        if is_very_strong and (memory := memories.get(store, name)) and memory.kind not in unwanted:
+            unwanted |= {memory.kind} & {"summary"}  # a chore has many, all alike
             yield memory
 
 

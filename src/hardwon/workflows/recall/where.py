@@ -1,7 +1,7 @@
 """Says where to look for a task: the files that it is likely to touch, each with its reason, and the closest work."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from hardwon.model.clock import age
@@ -45,7 +45,7 @@ def where(ctx: AppContext, task: str, limit: int = 5) -> Directions:
         raise BadInput("`where` takes a task, and a limit above 0.", 'Try `hardwon where "add a payment method"`.')
     history = GitHistory(ctx.checkout)
     ranking = _ranked_on_request(ctx, task)
-    closest = list(_usable(ctx, ranking.precedents[:_MOST_PRECEDENTS]))
+    closest = _closest(ctx, ranking.precedents)
     note_reads(ctx, closest)
     files = [Pointer(place.path, _reason(ctx, place)) for place in ranking.places[:limit]]
     return Directions(files, [with_applicability(ctx.store, memory, history) for memory in closest])
@@ -69,7 +69,7 @@ def pointers_push(ctx: AppContext, ranking: PlaceRanking, budget: int) -> Push |
     """Return the first few files and the closest precedent that still holds, worded for an agent; or None."""
     from hardwon.privacy.screening import steering_in
 
-    if not (precedent := next(filter(partial(_still_holds, ctx), _usable(ctx, ranking.precedents)), None)):
+    if not (precedent := next(filter(partial(_still_holds, ctx), _closest(ctx, ranking.precedents)), None)):
         return None
     places = [place for place in ranking.places[:_MOST_PUSHED] if not steering_in(place.path)]
     closest = f"The closest past work: {line(precedent, _LONGEST_PRECEDENT)}"
@@ -96,17 +96,20 @@ def _listed(places: Sequence[Place]) -> str:
 def _reason(ctx: AppContext, place: Place, shown: Memory | None = None) -> str:
     """Return why a file is named. A precedent that is `shown` beside it is only referred to."""
     reasons = ["its name fits"] * place.is_named
-    if closest := next(_usable(ctx, place.voters), None):
-        deed = "named in a finding on" if closest.kind == "finding" else "changed for"
+    if closest := next(iter(_closest(ctx, place.voters)), None):
+        deed = "named in" if closest.kind == "finding" else "changed for"
         work = f'"{shorten(closest.title, 60 if shown else 100)}"' + ("" if shown else f" ({age(closest.created_at)})")
         more = f" and {len(place.voters) - 1} like it" if place.voters[1:] else ""
+        work = f"a finding on {work}" if closest.kind == "finding" else work
         reasons.insert(0, f"{deed} {'the work below' if shown and shown.id == closest.id else work}{more}")
     return "; ".join(reasons) or "changed by like work"
 
 
-def _usable(ctx: AppContext, names: Iterable[str]) -> Iterator[Memory]:
-    found = (memories.get(ctx.store, name) for name in names)
-    return (each for each in found if each and is_in_scope(each, ctx.checkout) and is_credible(ctx.store, each))
+def _closest(ctx: AppContext, names: Sequence[str]) -> list[Memory]:
+    """Return the first few that can be shown. A change or a cause tells more than a tour of the code."""
+    found = memories.get_many(ctx.store, names[:_MOST_PRECEDENTS])
+    usable = (each for each in found if is_in_scope(each, ctx.checkout) and is_credible(ctx.store, each))
+    return sorted(usable, key=lambda each: each.details.get("finding") == "explanation")
 
 
 def _still_holds(ctx: AppContext, memory: Memory) -> bool:

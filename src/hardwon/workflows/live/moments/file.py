@@ -12,7 +12,7 @@ from hardwon.workflows.live.triggers import files_opened_by
 from hardwon.workflows.recall.brief import holds_here
 from hardwon.workspace.files import read_file
 
-_MOST_FINDINGS_TRIED = 4
+_MOST_FINDINGS_TRIED, _OPENING = 4, 60
 
 
 def select(reply: Reply, budget: int) -> Iterator[Push | None]:
@@ -55,11 +55,11 @@ def _at_hand(reply: Reply, anchored: list[Memory]) -> list[Memory]:
 
 
 def _subjects(memory: Memory) -> list[Anchor]:
-    """Return what a memory is about. A finding is about the first symbol that it names, unless it surveys several."""
+    """Return what a memory is about. A finding is about its first symbol, and an explanation must open with that."""
     if memory.kind != "finding":
         return list(memory.anchors)
-    symbols = [anchor for anchor in memory.anchors if anchor.name]
-    return [] if memory.details.get("finding") == "explanation" and symbols[1:] else symbols[:1]
+    text = memory.text[:_OPENING] if memory.details.get("finding") == "explanation" else memory.text
+    return [anchor for anchor in memory.anchors if anchor.name and anchor.name in text][:1]
 
 
 def _shown(event: Event, text: str) -> str | None:

@@ -18,4 +18,6 @@ def select(reply: Reply, budget: int) -> Iterator[Push | None]:
         yield (fixes := advise(ctx, event, budget, signatures_quoted_in(event.text), reply.known))
     named = named_in(ctx.store, ctx.repository, event.text, event.directory)
     earlier = (memory for memory in named if all(source.id != event.id for source in memory.sources))
+    if reply.pushed_at("task"):  # one precedent is enough
+        earlier = (memory for memory in earlier if memory.kind != "summary")
     yield reply.brief(earlier, room_after(fixes, budget))
