@@ -20,7 +20,9 @@ def test_it_has_the_local_methods_with_the_same_arguments():
     def methods(kind):
         return {name: str(inspect.signature(each).parameters) for name, each in vars(kind).items() if name[0] != "_"}
 
-    local = {name: each for name, each in methods(hardwon.Hardwon).items() if name not in ("resume", "checkpointer")}
+    local = {
+        name: each for name, each in methods(hardwon.Hardwon).items() if name not in ("resume", "where", "checkpointer")
+    }
     assert methods(hardwon.Team) == local
 
 

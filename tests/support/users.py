@@ -196,8 +196,11 @@ class Agent:
         call = {"tool_name": "Edit", "tool_input": arguments, "tool_use_id": uuid.uuid4().hex}
         return self.send("PostToolUse", **call, tool_response={"originalFile": original})
 
-    def read(self, name):
-        call = {"tool_name": "Read", "tool_input": {"file_path": str(self.repo.path / name)}}
+    def stop(self, message="Done."):
+        self.send("Stop", last_assistant_message=message)
+
+    def read(self, name, **lines):
+        call = {"tool_name": "Read", "tool_input": {"file_path": str(self.repo.path / name), **lines}}
         return self.send("PostToolUse", **call, tool_use_id=uuid.uuid4().hex, tool_response={})
 
     def fix_stock(self):

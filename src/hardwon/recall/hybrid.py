@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hardwon.model.memories.memory import Memory
 from hardwon.recall.lexical import KeywordMatch, KeywordQuery
-from hardwon.recall.questions import Question
+from hardwon.recall.questions import ParsedQuestion
 from hardwon.recall.ranking import AUTHORITY, SearchHit, best_first, factors_of
 from hardwon.store.connection import Store
 from hardwon.store.memories import claims, memories
@@ -48,13 +48,13 @@ def find(
     exact: dict[str, str],
     judge: Callable[[Memory], Memory | None],
     *,
-    question: Question,
+    question: ParsedQuestion,
     limit: int,
     platform: str,
 ) -> list[SearchHit]:
     """Return the best hits for a query, the best first.
 
-    `exact` is in the order of preference. `judge` returns a memory as it is to be shown, or None for one that is out of scope.
+    `exact` has the best first. `judge` returns a memory as it is to be shown, or None for one that is out of scope.
     """
     depth = max(2 * limit, _FEWEST_CANDIDATES)
     keyword_scores = words.scores(where, depth)
@@ -81,7 +81,7 @@ def find(
     return _in_the_order_asked(best_first(found), question, list(exact))[:limit]
 
 
-def _in_the_order_asked(hits: list[SearchHit], question: Question, exact: list[str]) -> list[SearchHit]:
+def _in_the_order_asked(hits: list[SearchHit], question: ParsedQuestion, exact: list[str]) -> list[SearchHit]:
     """Keep direct answers in their own order. For the latest of something, put the newest of the close hits first."""
     if question.wants in ("latest", "instruction") and exact:
         return sorted(hits, key=lambda hit: exact.index(hit.memory.id) if hit.memory.id in exact else len(exact))

@@ -101,9 +101,8 @@ def _by_name(query: KeywordQuery, rarest: float, paths: Iterable[str]) -> dict[s
         lower = name.lower()
         stems = set(stems_of(name)) if any(cue in lower for cue in cues) else set()
         if shared := stems & query.rarity.keys():
-            fits[path] = (
-                min(sum(query.rarity[term] for term in shared) / rarest, _MOST_NAMING) * len(shared) / len(stems)
-            )
+            rarity = min(sum(query.rarity[term] for term in shared) / rarest, _MOST_NAMING)
+            fits[path] = rarity * len(shared) / len(stems)
     return fits
 
 

@@ -41,7 +41,7 @@ _FITS: dict[Wanted, Mapping[tuple[str, str], float]] = {
 }
 
 
-class Question(NamedTuple):
+class ParsedQuestion(NamedTuple):
     """A query, with what it is about and what sort of memory would answer it."""
 
     subject: str
@@ -55,13 +55,15 @@ class Question(NamedTuple):
         return next((fits[key] for key in ((kind, authority), (kind, ""), ("", authority), ("", "")) if key in fits), 1)
 
 
-def question_in(query: str) -> Question:
+def question_in(query: str) -> ParsedQuestion:
     """Return a query as a question. Only English wording is known: any other is searched for as it stands."""
     text = query.strip().replace("’", "'")
     if len(text) > _LONGEST or "\n" in text:
-        return Question(query)
+        return ParsedQuestion(query)
     for wants, (frame, filler) in _FRAMES.items():
         if re.search(f"(?i){frame}", text):
             subject = re.sub(rf"(?i)\b(?:{filler})\b(?![\w./-]\w)", " ", re.sub(f"(?i){frame}", " ", text))
-            return Question(subject, wants, is_asked=True, is_negative=bool(re.search(rf"(?i)\b(?:{_NOT})\b", text)))
-    return Question(query, is_asked=bool(re.match(_OPENS_A_QUESTION, text)) and text.endswith("?"))
+            return ParsedQuestion(
+                subject, wants, is_asked=True, is_negative=bool(re.search(rf"(?i)\b(?:{_NOT})\b", text))
+            )
+    return ParsedQuestion(query, is_asked=bool(re.match(_OPENS_A_QUESTION, text)) and text.endswith("?"))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hardwon.model.clock import DAY
 from hardwon.model.memories.claims import same_words
 from hardwon.model.memories.memory import Applicability, Authority, Memory
-from hardwon.recall.questions import Question
+from hardwon.recall.questions import ParsedQuestion
 
 AUTHORITY: dict[Authority, float] = {
     "evidence": 1.0,
@@ -52,7 +52,7 @@ class SearchHit(NamedTuple):
         }
 
 
-def factors_of(memory: Memory, platform: str, question: Question) -> dict[str, float]:
+def factors_of(memory: Memory, platform: str, question: ParsedQuestion) -> dict[str, float]:
     """Return the factors that scale a memory's relevance. It must have been checked for applicability."""
     # In whole days, so that the same question gets the same order a moment later.
     years = max(time.time() - memory.seen_at, 0) // DAY / 365

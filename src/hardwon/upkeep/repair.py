@@ -22,6 +22,7 @@ from hardwon.upkeep.jobs import clear_leftovers
 from hardwon.upkeep.moves import follow_moves
 from hardwon.upkeep.salvage import salvage
 from hardwon.workflows.erasure.forget import erase_again
+from hardwon.workflows.knowledge.indexing import forget_how_far
 from hardwon.workflows.learning.rebuild import catch_up
 from hardwon.workflows.learning.session_pass import reflect
 from hardwon.workflows.startup.finish_erasure import finish_erasing
@@ -106,5 +107,7 @@ def _reindex(store: Store) -> int:
         with store.transaction():
             records.reindex(store, batch)
     search.rebuild(store)
+    with store.transaction():
+        forget_how_far(store)
     follow_moves(store)
     return len(names)

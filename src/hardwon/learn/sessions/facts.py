@@ -121,7 +121,7 @@ def _working(streak: Streak) -> Memory:
     result = min(examples[:_MOST_CITED], key=lambda outcome: len(outcome.command))
     task, does = _WORDS[result.job]
     if result.form:
-        task, does = "run a single test or file of tests", "runs only the tests that it names"
+        task, does = "run one test, or a single file of tests", "runs only the tests that it names"
     return _fact(
         streak,
         result,

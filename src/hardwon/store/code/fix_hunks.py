@@ -29,7 +29,7 @@ def replace(store: Store, repository: str, memory: str, hunks: Iterable[tuple[st
     for position, (path, change) in enumerate(hunks):
         data, probe = "\n".join(" ".join(sorted(part)) for part in change), min(change.put_in)
         place = {"repository": repository, "path": short_digest(store, path), "probe": probe}
-        store.insert("fix_hunks", memory=memory, position=position, data=data, **place)
+        store.insert("fix_hunks", memory=memory, position=position, tokens=data, **place)
 
 
 def exist(store: Store, repository: str) -> bool:
@@ -52,7 +52,7 @@ def near(store: Store, repository: str, path: str, runs: Collection[str]) -> lis
         row
         for column, wanted in (("path", [short_digest(store, path)]), ("probe", list(runs)))
         for row in store.rows(
-            f"SELECT h.memory, h.path, h.data {_MATCHING.format(column)}",
+            f"SELECT h.memory, h.path, h.tokens {_MATCHING.format(column)}",
             repository=repository,
             wanted=json.dumps(wanted),
         )

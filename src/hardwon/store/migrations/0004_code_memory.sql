@@ -8,7 +8,7 @@ CREATE TABLE fix_hunks (
     repository TEXT NOT NULL,
     path TEXT NOT NULL,
     probe TEXT NOT NULL, -- one of its runs of tokens, by which it is found once it has moved to another file
-    data TEXT NOT NULL,
+    tokens TEXT NOT NULL, -- what it put in and took out: a line of hashes for each part of a `TokenChange`
     PRIMARY KEY (tenant, memory, position)
 );
 CREATE INDEX fix_hunks_by_path ON fix_hunks (tenant, repository, path);

@@ -107,6 +107,13 @@ def stop_indexing(ctx: AppContext) -> None:
     tombstones.add(ctx.store, [("knowledge", mark) for mark in marks_of(ctx.checkout)])
 
 
+def forget_how_far(store: Store) -> None:
+    """Have the next upkeep index the hunks of all fixes, and the files of commits, again."""
+    for repository in repositories.known(store):
+        for subject in ("code", "co-changes"):
+            knowledge.set_mark(store, repository.id, subject, state="")
+
+
 def _is_forgotten(ctx: AppContext) -> bool:
     if not tombstones.exists(ctx.store, [("knowledge", mark) for mark in marks_of(ctx.checkout)]):
         return False

@@ -8,7 +8,7 @@ from hardwon.model.clock import HOUR
 from hardwon.model.errors import StoreLocked, StoreUnwritable
 from hardwon.model.recall.terms import query_stems, stems_of, terms_of
 from hardwon.model.workspace.mentions import paths_named_in
-from hardwon.recall.questions import Question
+from hardwon.recall.questions import ParsedQuestion
 from hardwon.store import knowledge
 from hardwon.store.memories import instructions
 from hardwon.store.recall import file_links, session_start
@@ -20,7 +20,7 @@ _MOST_COMMITS, _MOST_INSTRUCTIONS = 5, 50
 _FORBIDS = r"(?i)\b(?:never|not|no|avoid|stop|without)\b|n[o']?t\b"
 
 
-def direct_answers(ctx: AppContext, question: Question, history: GitHistory) -> dict[str, str]:
+def direct_answers(ctx: AppContext, question: ParsedQuestion, history: GitHistory) -> dict[str, str]:
     """Return the ids of the memories that answer a question outright, the best first, each with how it does."""
     if question.wants == "instruction" and not query_stems(question.subject):
         return dict.fromkeys(_instructions(ctx, only_prohibitions=question.is_negative), "instruction")
