@@ -38,7 +38,7 @@ def warn_of(reply: Reply, undone: Sequence[UndoneFix], budget: int) -> Push | No
     news = [fix for fix in undone if not any(fix.change.put_in & change.put_in for change in told)]
     news = [fix for fix in news if not _is_the_sessions_own(reply, fix.memory)]
     usable = (fix for fix in news if is_in_scope(fix.memory, ctx.checkout) and is_credible(ctx.store, fix.memory))
-    for fix in sorted(usable, key=lambda fix: (-len(_reason(fix.memory)[:_LONGEST_REASON]), -fix.memory.created_at)):
+    for fix in sorted(usable, key=lambda fix: (-len(reason_of(fix.memory)[:_LONGEST_REASON]), -fix.memory.created_at)):
         if not _has_moved(ctx, history, fix):
             same = [other for other in news if other.change.put_in & fix.change.put_in]
             return _push(ctx, history, [fix, *same], budget)
@@ -74,14 +74,15 @@ def _push(ctx: AppContext, history: GitHistory, same: Sequence[UndoneFix], budge
     opening = f"This change to {shorten(fix.path, 200)} {deed} ({fix.memory.id}, {when}). The reason given then:"
     closing = [f"| Guarded by: {guards}"] * bool(guards) + ["Check that this no longer holds, or keep those lines."]
     for length in (_LONGEST_REASON, _LONGEST_REASON // 3, 80):
-        text = "\n".join((opening, f"| {shorten(_reason(fix.memory), length)}", *closing))
+        text = "\n".join((opening, f"| {shorten(reason_of(fix.memory), length)}", *closing))
         if count_tokens(fence.wrap(text)) <= budget and (push := as_push([(fix.memory, text)])):
             notice = f"Hardwon: a change to {shorten(fix.path, 80)} undoes the fix {fix.memory.id}. The agent was told."
             return push._replace(notice=notice)
     return None
 
 
-def _reason(memory: Memory) -> str:
+def reason_of(memory: Memory) -> str:
+    """Return why a fix was made: in its agent's words, by the test that failed without it, or as its commit says."""
     if memory.remedy:
         cause = memory.details.get("cause")
         return f"{cause['text'] if cause else ''} Without it: {memory.title}".strip()
