@@ -16,12 +16,13 @@ from functools import partial
 from pathlib import Path
 
 from hardwon.model.journal.events import Event
+from hardwon.model.workspace.checkouts import Commit
 from hardwon.model.workspace.diffs import parse_hunks, write_hunks
 from hardwon.model.workspace.fix_hunks import is_held_by
 from hardwon.recall.companions import MOST_FILES, missing_from
 from hardwon.recall.undoing import undone_by
 from hardwon.runs.steps import in_any_checkout
-from hardwon.store.code import co_changes
+from hardwon.store.code import co_changes, fix_hunks
 from hardwon.store.code.digests import short_digest
 from hardwon.store.journal import sessions, timeline
 from hardwon.workflows.core.context import AppContext
@@ -36,11 +37,10 @@ from corpus import History, Replay
 COMMITS, JUDGED = 3000, 600  # of each repository: those that are read, and the last of them, which are asked about
 
 
-def companions(ctx: AppContext) -> Counter[str]:
+def companions(ctx: AppContext, commits: list[Commit]) -> Counter[str]:
     """Asks about each commit, whole and with one file left out, knowing only the commits before it."""
     store, counts, chance = ctx.store, Counter[str](), random.Random(1)
     missing = partial(missing_from, store, ctx.repository, GitHistory(ctx.checkout, 3600))
-    commits = [each for each in trunk.commits_since(trunk.tip_of(ctx.checkout.root), "", COMMITS) if each.files]
     with store.transaction():
         co_changes.clear(store, ctx.repository)
         for commit, is_judged in ((each, at >= len(commits) - JUDGED) for at, each in enumerate(commits)):
@@ -79,6 +79,25 @@ def warnings(ctx: AppContext, events: list[Event]) -> Iterator[dict[str, str]]:
             yield {"path": path, "asked": "".join(asked[-1:])[:500], "edit": write_hunks(hunks), "reason": reason}
 
 
+def warnings_at_commits(ctx: AppContext, commits: list[Commit]) -> Iterator[dict[str, str]]:
+    """Yields the warning for each commit that would get one, of fixes made at least an hour before it."""
+    digest = partial(short_digest, ctx.store)
+    for commit in commits:
+        history = GitHistory(ctx.checkout)
+        read, fixed = (
+            partial(history.content_at, commit.hash),
+            fix_hunks.files_among(ctx.store, ctx.repository, commit.files),
+        )
+        patch = history.patch_of(commit.hash, fixed[:MOST_FILES])
+        undone = [fix for path in patch for fix in undone_by(ctx.store, ctx.repository, path, patch[path], read)]
+        for fix in (fix for fix in undone if fix.memory.created_at < commit.time - 3600):
+            holding = (is_held_by(read(path) or "", fix.change, digest) for path in commit.files[:20])
+            if not (fix.change.is_telling and any(holding)):
+                edit = write_hunks(patch[fix.path])
+                yield {"path": fix.path, "asked": commit.message[:500], "edit": edit, "reason": reason_of(fix.memory)}
+                break
+
+
 def measure(file: str) -> tuple[Counter[str], list[dict[str, str]]]:
     with tempfile.TemporaryDirectory() as folder:
         replay = Replay(History(file), Path(folder).resolve())
@@ -89,7 +108,13 @@ def measure(file: str) -> tuple[Counter[str], list[dict[str, str]]]:
             past = [timeline.of_session(ctx.store, each.id) for each in sessions.everywhere(ctx.store)]
             cases = [{"repo": Path(file).stem, **case} for events in past if events for case in warnings(ctx, events)]
             edits = sum(event.type == "edit" for events in past for event in events)
-            return companions(ctx) + Counter(edits=edits, warned=len(cases)), cases
+            commits = [each for each in trunk.commits_since(trunk.tip_of(ctx.checkout.root), "", COMMITS) if each.files]
+            later = [
+                {"repo": Path(file).stem, "commit": "yes", **case}
+                for case in warnings_at_commits(ctx, commits[-JUDGED:])
+            ]
+            counts = Counter(edits=edits, warned=len(cases), commits_warned=len(later))
+            return companions(ctx, commits) + counts, cases + later
 
 
 def main() -> None:
@@ -101,7 +126,13 @@ def main() -> None:
         for name, (counts, some) in zip(options.histories, pool.map(measure, options.histories), strict=True):
             print(Path(name).stem, dict(counts), flush=True)
             total, cases = total + counts, cases + some
-    for part, whole in (("remarked", "whole"), ("named", "short"), ("right", "named"), ("warned", "edits")):
+    for part, whole in (
+        ("remarked", "whole"),
+        ("named", "short"),
+        ("right", "named"),
+        ("warned", "edits"),
+        ("commits_warned", "whole"),
+    ):
         print(f"{part}: {total[part]} of {total[whole]} ({total[part] / (total[whole] or 1):.2%})")
     if options.cases:
         options.cases.write_text("".join(json.dumps(case) + "\n" for case in cases))

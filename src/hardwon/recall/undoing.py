@@ -1,12 +1,12 @@
 """Finds the fixes that a change to a file undoes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from hardwon.model.memories.memory import Memory
 from hardwon.model.record import Record
 from hardwon.model.workspace.diffs import Hunk
-from hardwon.model.workspace.fix_hunks import TokenChange, is_held_by, reverses, takes_out, token_change
+from hardwon.model.workspace.fix_hunks import TokenChange, delegates, is_held_by, reverses, takes_out, token_change
 from hardwon.store.code import fix_hunks
 from hardwon.store.code.digests import short_digest
 from hardwon.store.connection import Store
@@ -23,14 +23,14 @@ class UndoneFix(Record):
 
 
 def undone_by(
-    store: Store, repository: str, path: str, hunks: Iterable[Hunk], read: Callable[[str], str | None]
+    store: Store, repository: str, path: str, hunks: Sequence[Hunk], read: Callable[[str], str | None]
 ) -> Iterator[UndoneFix]:
     """Yield each active fix that these hunks undo. `read` gives a file's text as it is after them."""
     digest = partial(short_digest, store)
     edit = token_change(hunks, digest)
     for fix in fix_hunks.near(store, repository, path, edit.taken_out) if edit.taken_out else ():
         is_reversed = reverses(edit, fix.change)
-        if not (is_reversed or takes_out(edit, fix.change)):
+        if not (is_reversed or (takes_out(edit, fix.change) and not delegates(hunks))):
             continue
         if not (memory := memories.get(store, fix.memory)) or memory.status != "active":
             continue

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from hardwon.model.record import Record
 from hardwon.model.workspace.checkouts import Checkout
-from hardwon.model.workspace.diffs import Hunk, parse_patch
+from hardwon.model.workspace.diffs import Hunk, Patch, parse_hunks, parse_patch
 from hardwon.workspace.files import as_text
 
 _MOST_VERSIONS, _MOST_BRANCHES, _MOST_CANDIDATES = 40, 20, 20
@@ -110,6 +110,15 @@ class GitHistory:
         # Git quotes an odd name in the header, so a plain one takes its place.
         _, start, rest = diff.partition("\n@@")
         return parse_patch(f"--- a/file\n+++ b/file{start}{rest}").get("file", ())
+
+    def patch_of(self, commit: str, paths: Sequence[str]) -> Patch:
+        """Return the hunks by which a commit changed some files that it did not create, asking git only once."""
+        options = ("-p", "-U2", "--diff-filter=M", "--no-prefix", *_PLAIN_DIFF)
+        if not (paths and _is_hash(commit)):
+            return {}
+        diff = self.ask("-c", "core.quotePath=false", *_CHANGES[:-1], *options, commit, "--", *paths)
+        parts = re.split(r"(?m)^diff --git .*\n(?:[^@+].*\n)*\+\+\+ ([^\t\n]+).*\n", diff[:500_000])
+        return {path: parse_hunks(body) for path, body in zip(parts[1::2], parts[2::2], strict=True) if path in paths}
 
     def content_at(self, commit: str, path: str) -> str | None:
         return self._contents([(commit, "")], [path])[0].content if _is_hash(commit) else None

@@ -7,6 +7,8 @@ from hardwon.learn.relevance import is_code
 from hardwon.model.journal.events import Event
 from hardwon.model.workspace.diffs import Hunk, Patch, parse_hunks
 from hardwon.model.workspace.fix_hunks import Digest, TokenChange, token_change
+from hardwon.model.workspace.mentions import paths_named_in, symbols_named_in
+from hardwon.model.workspace.tokens import tokens_of
 
 MOST_FILES_OF_A_FIX = 6
 _MOST_LINES = 100  # in a larger change there is no telling which lines are the fix
@@ -22,7 +24,7 @@ _NO_BEHAVIOUR = (
     r"(?i)\b(?:\w*lint\w*|clippy|ruff|mypy|format(?:ting)?|fmt|prettier|style|typos?|spelling|comments?|warnings"
     r"|unused|review|findings|feedback|nits?|merge|conflicts?|indentation|whitespace)\b"
 )
-_IMPORT = r"\s*(?:(?:import|from|use|using|require|#include)\b.*|(?:\w+ )?\"[\w./-]+\"|)$"
+_IMPORT = r"\s*(?:(?:import|from|use|using|require|#include)\b.*|(?:\w+ )?\"[\w./-]+\"|\w+,|)$"
 
 
 def says_it_fixes(message: str) -> bool:
@@ -37,6 +39,14 @@ def patch_of(edits: Iterable[Event]) -> Patch:
     for change in (change for event in edits for change in event.changes):
         patch.setdefault(change.path, []).extend(parse_hunks(change.diff))
     return patch
+
+
+def explained_by(reason: str, patch: Patch) -> Patch:
+    """Return the files of a turn's patch that its reason speaks of, or all if it names none."""
+    names = {*symbols_named_in(reason), *(path.rpartition("/")[2] for path in paths_named_in(reason))}
+    words = {path: tokens_of(line[1:] for hunk in hunks for line in hunk.lines) for path, hunks in patch.items()}
+    named = {path: patch[path] for path in patch if is_code(path) and names & {path.rpartition("/")[2], *words[path]}}
+    return named or patch
 
 
 def guarded_hunks(patch: Patch, digest: Digest) -> Iterator[tuple[str, TokenChange]]:

@@ -1,5 +1,6 @@
 """Tells whether an edit undoes a hunk of a fix. Both are compared as runs of tokens, so layout makes no difference."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 
@@ -9,8 +10,9 @@ from hardwon.model.workspace.tokens import shingles_of, tokens_of
 
 Digest = Callable[[str], str]
 
-_GONE, _BACK, _WORDS_GONE = 0.75, 0.75, 0.8
+_GONE, _WORDS_GONE = 0.75, 0.8
 _REWRITE_FACTOR, _REWRITE_SLACK = 3, 20  # an edit that takes out more than this is rewriting what lies around a fix
+_OWN_CALL = r"\b\w*(?:[a-z][A-Z]|\w_)\w+(?=\()|(?<=<)[A-Z]\w+"  # a name of several words, unlike most that are built in
 _TELLING = 8  # runs; fewer turn up in unrelated files
 
 
@@ -43,13 +45,24 @@ def token_change(hunks: Iterable[Hunk], digest: Digest) -> TokenChange:
 
 def reverses(edit: TokenChange, fix: TokenChange) -> bool:
     """Return whether an edit puts back the code that a fix replaced."""
-    return _share(fix.put_in, edit.taken_out) >= _GONE and _share(fix.taken_out, edit.put_in) >= _BACK
+    words = ((fix.words_in, edit.words_out), (fix.words_out, edit.words_in))
+    runs = ((fix.put_in, edit.taken_out), (fix.taken_out, edit.put_in))
+    # A few runs can match by chance, where like lines follow one another.
+    return all(_share(part, found) >= _GONE for part, found in (*runs, *(pair for pair in words if pair[0])))
 
 
 def takes_out(edit: TokenChange, fix: TokenChange) -> bool:
     """Return whether an edit drops a fix's lines, and does not build on them or rewrite the code around them."""
     is_gone = _share(fix.put_in, edit.taken_out) >= _GONE and _share(fix.words_in, edit.words_out) >= _WORDS_GONE
     return is_gone and len(edit.put_in) <= len(edit.taken_out) <= _REWRITE_FACTOR * len(fix.put_in) + _REWRITE_SLACK
+
+
+def delegates(hunks: Iterable[Hunk]) -> bool:
+    """Return whether some hunks call a function or a component that they did not, which may now do the fix's work."""
+    return any(
+        not {name for line in hunk.added for name in re.findall(_OWN_CALL, line)}.issubset(tokens_of(hunk.before))
+        for hunk in hunks
+    )
 
 
 def brings(change: TokenChange, fix: TokenChange) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from hardwon.govern import gate
-from hardwon.learn.knowledge.fix_lines import MOST_FILES_OF_A_FIX, guarded_hunks, patch_of, says_it_fixes
+from hardwon.learn.knowledge.fix_lines import MOST_FILES_OF_A_FIX, explained_by, guarded_hunks, patch_of, says_it_fixes
 from hardwon.learn.relevance import is_code
 from hardwon.model.journal.events import Event
 from hardwon.model.memories.memory import Memory
@@ -54,10 +54,10 @@ def _fixing_patch(ctx: AppContext, memory: Memory) -> Patch:
         paths = [anchor.path for anchor in memory.anchors if is_code(anchor.path)]
         if len(paths) > MOST_FILES_OF_A_FIX or not says_it_fixes(memory.text):
             return {}
-        history = GitHistory(ctx.checkout)
-        return {path: list(history.hunks_of(memory.details["commit"], path)) for path in paths}
-    if memory.details.get("reason"):
-        return {in_any_checkout(path): hunks for path, hunks in patch_of(_cited(ctx, memory)).items()}
+        return GitHistory(ctx.checkout).patch_of(memory.details["commit"], paths)
+    if reason := memory.details.get("reason"):
+        patch = explained_by(reason, patch_of(_cited(ctx, memory)))
+        return {in_any_checkout(path): hunks for path, hunks in patch.items()}
     if (remedy := memory.remedy) and remedy.diff:
         seen = episodes.of_memory(ctx.store, ctx.repository, memory.identity)
         return parse_patch(remedy.diff) if any(episode.signature.test for episode in seen) else {}

@@ -28,7 +28,7 @@ def select(reply: Reply, budget: int) -> Iterator[Push | None]:
     if not commits or (made := commits[-1]).hash != ctx.checkout.commit or made.time < began:
         return
     history, fixed = reply.fresh_history(), fix_hunks.files_among(ctx.store, ctx.repository, made.files[:200])
-    yield (undone := warning(reply, {path: history.hunks_of(made.hash, path) for path in fixed[:MOST_FILES]}, budget))
+    yield (undone := warning(reply, history.patch_of(made.hash, fixed[:MOST_FILES]), budget))
     yield _companions(reply, commits, room_after(undone, budget))
 
 

@@ -1,6 +1,6 @@
 """Warns when an edit, a command or a commit has taken out the lines of a fix, and says why they were there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 
 from hardwon.model.journal.events import Event
@@ -24,7 +24,7 @@ def select(reply: Reply, budget: int) -> Iterator[Push | None]:
         yield warning(reply, _uncommitted(reply, event, reply.triggers["undo"]), budget)
 
 
-def warning(reply: Reply, patch: dict[str, Sequence[Hunk]], budget: int) -> Push | None:
+def warning(reply: Reply, patch: Mapping[str, Sequence[Hunk]], budget: int) -> Push | None:
     """Return the warning for whatever fixes a patch undoes, or None."""
     ctx = reply.ctx
     read = cache(partial(read_file, ctx.checkout.root))
