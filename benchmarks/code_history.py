@@ -20,13 +20,12 @@ from hardwon.model.workspace.checkouts import Commit
 from hardwon.model.workspace.diffs import parse_hunks, write_hunks
 from hardwon.model.workspace.fix_hunks import is_held_by
 from hardwon.recall.companions import MOST_FILES, missing_from
-from hardwon.recall.undoing import undone_by
+from hardwon.recall.undoing import reason_of, undone_by
 from hardwon.runs.steps import in_any_checkout
 from hardwon.store.code import co_changes, fix_hunks
 from hardwon.store.code.digests import short_digest
 from hardwon.store.journal import sessions, timeline
 from hardwon.workflows.core.context import AppContext
-from hardwon.workflows.live.undone_fixes import reason_of
 from hardwon.workflows.startup.open_context import open_context
 from hardwon.workspace import trunk
 from hardwon.workspace.history import GitHistory

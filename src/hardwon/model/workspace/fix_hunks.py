@@ -25,6 +25,10 @@ class TokenChange(Record):
     words_out: frozenset[str]
 
     @property
+    def size(self) -> int:
+        return len(self.put_in) + len(self.taken_out)
+
+    @property
     def is_telling(self) -> bool:
         """Whether it is long enough to be known again in another file."""
         return len(self.put_in) >= _TELLING

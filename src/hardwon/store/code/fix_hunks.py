@@ -37,6 +37,12 @@ def exist(store: Store, repository: str) -> bool:
     return bool(store.value(sql, repository=repository))
 
 
+def size_of(store: Store, memory: str) -> int:
+    """Return how many runs of tokens a fix put in and took out, in all of its hunks."""
+    rows = store.rows("SELECT tokens FROM fix_hunks WHERE tenant = :tenant AND memory = :memory", memory=memory)
+    return sum(len(part.split()) for (tokens,) in rows for part in tokens.split("\n")[:2])
+
+
 def files_among(store: Store, repository: str, paths: Iterable[str]) -> list[str]:
     """Return those of the files in which a fix was made."""
     named = {short_digest(store, path): path for path in paths}

@@ -14,7 +14,7 @@ from hardwon.privacy.screening import steering_in
 from hardwon.recall.applicability import is_credible, is_in_scope
 from hardwon.recall.citing import count_tokens
 from hardwon.recall.push import Push, as_push
-from hardwon.recall.undoing import UndoneFix
+from hardwon.recall.undoing import LONGEST_REASON, UndoneFix, reason_of
 from hardwon.store.code.digests import short_digest
 from hardwon.store.journal import sessions
 from hardwon.store.learning import episodes
@@ -26,7 +26,7 @@ from hardwon.workspace.files import read_file
 from hardwon.workspace.history import GitHistory
 
 MOMENTS = ("undo", "commit")
-_MOST_FILES, _MOST_COMMITS, _LONGEST_REASON = 20, 3, 600
+_MOST_FILES, _MOST_COMMITS = 20, 3
 _TEST_NAME = r"""\b(?:def|func|fn|fun|void|function) (\w*[Tt]est\w+)|\b(?:it|test)\b\(? ?["'`]([^"'`]{5,100})"""
 
 
@@ -38,7 +38,7 @@ def warn_of(reply: Reply, undone: Sequence[UndoneFix], budget: int) -> Push | No
     news = [fix for fix in undone if not any(fix.change.put_in & change.put_in for change in told)]
     news = [fix for fix in news if not _is_the_sessions_own(reply, fix.memory)]
     usable = (fix for fix in news if is_in_scope(fix.memory, ctx.checkout) and is_credible(ctx.store, fix.memory))
-    for fix in sorted(usable, key=lambda fix: (-len(reason_of(fix.memory)[:_LONGEST_REASON]), -fix.memory.created_at)):
+    for fix in sorted(usable, key=lambda fix: (-len(reason_of(fix.memory)[:LONGEST_REASON]), -fix.memory.created_at)):
         if not _has_moved(ctx, history, fix):
             same = [other for other in news if other.change.put_in & fix.change.put_in]
             return _push(ctx, history, [fix, *same], budget)
@@ -73,20 +73,12 @@ def _push(ctx: AppContext, history: GitHistory, same: Sequence[UndoneFix], budge
     when = ", ".join(filter(None, (commit and f"commit {commit[:10]}", age(fix.memory.created_at))))
     opening = f"This change to {shorten(fix.path, 200)} {deed} ({fix.memory.id}, {when}). The reason given then:"
     closing = [f"| Guarded by: {guards}"] * bool(guards) + ["Check that this no longer holds, or keep those lines."]
-    for length in (_LONGEST_REASON, _LONGEST_REASON // 3, 80):
+    for length in (LONGEST_REASON, LONGEST_REASON // 3, 80):
         text = "\n".join((opening, f"| {shorten(reason_of(fix.memory), length)}", *closing))
         if count_tokens(fence.wrap(text)) <= budget and (push := as_push([(fix.memory, text)])):
             notice = f"Hardwon: a change to {shorten(fix.path, 80)} undoes the fix {fix.memory.id}. The agent was told."
             return push._replace(notice=notice)
     return None
-
-
-def reason_of(memory: Memory) -> str:
-    """Return why a fix was made: in its agent's words, by the test that failed without it, or as its commit says."""
-    if memory.remedy:
-        cause = memory.details.get("cause")
-        return f"{cause['text'] if cause else ''} Without it: {memory.title}".strip()
-    return memory.details.get("reason") or memory.text.replace("\n\n", ". ", 1)
 
 
 def _commit_with(ctx: AppContext, history: GitHistory, fix: UndoneFix) -> str:
