@@ -81,16 +81,16 @@ def warnings(ctx: AppContext, events: list[Event]) -> Iterator[dict[str, str]]:
 def warnings_at_commits(ctx: AppContext, commits: list[Commit]) -> Iterator[dict[str, str]]:
     """Yields the warning for each commit that would get one, of fixes made at least an hour before it."""
     digest = partial(short_digest, ctx.store)
-    for commit in commits:
+    for commit in (each for each in commits if len(each.files) <= MOST_FILES):
         history = GitHistory(ctx.checkout)
         read, fixed = (
             partial(history.content_at, commit.hash),
             fix_hunks.files_among(ctx.store, ctx.repository, commit.files),
         )
-        patch = history.patch_of(commit.hash, fixed[:MOST_FILES])
+        patch = history.patch_of(commit.hash, fixed)
         undone = [fix for path in patch for fix in undone_by(ctx.store, ctx.repository, path, patch[path], read)]
         for fix in (fix for fix in undone if fix.memory.created_at < commit.time - 3600):
-            holding = (is_held_by(read(path) or "", fix.change, digest) for path in commit.files[:20])
+            holding = (is_held_by(read(path) or "", fix.change, digest) for path in commit.files)
             if not (fix.change.is_telling and any(holding)):
                 edit = write_hunks(patch[fix.path])
                 yield {"path": fix.path, "asked": commit.message[:500], "edit": edit, "reason": reason_of(fix.memory)}
@@ -108,11 +108,8 @@ def measure(file: str) -> tuple[Counter[str], list[dict[str, str]]]:
             cases = [{"repo": Path(file).stem, **case} for events in past if events for case in warnings(ctx, events)]
             edits = sum(event.type == "edit" for events in past for event in events)
             commits = [each for each in trunk.commits_since(trunk.tip_of(ctx.checkout.root), "", COMMITS) if each.files]
-            later = [
-                {"repo": Path(file).stem, "commit": "yes", **case}
-                for case in warnings_at_commits(ctx, commits[-JUDGED:])
-            ]
-            counts = Counter(edits=edits, warned=len(cases), commits_warned=len(later))
+            later = [{"repo": Path(file).stem, "commit": "yes", **case} for case in warnings_at_commits(ctx, commits)]
+            counts = Counter(edits=edits, warned=len(cases), commits=len(commits), commits_warned=len(later))
             return companions(ctx, commits) + counts, cases + later
 
 
@@ -130,7 +127,7 @@ def main() -> None:
         ("named", "short"),
         ("right", "named"),
         ("warned", "edits"),
-        ("commits_warned", "whole"),
+        ("commits_warned", "commits"),
     ):
         print(f"{part}: {total[part]} of {total[whole]} ({total[part] / (total[whole] or 1):.2%})")
     if options.cases:

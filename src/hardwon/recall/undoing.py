@@ -39,7 +39,8 @@ def undone_by(
     undone: dict[str, list[UndoneFix]] = {}
     for fix in fix_hunks.near(store, repository, path, edit.taken_out) if edit.taken_out else ():
         is_reversed = reverses(edit, fix.change)
-        if not (is_reversed or (takes_out(edit, fix.change) and not delegates(hunks))):
+        # An entry in a manifest or a table goes when the code that used it does.
+        if not (is_reversed or (takes_out(edit, fix.change) and not (delegates(hunks) or path.endswith(".json")))):
             continue
         if not (memory := memories.get(store, fix.memory)) or memory.status != "active":
             continue

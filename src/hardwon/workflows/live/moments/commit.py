@@ -27,8 +27,10 @@ def select(reply: Reply, budget: int) -> Iterator[Push | None]:
     began = event.time - (event.duration_ms or 0) / 1000 - _SLACK
     if not commits or (made := commits[-1]).hash != ctx.checkout.commit or made.time < began:
         return
-    history, fixed = reply.fresh_history(), fix_hunks.files_among(ctx.store, ctx.repository, made.files[:200])
-    yield (undone := warning(reply, history.patch_of(made.hash, fixed[:MOST_FILES]), budget))
+    if len(made.files) > MOST_FILES:
+        return
+    history, fixed = reply.fresh_history(), fix_hunks.files_among(ctx.store, ctx.repository, made.files)
+    yield (undone := warning(reply, history.patch_of(made.hash, fixed), budget))
     yield _companions(reply, commits, room_after(undone, budget))
 
 
