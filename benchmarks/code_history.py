@@ -22,7 +22,7 @@ from hardwon.model.workspace.fix_hunks import is_held_by
 from hardwon.recall.companions import MOST_FILES, missing_from
 from hardwon.recall.undoing import reason_of, undone_by
 from hardwon.runs.steps import in_any_checkout
-from hardwon.store.code import co_changes, fix_hunks
+from hardwon.store.code import co_changes
 from hardwon.store.code.digests import short_digest
 from hardwon.store.journal import sessions, timeline
 from hardwon.workflows.core.context import AppContext
@@ -83,11 +83,7 @@ def warnings_at_commits(ctx: AppContext, commits: list[Commit]) -> Iterator[dict
     digest = partial(short_digest, ctx.store)
     for commit in (each for each in commits if len(each.files) <= MOST_FILES):
         history = GitHistory(ctx.checkout)
-        read, fixed = (
-            partial(history.content_at, commit.hash),
-            fix_hunks.files_among(ctx.store, ctx.repository, commit.files),
-        )
-        patch = history.patch_of(commit.hash, fixed)
+        read, patch = partial(history.content_at, commit.hash), history.patch_of(commit.hash, commit.files)
         undone = [fix for path in patch for fix in undone_by(ctx.store, ctx.repository, path, patch[path], read)]
         for fix in (fix for fix in undone if fix.memory.created_at < commit.time - 3600):
             holding = (is_held_by(read(path) or "", fix.change, digest) for path in commit.files)

@@ -49,8 +49,8 @@ def test_what_the_person_forbade_is_listed_with_no_word_in_common(repo):
     assert "Nothing remembered" in repo.hardwon("recall", "what did I tell you not to do")
     Agent(repo).say("Never rebase a shared branch.")
     Agent(repo).say("From now on, always write dates in UTC.")
-    hits = repo.json("recall", "what did I tell you not to do")["hits"]
-    assert [hit["quote"] for hit in hits] == ["Never rebase a shared branch."]
+    for question in ("What did I tell you not to do in this repo?", "anything I told you to avoid?"):
+        assert [hit["quote"] for hit in repo.json("recall", question)["hits"]] == ["Never rebase a shared branch."]
     assert first(repo, "what did I say about dates?") == ["From now on, always write dates in UTC."]
 
 

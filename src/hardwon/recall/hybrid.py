@@ -68,7 +68,7 @@ def find(
     sorts = memories.sorts_of(store, relevance).items()
     promise = {name: relevance[name] * AUTHORITY[level] * question.fit(kind, level) for name, (kind, level) in sorts}
     unheard_of = words.unheard_of if question.is_asked else 0
-    for name in sorted(promise, key=lambda name: (-promise[name], name)):
+    for name in sorted(filter(promise.get, promise), key=lambda name: (-promise[name], name)):
         # Checking applicability may ask git, so only a shortlist is reranked.
         if len(found) >= limit + max(limit // 2, _FEWEST_SPARES):
             break

@@ -8,13 +8,14 @@ from hardwon.model.memories.memory import Authority
 
 Wanted = Literal["", "cause", "latest", "instruction", "command"]
 
-_NOT = r"not to(?: do)?|never to(?: do)?|to (?:never|not)(?: do)?|to avoid"
+_NOT = r"not to(?: do)?|never to(?: do)?|to (?:never|not)(?: do)?|to avoid|not (?:allowed|supposed)"
 # Each has the wording that asks for it, and further words that then say nothing about the subject.
 _FRAMES: dict[Wanted, tuple[str, str]] = {
     "instruction": (
         r"\b(?:(?:did|have|had) I (?:\w+ )?(?:say|said|tell|told|ask|asked|want)(?: you| the agent| claude)?"
+        r"|I (?:have )?(?:told|asked) you|(?:am I|are you) not (?:allowed|supposed)"
         r"|my (?:instructions?|rules?|preferences?))\b",
-        rf"{_NOT}|to do|always|setting up|handle",
+        rf"{_NOT}|to do|always|setting up|handle|anything|touch|here|(?:in|for) this (?:repo\w*|project|codebase)",
     ),
     "latest": (
         r"\b(?:(?:last|most recently) (?:time |one )?(?:we |I |you )?(?:touch|chang|edit|modif|work|updat)\w*"
@@ -31,13 +32,13 @@ _FRAMES: dict[Wanted, tuple[str, str]] = {
 _OPENS_A_QUESTION = r"(?i)(?:what|why|when|where|which|who|how|did|do|does|is|was|have)\b"
 _LONGEST = 300  # anything longer is a report or an error's text
 
-# By a memory's kind and authority, where "" stands for any.
+# By a memory's kind and authority, where "" stands for any. At 0 it is no answer.
 _FITS: dict[Wanted, Mapping[tuple[str, str], float]] = {
     "": {},
     "cause": {("finding", ""): 1.35, ("summary", "agent"): 1.2, ("decision", ""): 1.15},
     "latest": {("summary", "review"): 1.0, ("summary", "agent"): 1.1, ("", ""): 0.5},
     "instruction": {("", "chat"): 2.0, ("policy", ""): 1.5, ("summary", "agent"): 0.9, ("", ""): 0.6},
-    "command": {("fact", ""): 1.2, ("procedure", ""): 1.3, ("", "chat"): 1.2, ("fix", ""): 0.8, ("summary", ""): 0.7},
+    "command": {("fact", ""): 1.2, ("procedure", ""): 1.3, ("fix", ""): 0.8, ("summary", ""): 0.7, ("finding", ""): 0},
 }
 
 

@@ -27,6 +27,7 @@ class UndoneFix(Record):
     memory: Memory
     path: str
     change: TokenChange  # the hunk's own
+    origin: str  # the file in which the fix was made
     is_reversed: bool  # the code is as it was before the fix
 
 
@@ -37,7 +38,7 @@ def undone_by(
     digest = partial(short_digest, store)
     edit = token_change(hunks, digest)
     undone: dict[str, list[UndoneFix]] = {}
-    for fix in fix_hunks.near(store, repository, path, edit.taken_out) if edit.taken_out else ():
+    for fix in fix_hunks.near(store, repository, path, edit.taken_out):
         is_reversed = reverses(edit, fix.change)
         # An entry in a manifest or a table goes when the code that used it does.
         if not (is_reversed or (takes_out(edit, fix.change) and not (delegates(hunks) or path.endswith(".json")))):
@@ -48,7 +49,7 @@ def undone_by(
         origin = next((anchor.path for anchor in memory.anchors if digest(anchor.path) == fix.path), path)
         is_the_same = origin == path or fix.change.is_telling or read(origin) is None
         if is_the_same and not any(is_held_by(read(file) or "", fix.change, digest) for file in {origin, path}):
-            undone.setdefault(memory.id, []).append(UndoneFix(memory, path, fix.change, is_reversed))
+            undone.setdefault(memory.id, []).append(UndoneFix(memory, path, fix.change, origin, is_reversed))
     for parts in undone.values():
         yield from parts if not parts[0].memory.is_indexed or _commit_bears_on(store, parts, hunks, edit) else ()
 
@@ -72,6 +73,8 @@ def _commit_bears_on(store: Store, undone: Sequence[UndoneFix], hunks: Sequence[
     explains = len(reason_of(memory)) >= _SHORTEST_EXPLANATION
     if edit.size > _LITTLE_ELSE * (size + _SEAM):
         return is_whole and is_reversed and explains
+    if not is_reversed and len(edit.put_in) > len(edit.taken_out):  # it builds on the fix
+        return False
     if is_whole and (is_reversed or len(edit.put_in) <= _NOTHING_NEW):
         return True
     return explains and _words_in_common(store, undone, hunks) >= _FEWEST_SHARED

@@ -11,6 +11,7 @@ from hardwon.model.workspace.diffs import Hunk, Patch, parse_hunks, parse_patch
 from hardwon.workspace.files import as_text
 
 _MOST_VERSIONS, _MOST_BRANCHES, _MOST_CANDIDATES = 40, 20, 20
+_LONGEST_PATCH = 200_000
 _CHANGES = ("diff-tree", "-r", "--root", "--no-commit-id", "--no-renames", "--diff-filter=AM")
 _PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color")
 
@@ -117,7 +118,7 @@ class GitHistory:
         if not (paths and _is_hash(commit)):
             return {}
         diff = self.ask("-c", "core.quotePath=false", *_CHANGES[:-1], *options, commit, "--", *paths)
-        parts = re.split(r"(?m)^diff --git .*\n(?:[^@+].*\n)*\+\+\+ ([^\t\n]+).*\n", diff[:500_000])
+        parts = re.split(r"(?m)^diff --git .*\n(?:[^@+].*\n)*\+\+\+ ([^\t\n]+).*\n", diff[:_LONGEST_PATCH])
         return {path: parse_hunks(body) for path, body in zip(parts[1::2], parts[2::2], strict=True) if path in paths}
 
     def content_at(self, commit: str, path: str) -> str | None:

@@ -46,6 +46,12 @@ def finding(repo):
         ("## Root cause\n\nThe lock was taken after the read.\nTwo workers raced.\n\n## Fix\n\nX", "cause", "The lock"),
         ("Ursache: Der Cache-Schlüssel enthielt die Sprache des Nutzers nicht.", "cause", "Ursache"),
         ("`retry()` had no jitter, so all clients came back at once.", "cause", "`retry()` had"),
+        ("I found the root cause: help_names() built a set, in no order.", "cause", "I found the root"),
+        ("I replaced the set in help_names() because its order is random.", "cause", "I replaced"),
+        ("The flakiness came from help_names() iterating over a set.", "cause", "The flakiness"),
+        ("help_names() used a set, whose order varies between runs.", "cause", "help_names() used"),
+        ("Fixed.\n\nDo not turn this back into a set: the tests will still pass.", "warning", "Do not turn"),
+        ("Don't change help_names() back to a set, or you will get flaky hints.", "warning", "Don't change"),
         ("I moved it. `flush()` must run before `close()`, or the last batch is lost.", "warning", "`flush()` must"),
     ],
 )

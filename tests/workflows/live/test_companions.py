@@ -28,7 +28,7 @@ def test_a_commit_that_lacks_one_is_told_once(repo):
         "echo 9 | tee -a *.json; git commit -qam Whole",
         "echo 9 >> app.py; git commit -qam 'Only often with CHANGES'",
         "git rm -q hi*; echo 9 >> en.json; git commit -qam 'The companion goes'",
-        "echo 9 >> en.json; GIT_COMMITTER_DATE=2020-01-01T00:00 git commit -qam Old; git commit -m Nothing",
+        "echo 9 >> en.json; git commit -qam 'By someone else'; git commit -m Nothing",
     ],
 )
 def test_other_commits_get_nothing(repo, command):

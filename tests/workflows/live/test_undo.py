@@ -81,8 +81,36 @@ def test_other_edits_to_the_file_get_nothing(fixed, old, new):
     assert Agent(fixed).edit("core.py", old, new) == ""
 
 
-def test_replacing_the_fix_with_something_else_gets_it_too(fixed):
-    assert "takes out lines" in Agent(fixed).edit("core.py", "list(dict.fromkeys(names))", "sorted({*names})")
+@pytest.mark.parametrize(
+    "tidied",
+    ["return sorted({*names})", "unique = set(names)\n    return list(unique)", "return [*{n.strip() for n in names}]"],
+)
+def test_a_tidy_up_that_drops_the_fix_gets_it_too(fixed, tidied):
+    assert "takes out lines" in Agent(fixed).edit("core.py", "return list(dict.fromkeys(names))", tidied)
+
+
+def test_another_change_in_the_same_edit_does_not_hide_it(fixed):
+    before = (fixed.path / "core.py").read_text()
+    assert REASON in Agent(fixed).edit("core.py", before, CORE.replace("80", "settings.width"))
+
+
+def test_after_a_rename_it_names_the_fixs_own_commit(fixed):
+    fix = fixed.sh("git rev-parse HEAD; git mv core.py help.py; git commit -qm Rename").stdout[:10]
+    assert f"commit {fix}" in Agent(fixed).run("sed -i s/dict.fromkeys/set/ help.py; git commit -qam Tidy")
+
+
+@pytest.mark.parametrize(
+    ("subject", "before", "after"),
+    [
+        ("Fix crash when the date format is missing", "    return n / size\n", "    return n // size\n"),
+        ("Fix lost comments when saving a post", "    save(post)\n    cache.clear()\n", "    save(post)\n"),
+    ],
+)
+def test_a_fix_of_one_operator_or_that_only_deletes_is_guarded(user, subject, before, after):
+    repo = user.repo(files={"a.py": f"def f(n, size):\n{before}"})
+    repo.write("a.py", f"def f(n, size):\n{after}")
+    commit(repo, subject)
+    assert subject in Agent(repo).edit("a.py", after, before)
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,10 @@ _FIXES = (
 )
 # A tool will object by itself, or the message does not say what was wrong.
 _NO_BEHAVIOUR = (
-    r"(?i)\b(?:\w*lint\w*|clippy|ruff|mypy|format(?:ting)?|fmt|prettier|style|typos?|spelling|comments?|warnings"
-    r"|unused|review|findings|feedback|nits?|merge|conflicts?|indentation|whitespace)\b"
+    r"(?i)\b(?:\w*lint(?:er|ing|s)?|clippy|ruff|mypy|(?:go|rust)fmt|prettier|typos?|spelling|unused|nits?"
+    r"|merge conflicts?|(?:pr|code|address\w*) review|review (?:findings|feedback|comments|issues))\b"
+    r"|\bfix\w*\W+(?:(?:all|the|some|more|code) )?(?:format(?:ting)?|fmt|style|comments?|warnings|review|indentation"
+    r"|whitespace)\b(?! of)"
 )
 _IMPORT = r"\s*(?:(?:import|from|use|using|require|#include)\b.*|(?:\w+ )?\"[\w./-]+\"|\w+,|)$"
 
@@ -60,7 +62,7 @@ def guarded_hunks(patch: Patch, digest: Digest) -> Iterator[tuple[str, TokenChan
         net = token_change(hunks, digest)  # a later edit of the same turn may have replaced an earlier one
         for hunk in (hunk for hunk in hunks if hunk.before and not (has_more and _only_imports([hunk]))):
             own = TokenChange(*(part & whole for part, whole in zip(token_change([hunk], digest), net, strict=True)))
-            if own.put_in:
+            if own.put_in or own.words_out:
                 yield path, own
 
 

@@ -23,13 +23,16 @@ _CAUSE = (
     r"(?i)\broot.cause(?: \w+)?(?: is| was|:| —| -)"
     rf"|(?:^|[,;:—] |\b(?:so|but) )the {_FAULT}(?: here)?(?: is| was|:)(?! (?:now|fixed|resolved|closed|open|already))"
     rf"|^\W*(?:cause|bug|{_IN_OTHER_LANGUAGES}) ?[:：]|\b(?:was|is|were|are) caused by|\bwhich (?:caused|broke)\b"
-    r"|, causing\b|\bturned out\b|\b(?:fail|crash|break|happen|hang|occurr?)\w* because\b"
+    r"|\b(?:was|were) due to\b|, causing\b|\bturned out\b|\b(?:fail|crash|break|happen|hang|occurr?)\w* because\b"
 )
 # These give the reason for anything at all, so they count only where something was mended, and of how it had been.
 _REASON = r"(?i)\b(?:because|due to|caus(?:ed|es|ing)|so|meant|leaving|instead of|never|but|which is why)\b|→"
 _HOW_IT_WAS = (
     r"(?i)\b(?:was|were|wasn't|weren't|had|didn't|did not|couldn't|previously|used to)\b"
     r"|\bso (?:(?!(?:is|are|be|been|gets?|now)\b)[\w-]+ ){1,4}\w+ed\b"
+)
+_BLAMES_CODE = (
+    r"(?:^X|\(\)) (?:\w+ed|was|had|did|built|took|kept|made|ran|left)\b|\b(?:because|(?:came|stemmed) from)\b"
 )
 _WARNING = (
     r"(?i)(?:^|[:;—] |, so )(?:please )?(?:do not|don't|never) "
@@ -85,16 +88,28 @@ def _quotation(passages: Sequence[Passage], at: int, after_trouble: bool) -> tup
     for position, sentence in enumerate(sentences):
         prose = re.sub(r'`[^`]*`|"[^"]*"', "X", sentence)  # what it quotes is not its reasoning
         is_outright = is_headed or bool(re.search(_CAUSE, prose))
-        is_cause = is_outright or (after_trouble and bool(re.search(_REASON, prose) and re.search(_HOW_IT_WAS, prose)))
-        if not (is_cause or re.search(_WARNING, prose)) or re.search(_OF_THE_CONVERSATION, prose):
+        is_cause = is_outright or (after_trouble and _tells_what_was_wrong(sentence, prose))
+        is_warning = bool(re.search(_WARNING, prose))
+        if not (is_cause or is_warning) or (re.search(_OF_THE_CONVERSATION, prose) and not _is_about_code(sentence)):
             continue
         leans_back = re.match(_CARRIES_ON, sentence) or not (is_outright or _names_code(sentence))
         text = _joined(sentences[max(position - bool(leans_back), 0) :])
         if text.endswith(":") or len(text) < _FEWEST_CHARACTERS:  # a label or a lead-in, for what comes next
             text = _joined([text, *(each for passage in passages[at + 1 : at + 3] for each in _sentences(passage))])
-        if len(text) >= _FEWEST_CHARACTERS and (is_outright or _names_code(text)):
+        if len(text) >= _FEWEST_CHARACTERS and (is_outright or is_warning or _names_code(text)):
             return is_outright, Quotation("cause" if is_cause else "warning", text)
     return None
+
+
+def _tells_what_was_wrong(sentence: str, prose: str) -> bool:
+    if re.search(_BLAMES_CODE, prose) and _is_about_code(sentence):
+        return True
+    return bool(re.search(_REASON, prose) and re.search(_HOW_IT_WAS, prose))
+
+
+def _is_about_code(sentence: str) -> bool:
+    """Return whether a sentence names a symbol. A command in backticks is about the agent's own doings."""
+    return bool(symbols_named_in(sentence))
 
 
 def _opens_a_cause(passages: Sequence[Passage], at: int) -> bool:

@@ -11,7 +11,7 @@ from hardwon.model.workspace.tokens import shingles_of, tokens_of
 Digest = Callable[[str], str]
 
 _GONE, _WORDS_GONE = 0.75, 0.8
-_REWRITE_FACTOR, _REWRITE_SLACK = 3, 20  # an edit that takes out more than this is rewriting what lies around a fix
+_REWRITE_FACTOR, _REWRITE_SLACK = 3, 20  # an edit that is larger than this is rewriting what lies around a fix
 _OWN_CALL = r"\b\w*(?:[a-z][A-Z]|\w_)\w+(?=\()|(?<=<)[A-Z]\w+"  # a name of several words, unlike most that are built in
 _TELLING = 8  # runs; fewer turn up in unrelated files
 
@@ -35,30 +35,33 @@ class TokenChange(Record):
 
 
 def token_change(hunks: Iterable[Hunk], digest: Digest) -> TokenChange:
-    """Return the net change of some hunks. Code that only moved from one to another is no part of it."""
+    """Return the net change of some hunks. Runs that only moved from one to another are no part of it."""
     runs: Counter[str] = Counter()
-    words: Counter[str] = Counter()
+    words_in, words_out = set[str](), set[str]()
     for hunk in hunks:
         before, after = tokens_of(hunk.before), tokens_of(hunk.after)
         runs.update(shingles_of(after))
         runs.subtract(shingles_of(before))
-        words.update(word for word in after if not word[-1].isdigit())
-        words.subtract(word for word in before if not word[-1].isdigit())
-    return TokenChange(*(frozenset(map(digest, side)) for side in (+runs, -runs, +words, -words)))
+        old, new = (
+            Counter(word for word in side if word != "." and not word[-1].isdigit()) for side in (before, after)
+        )
+        words_in.update(new - old)
+        words_out.update(old - new)
+    return TokenChange(*(frozenset(map(digest, side)) for side in (+runs, -runs, words_in, words_out)))
 
 
 def reverses(edit: TokenChange, fix: TokenChange) -> bool:
     """Return whether an edit puts back the code that a fix replaced."""
-    words = ((fix.words_in, edit.words_out), (fix.words_out, edit.words_in))
-    runs = ((fix.put_in, edit.taken_out), (fix.taken_out, edit.put_in))
-    # A few runs can match by chance, where like lines follow one another.
-    return all(_share(part, found) >= _GONE for part, found in (*runs, *(pair for pair in words if pair[0])))
+    # A few runs can match by chance, where like lines follow one another, so the words must match too.
+    pairs = ((fix.put_in, edit.taken_out), (fix.words_in, edit.words_out), (fix.words_out, edit.words_in))
+    return _share(fix.taken_out, edit.put_in) >= _GONE and all(_share(*pair) >= _GONE for pair in pairs if pair[0])
 
 
 def takes_out(edit: TokenChange, fix: TokenChange) -> bool:
-    """Return whether an edit drops a fix's lines, and does not build on them or rewrite the code around them."""
+    """Return whether an edit drops a fix's lines: in a small change, or one that brings back the words it replaced."""
     is_gone = _share(fix.put_in, edit.taken_out) >= _GONE and _share(fix.words_in, edit.words_out) >= _WORDS_GONE
-    return is_gone and len(edit.put_in) <= len(edit.taken_out) <= _REWRITE_FACTOR * len(fix.put_in) + _REWRITE_SLACK
+    is_small = max(len(edit.put_in), len(edit.taken_out)) <= _REWRITE_FACTOR * len(fix.put_in) + _REWRITE_SLACK
+    return is_gone and (is_small or _share(fix.words_out, edit.words_in) >= _WORDS_GONE)
 
 
 def delegates(hunks: Iterable[Hunk]) -> bool:

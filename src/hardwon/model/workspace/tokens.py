@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-_COMMENT = r"(?:^|\s)(?:#(?:\s|$)|//|/\*|--\s|<!--).*|^\s*\*(?:[\s/].*|$)"
+# Two slashes between operands are Python's division, unless prose follows them.
+_COMMENT = r"(?:^|\s)(?:#(?:\s|$)|/\*|--\s|<!--|// ?\w+ (?!if|for)\w).*|(?:^|[;{},])[ \t]*//.*|^\s*\*(?:[\s/].*|$)"
 # Formatters add and drop quotes, separators, brackets around an expression and line continuations.
 _TOKEN = r"""\w+|[^\w\s'"`,;(){}\\]"""
 _RUN = 3

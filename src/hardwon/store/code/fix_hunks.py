@@ -27,7 +27,7 @@ def replace(store: Store, repository: str, memory: str, hunks: Iterable[tuple[st
     """Replace a memory's hunks. Each comes with its file's path."""
     store.run("DELETE FROM fix_hunks WHERE tenant = :tenant AND memory = :memory", memory=memory)
     for position, (path, change) in enumerate(hunks):
-        data, probe = "\n".join(" ".join(sorted(part)) for part in change), min(change.put_in)
+        data, probe = "\n".join(" ".join(sorted(part)) for part in change), min(change.put_in, default="")
         place = {"repository": repository, "path": short_digest(store, path), "probe": probe}
         store.insert("fix_hunks", memory=memory, position=position, tokens=data, **place)
 

@@ -84,9 +84,9 @@ def _push(ctx: AppContext, history: GitHistory, same: Sequence[UndoneFix], budge
 def _commit_with(ctx: AppContext, history: GitHistory, fix: UndoneFix) -> str:
     """Return the commit that took a session's fix. It goes by content, as a rebase or a squash changes the hash."""
     since, digest = f"--since=@{int(fix.memory.created_at) - 3600}", partial(short_digest, ctx.store)
-    log = history.ask("log", "--no-show-signature", "--reverse", "--format=%H", since, "--", fix.path)
+    log = history.ask("log", "--no-show-signature", "--reverse", "--format=%H", since, "--", fix.origin)
     for commit in log.split()[:_MOST_COMMITS]:
-        if brings(token_change(history.hunks_of(commit, fix.path), digest), fix.change):
+        if brings(token_change(history.patch_of(commit, [fix.origin]).get(fix.origin, ()), digest), fix.change):
             return commit
     return ""
 

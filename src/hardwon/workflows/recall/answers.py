@@ -57,7 +57,9 @@ def _latest_work(ctx: AppContext, history: GitHistory, path: str) -> list[str]:
     cited = ((commit, each) for commit in commits for each in knowledge.citing(ctx.store, ctx.repository, commit))
     found = [each for commit, each in cited if each.details.get("commit") == commit]
     found += [each for each in file_links.anchored_at(ctx.store, ctx.repository, path) if not each.is_indexed]
-    # A turn ends after its own commits, which say more about any one file.
+    # A turn ends after its own commits, which say more about any one file unless it gave a reason.
     work = [each for each in found if each.kind == "summary"]
-    work.sort(key=lambda each: -each.created_at + (0 if each.is_indexed else HOUR))
+    work.sort(
+        key=lambda each: -each.created_at + (0 if each.is_indexed else -HOUR if "reason" in each.details else HOUR)
+    )
     return [each.id for each in work[:_MOST_COMMITS]]

@@ -27,10 +27,10 @@ def select(reply: Reply, budget: int) -> Iterator[Push | None]:
     began = event.time - (event.duration_ms or 0) / 1000 - _SLACK
     if not commits or (made := commits[-1]).hash != ctx.checkout.commit or made.time < began:
         return
-    if len(made.files) > MOST_FILES:
+    if len(made.files) > MOST_FILES or (event.exit_code and made.hash[:7] not in event.output):
         return
-    history, fixed = reply.fresh_history(), fix_hunks.files_among(ctx.store, ctx.repository, made.files)
-    yield (undone := warning(reply, history.patch_of(made.hash, fixed), budget))
+    patch = reply.fresh_history().patch_of(made.hash, made.files) if fix_hunks.exist(ctx.store, ctx.repository) else {}
+    yield (undone := warning(reply, patch, budget))
     yield _companions(reply, commits, room_after(undone, budget))
 
 
