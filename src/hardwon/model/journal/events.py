@@ -29,6 +29,7 @@ Snapshot = Literal["none", "taken", "compared", "incomplete"]
 CI_HOST, HEARSAY_HOST = "api-ci", "api"
 RUN_HOST = "run"  # of what `hardwon run` records: a day's commands, and no agent's session
 COMPACTOR = "compaction"  # the `agent` of a message that sums up a context as it is compacted
+SWITCHED_OFF = "switched-off"  # the `tool` of a call that touched a repository which is not to be recorded
 REPORT_TOOL = "report"  # of the event that records a CI run or a review
 
 

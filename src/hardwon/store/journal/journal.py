@@ -6,7 +6,7 @@ arrived under) and `readings` (its run result).
 
 import json
 
-from hardwon.model.journal.events import Event, Origin
+from hardwon.model.journal.events import SWITCHED_OFF, Event, Origin
 from hardwon.model.journal.run_results import ALGORITHM_VERSION, RunResult
 from hardwon.store import artifacts
 from hardwon.store.connection import Store
@@ -52,6 +52,8 @@ def append(store: Store, repository: str, origin: Origin, event: Event) -> Event
     store.insert("event_aliases", repository=repository, alias=alias, event=twin or event.id, channel=origin.channel)
     if twin:
         return None
+    if event.type in ("message", "plan") and _has_seen_a_repository_that_is_off(store, session.id):
+        event = event._replace(text="")  # the agent may tell of what it saw there
     sequence = (store.value("SELECT max(sequence) FROM events WHERE tenant = :tenant") or 0) + 1
     fields = event._asdict()
     retention = "conversation" if event.type in CONVERSATION else "activity"
@@ -78,6 +80,11 @@ def save_result(store: Store, event: str, result: RunResult) -> None:
     """Save an event's run result, with the version of the algorithm that produced it."""
     data = json.dumps(result.to_dict(), ensure_ascii=False)
     store.upsert("readings", "event", event=event, version=ALGORITHM_VERSION, verdict=result.verdict, data=data)
+
+
+def _has_seen_a_repository_that_is_off(store: Store, session: str) -> bool:
+    sql = "SELECT 1 FROM events WHERE tenant = :tenant AND session = :session AND tool = :tool LIMIT 1"
+    return bool(store.value(sql, session=session, tool=SWITCHED_OFF))
 
 
 def _alias(store: Store, origin: Origin) -> str:

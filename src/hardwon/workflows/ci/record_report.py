@@ -108,7 +108,13 @@ def _event(ctx: AppContext, submission: CiSubmission, origin: Origin) -> Event:
     if submission.review:
         text = f"Pull request #{submission.pull}: {submission.review.replace('_', ' ')}"
         observation = Observation("tool", origin, observation.time, tool=REPORT_TOOL, text=text)
-    event = redacted(ctx.home, observation._replace(branch=submission.branch, commit=submission.commit), root, redactor)
+    event = redacted(
+        ctx.home,
+        observation._replace(branch=submission.branch, commit=submission.commit),
+        root,
+        redactor,
+        is_local=False,
+    )
     result = submission.reading and RunResult.from_dict(with_each_text(submission.reading.to_dict(), redactor.redact))
     # It ran in no worktree of ours, so it is nobody's unfinished work.
     return event._replace(worktree="", platform="", reading=None if submission.review else result)

@@ -12,6 +12,7 @@ from hardwon.model.journal.run_results import RunResult
 from hardwon.model.settings import Settings
 from hardwon.model.wording import word_set
 from hardwon.privacy.redactor import Redactor
+from hardwon.workflows.core.switched_off import withheld_if_off
 
 # These fields name things, and hold no text that a rule could be meant for.
 NAMES = word_set("id session repository worktree commit fingerprint identity events owner approver decided_by anchors")
@@ -33,9 +34,13 @@ def with_risk(event: Event, settings: Settings) -> Event:
     return event._replace(risk=hazards[0].level) if hazards else event
 
 
-def redacted(home: Home, observation: Observation, root: str, redactor: Redactor) -> Event:
-    """Return the observation as a redacted event. If redaction fails, the event has no content at all."""
+def redacted(home: Home, observation: Observation, root: str, redactor: Redactor, *, is_local: bool = True) -> Event:
+    """Return the observation as a redacted event. If redaction fails, the event has no content at all.
+
+    Nor has one that touches a repository which is switched off. That shows only if its paths are this machine's.
+    """
     try:
+        observation = withheld_if_off(home, observation, root) if is_local else observation
         return events.capture(observation, root, redactor)
     except Exception as error:
         log_error(home, "redaction", error)

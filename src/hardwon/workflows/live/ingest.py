@@ -40,7 +40,7 @@ def ingest(ctx: AppContext, observation: Observation, root: str, platform: str) 
     require_enabled(ctx)
     store, origin, redactor = ctx.store, observation.origin, redactor_of(ctx.settings)
     labels = {name: redactor.redact(getattr(observation, name)) for name in ("agent", "model", "tool")}
-    event = redacted(ctx.home, observation._replace(**labels), root, redactor)  # type: ignore[arg-type]
+    event = redacted(ctx.home, observation._replace(**labels), root, redactor, is_local=False)  # type: ignore[arg-type]
     event = event._replace(worktree=redactor.redact(root), platform=platform)
     event = with_result(ctx.home, with_risk(event, ctx.settings))
     # Learning must find a memory that the sender may not see, or it would make an open twin of it.

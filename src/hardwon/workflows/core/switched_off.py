@@ -1,0 +1,92 @@
+"""Keeps a repository that is switched off out of the store, when a session that began elsewhere reaches into it."""
+
+import os
+from collections.abc import Iterator
+
+from hardwon.home.folders import Home
+from hardwon.home.recording import load_recording
+from hardwon.model.errors import BadConfig
+from hardwon.model.journal.events import SWITCHED_OFF, Observation
+from hardwon.runs.commands.parser import Invocation, parse_stages
+from hardwon.workflows.core.repository import settings_for
+from hardwon.workspace.locate import locate
+
+_BREAKS = str.maketrans("'\"`(),=;", " " * 8)
+_MOST_WORDS, _LONGEST = 200, 20_000
+_SEARCH_EVERYTHING = ("rg", "ag", "ack", "find", "fd")
+
+
+def withheld_if_off(home: Home, observation: Observation, root: str) -> Observation:
+    """Return the observation, or one with no content if it touches a repository that is switched off."""
+    if not (_names_one(home, observation, root) or _sweeps_one(home, observation)):
+        return observation
+    return Observation("tool", observation.origin, observation.time, root, observation.agent, tool=SWITCHED_OFF)
+
+
+def _names_one(home: Home, observation: Observation, root: str) -> bool:
+    """Return whether a path in the call lies in another checkout, and that one is off."""
+    seen = {root}
+    for path in _paths_in(observation):
+        folder = os.path.realpath(path) if "\0" not in path else root
+        while folder not in seen and not os.path.lexists(os.path.join(folder, ".git")):
+            seen.add(folder)
+            folder = os.path.dirname(folder)
+        if folder not in seen and _is_off(home, folder):
+            return True
+        seen.add(folder)
+    return False
+
+
+def _is_off(home: Home, folder: str) -> bool:
+    try:
+        return not settings_for(home, locate(folder)).enabled
+    except BadConfig:  # it may be trying to say so
+        return True
+
+
+def _paths_in(observation: Observation) -> Iterator[str]:
+    """Yield whatever in a call could be a path. A word that is none names nothing, and does no harm."""
+    words = [*observation.paths, *(change.path for change in observation.changes), "."]
+    if observation.type == "tool":  # its text is its arguments, as JSON
+        words += [*observation.text[:_LONGEST].split('"')[:_MOST_WORDS], *_words(observation.text)]
+    for call in parse_stages(observation.command):
+        named = (".", *call.words, *call.reads, *call.saves, *_words(" ".join((*call.words, call.here_document))))
+        words += [os.path.join(os.path.expanduser(call.directory), _expanded(word)) for word in named]
+    return (os.path.join(observation.cwd, word) for word in list(dict.fromkeys(words))[: 5 * _MOST_WORDS])
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in text[:_LONGEST].translate(_BREAKS).split() if "/" in word or os.sep in word][:_MOST_WORDS]
+
+
+def _expanded(word: str) -> str:
+    is_home = word.startswith(("~/", "$HOME/")) and "\0" not in word
+    return os.path.expanduser(word.replace("$HOME", "~", 1)) if is_home else word
+
+
+def _sweeps_one(home: Home, observation: Observation) -> bool:
+    """Return whether a command may have reached one from a folder above it, by a pattern or a recursive search."""
+    if not observation.command or not (recording := load_recording(home)):
+        return False
+    roots = [os.path.dirname(mark) for mark in recording.off if os.path.basename(mark) == ".git"]
+    for call in parse_stages(observation.command) if roots else ():
+        folder = os.path.join(observation.cwd, os.path.expanduser(call.directory))
+        named = [os.path.normpath(os.path.join(folder, _expanded(word))) for word in call.arguments]
+        patterns = named if any(map(os.path.lexists, named)) else [*named, os.path.normpath(folder)]
+        if any(_reaches(pattern, root, call, observation.output) for pattern in patterns for root in roots):
+            return True
+    return False
+
+
+def _reaches(pattern: str, root: str, call: Invocation, output: str) -> bool:
+    from fnmatch import fnmatchcase
+
+    wanted, parts = pattern.rstrip(os.sep).split(os.sep), root.split(os.sep)
+    if not all(fnmatchcase(part, each) for part, each in zip(parts, wanted, strict=False)):
+        return False
+    if len(wanted) >= len(parts) or "**" in wanted:
+        return True
+    is_recursive = call.name in _SEARCH_EVERYTHING or any(
+        word == "--recursive" or (word[:1] == "-" and word[1:].isalpha() and "r" in word.lower()) for word in call.words
+    )
+    return (is_recursive and call.only_looks) or os.sep.join((*parts[len(wanted) :], "")) in output
