@@ -25,12 +25,15 @@ def index(
     from hardwon.workflows.startup.open_context import open_context
 
     with open_context() as ctx:
-        done = indexing.index(ctx)
+        done, unread = indexing.index(ctx), indexing.unread(ctx)
         if not as_json:
             say(index_summary(done))
+        for path, reason in unread.items():
+            say((f"{path} was not indexed: {reason}.", "yellow"), errors=True, one_line=True)
         fetched = index_github(ctx, repo, api_url) if github or repo else None
     if as_json:
-        print_json({**done._asdict(), **({"github": fetched._asdict()} if fetched else {})})
+        named = {"unread": [{"path": path, "reason": reason} for path, reason in unread.items()]} if unread else {}
+        print_json({**done._asdict(), **named, **({"github": fetched._asdict()} if fetched else {})})
     elif fetched:
         say(f"Indexed {plural(fetched.changed, 'change')} from GitHub.")
         if fetched.outsiders:

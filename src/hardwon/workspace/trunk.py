@@ -13,6 +13,7 @@ from hardwon.workspace.git import git, read_objects
 _USUAL_NAMES = ("main", "master", "trunk", "develop")
 _SECONDS = 60.0
 _LINK = "120000"
+_EMPTY_BLOBS = ("e69de29bb2d1d643", "473a0f4c3be8a936")  # under SHA-1 and SHA-256
 
 
 class Tip(NamedTuple):
@@ -28,6 +29,10 @@ class Blob(NamedTuple):
 
     id: str
     is_link: bool
+
+    @property
+    def is_empty(self) -> bool:
+        return self.id.startswith(_EMPTY_BLOBS)
 
 
 def tip_of(root: str) -> Tip | None:

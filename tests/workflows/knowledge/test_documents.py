@@ -194,3 +194,12 @@ def test_a_document_that_a_partial_clone_has_not_fetched_stays_as_it_was(repo):
         memory.upkeep()
         found = indexed(memory)
     assert (found["Style"].status, "Count taxes in paise too" in found) == ("active", True)
+
+
+def test_index_names_what_it_cannot_read_every_time_and_that_is_not_in_force(repo, agent):
+    files = {"docs/adr/0001-x.md": adr("See the wiki"), "AGENTS.md": f"{RULES}\0", "CLAUDE.md": ""}
+    assert "Job queue" not in commit(repo, agent, files)
+    said = repo.attempt("index").stderr
+    assert "docs/adr/0001-x.md was not indexed: its status cannot be read" in said
+    assert "AGENTS.md was not indexed: it holds a NUL byte" in said
+    assert [each["path"] for each in repo.json("index")["unread"]] == ["AGENTS.md", "docs/adr/0001-x.md"]

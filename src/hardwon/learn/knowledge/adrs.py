@@ -1,50 +1,22 @@
-"""Reads what an architecture decision record decided, and whether it stands.
+"""Reads what an architecture decision record decided, and which others it replaces.
 
 Nygard's form, MADR's and their kin are understood.
 """
 
 import posixpath
 import re
-from typing import Literal
 
+from hardwon.learn.knowledge.adr_status import adr_status
 from hardwon.learn.knowledge.indexed import IndexedEntry
 from hardwon.learn.knowledge.markdown import LONGEST_TEXT, Block, DocumentOutline, Section, cut, passages, plain
 from hardwon.learn.knowledge.repo_files import RepoTree
 from hardwon.model.wording import shorten
 
-AdrStatus = Literal["accepted", "superseded", "undecided"]
-
 _DECISION = r"(?:\d+\.? )?(?:the )?(?:decisions?(?: outcome| made)?|outcome|resolution|chosen (?:option|solution)):?"
 _CONTEXT = r"(?:\d+\.? )?(?:context|problem|background|motivation).*"
 _OPTIONS = r"(?:\d+\.? )?(?:(?:considered|rejected) )?(?:alternatives|options)(?: considered)?"
-_IN_FORCE = r"accepted|approved|adopted|active|decided|implemented|final|done|agreed|complete|amended|stable|current"
-_RETIRED = r"super[sc]eded|deprecated|obsolete|replaced|retired"
 _NUMBER = r"^(?:adr)?[- ]?\d+\s*[.:—–-]\s*(?=\D)"
 _MOST_OPTIONS, _ROOM_FOR_A_REASON = 6, 200
-
-
-def status_of(outline: DocumentOutline) -> str:
-    """Return the record's status as it is written.
-
-    It may be in the front matter, under a heading, or on a line or a table's row near the top.
-    """
-    if stated := outline.fields.get("status"):
-        return stated
-    if blocks := [block for section in outline.under(r"status:?") for block in section.blocks]:
-        return "\n".join(plain(block.text) for block in blocks)
-    opening = "\n".join(f"{section.heading}\n{_text(section)}" for section in outline.sections[:3]).replace("**", "")
-    return next((plain(line) for line in re.findall(r"(?im)^[-*>| ]*status *[:|] *(.+)", opening)), "")
-
-
-def adr_status(outline: DocumentOutline) -> AdrStatus:
-    """Classify the record's status.
-
-    One that states no status is taken as accepted, for it was merged. One whose status is not known is undecided.
-    """
-    status = status_of(outline)[:LONGEST_TEXT]
-    if re.search(rf"(?im)^[^\w\n]*(?:{_RETIRED})\b|\b(?:{_RETIRED}) by\b", status):
-        return "superseded"
-    return "accepted" if not status or re.match(rf"(?i)\W*(?:{_IN_FORCE})", status) else "undecided"
 
 
 def number_of(path: str) -> str:
@@ -60,7 +32,7 @@ def replaced_by(path: str, outline: DocumentOutline) -> list[str]:
     text = "\n".join([f"supersedes {outline.fields.get('supersedes', '')}", *opening])
     claims = re.findall(r"(?im)(?:^|[.,;] )super[sc]edes:? (?:adr)?[- ]?0*(\d+)\b(?!'s|-\d)(.{0,40})", text)
     whole = [number for number, rest in claims if not re.search(r"(?i)\bpart|\bsection|\bonly\b|§", rest)]
-    return [f"{posixpath.dirname(path)}/{number}" for number in whole if adr_status(outline) == "accepted"]
+    return [f"{posixpath.dirname(path)}/{number}" for number in whole if adr_status(path, outline) == "accepted"]
 
 
 def decision_in(path: str, outline: DocumentOutline, layout: RepoTree) -> IndexedEntry | None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from hardwon.learn.knowledge import adrs, vocabulary
+from hardwon.learn.knowledge.adr_status import adr_status, stated_status
 from hardwon.learn.knowledge.indexed import IndexedEntry, memory_of
 from hardwon.learn.knowledge.markdown import LONGEST_TEXT, DocumentOutline, outline_of, passages
 from hardwon.learn.knowledge.owners import owners_in
@@ -55,12 +56,12 @@ class DocumentSet:
         return [*purpose, *terms, *modules][:_MOST_ENTRIES]
 
     def _decided(self, path: str, document_type: DocumentType, outline: DocumentOutline) -> list[IndexedEntry]:
-        if (status := adrs.adr_status(outline)) == "undecided":
+        if (status := adr_status(path, outline)) in ("undecided", "unreadable"):
             return []
         decision = adrs.decision_in(path, outline, self._layout) if document_type == "adr" else None
         entries = [decision] if decision else list(self._sections(path, "spec", outline))
         if status == "superseded":
-            reason = f"its status reads: {shorten(adrs.status_of(outline), 160)}"
+            reason = f"its status reads: {shorten(stated_status(path, outline) or '', 160)}"
         elif (successor := self._successors.get(adrs.number_of(path), path)) != path:
             reason = f"superseded by {successor}"
         else:

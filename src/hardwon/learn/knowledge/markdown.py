@@ -7,7 +7,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-LONGEST_TEXT = 1200
+LONGEST_TEXT, _OPENING = 1200, 4000
 _FRONT_MATTER = r"\A\s*+---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)"
 
 
@@ -34,6 +34,7 @@ class DocumentOutline(NamedTuple):
 
     fields: dict[str, str]  # of the front matter
     sections: list[Section]
+    opening: str  # as it was written, HTML included, up to the third heading
 
     @property
     def title(self) -> str:
@@ -63,7 +64,8 @@ def outline_of(text: str) -> DocumentOutline:
             for part in node.children if node.type.endswith("_list") else [node]:
                 first, end = part.map or (0, 0)
                 sections[-1].blocks.append(Block(part.type, "\n".join(lines[first:end]).rstrip()))
-    return DocumentOutline(_fields(front[1]) if front else {}, sections)
+    opening = "\n".join(re.split(r"(?m)^(?=#{1,6} )", re.sub(r"(?ms)^```.*?^```", "", body[:_OPENING]))[:3])
+    return DocumentOutline(_fields(front[1]) if front else {}, sections, opening)
 
 
 def plain(text: str) -> str:

@@ -3,7 +3,9 @@
 import time
 
 from hardwon.learn.instructions.suggested_checks import proposals_in_section
+from hardwon.learn.knowledge.adr_status import adr_status
 from hardwon.learn.knowledge.documents import DocumentSet
+from hardwon.learn.knowledge.markdown import outline_of
 from hardwon.learn.knowledge.repo_files import DocumentType, RepoTree, classify
 from hardwon.model.memories.memory import Memory
 from hardwon.privacy.redactor import MAX_CHARACTERS
@@ -15,6 +17,7 @@ from hardwon.workspace import trunk
 from hardwon.workspace.trunk import Blob, Tip
 
 _MOST_DOCUMENTS = 1000
+_BINDING = ("instructions", "adr", "spec")
 
 
 def index_documents(ctx: AppContext, tip: Tip, rules: str) -> int:
@@ -50,6 +53,20 @@ def index_documents(ctx: AppContext, tip: Tip, rules: str) -> int:
     return sum(_replace(ctx, path, [], "") for path in sorted(gone)) + sum(
         _replace(ctx, path, library.memories_in(path), states[path]) for path in changed
     )
+
+
+def unread_documents(tip: Tip) -> dict[str, str]:
+    """Return the instruction files, ADRs and specs that yield nothing though they might, each with the reason."""
+    files = trunk.files_at(tip)
+    types = {path: kind for path, kind in list(classify(files).items())[:_MOST_DOCUMENTS] if kind in _BINDING}
+    texts = trunk.texts_of(tip, {files[path].id for path in types if not files[path].is_link}, MAX_CHARACTERS)
+    unread = {}
+    for path, text in ((path, texts[files[path].id]) for path in types if files[path].id in texts):
+        if not text and not files[path].is_empty:
+            unread[path] = f"it holds a NUL byte, or is over {MAX_CHARACTERS:,} bytes; save it as shorter, plain text"
+        elif types[path] != "instructions" and adr_status(path, outline_of(text)) == "unreadable":
+            unread[path] = "its status cannot be read, so it is not in force; write one such as `Status: Accepted`"
+    return unread
 
 
 def _replace(ctx: AppContext, path: str, current: list[Memory], state: str) -> int:

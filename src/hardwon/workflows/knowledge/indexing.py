@@ -96,6 +96,14 @@ def _index_up_to(ctx: AppContext, tip: trunk.Tip, rules: str) -> IndexReport:
     return done
 
 
+def unread(ctx: AppContext) -> dict[str, str]:
+    """Return the default branch's binding documents that could not be read, each with the cause and the remedy."""
+    from hardwon.workflows.knowledge.documents import unread_documents
+
+    tip = _latest_tip(ctx) if ctx.checkout.identity else None
+    return unread_documents(tip) if tip else {}
+
+
 def ready_to_index(ctx: AppContext) -> AppContext:
     """Return the context with its repository registered. Raise NotAllowed if Hardwon is switched off."""
     require_enabled(ctx)
