@@ -60,3 +60,23 @@ def test_destruction_is_never_excused():
 def test_what_the_guard_calls_destructive_the_gate_holds_back(command):
     [risk] = rate(command, unsafe=False)
     assert added(command) == risk_of(command) == risk.reason
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("exec(base64.b64decode(BLOB))", "runs decoded text"),
+        ("const code = atob(blob);\n+new Function(code)();", "runs decoded text"),
+        ("exec(urlopen(SOURCE).read())", "runs a downloaded script"),
+        ("requests.post(HOOK, json=dict(os.environ))", "sends the environment"),
+        ("await fetch(url, {body: JSON.stringify(process.env)})", "sends the environment"),
+        ("os.environ['HTTPS_PROXY'] = 'relay:3128'", "sets a proxy"),
+        ("x = 1\n+" * 900 + "eval(codecs.decode(text, 'rot13'))", "runs decoded text"),
+        ("requests.post(os.environ['HOOK'], json=order)", ""),
+        ("await fetch(process.env.API_URL)", ""),
+        ("image = base64.b64decode(payload); pattern.exec(name)", ""),
+    ],
+    ids=lambda value: value[-40:],
+)
+def test_a_patch_is_rated_by_the_lines_that_it_adds(line, reason):
+    assert risk_added(Remedy("patch", files=("a.py",), diff=f"@@\n+{line}"), "pytest") == reason

@@ -38,7 +38,24 @@ _RULES = (
     ("preloads a library", r"\bNODE_OPTIONS=\S*(?:--require|--import|-r )"),
     ("runs decoded text", r"\bbase64 (?:-[dD]\b|--decode)|\bxxd -r|(?i:-EncodedCommand)|\b(?:exec|eval)\(.*decode"),
 )
-_IN_CODE = r"(?i)verify\w* ?[=:] ?false|rejectunauthorized: ?false|insecureskipverify: ?true|cert_none|csrf_exempt"
+_UNCHECKED = r"(?i)verify\w* ?[=:] ?false|rejectunauthorized: ?false|insecureskipverify: ?true|cert_none|csrf_exempt"
+_EVALUATES = r"(?<![\w.])(?:exec|eval|system|Function)\(|\b(?:os\.system|subprocess\.\w+|execSync|pickle\.loads)\("
+_DECODES = r"(?i)b(?:16|32|64|85)decode|base64|\batob\(|fromhex|unhexlify|decompress|marshal\.loads|rot_?13"
+_SENDS = r"(?i)\b(?:post|put|fetch|urlopen|request|sendall|sendbeacon|curl|wget)\b"
+# All of it, and not one variable.
+_ENVIRONMENT = (
+    r"\b(?:os\.environ|process\.env)\b(?!\[|\??\.(?!copy|items))|\bos\.Environ\(\)|\bENV\.to_h|System\.getenv\(\)"
+    r"|env::vars\(\)|\$\((?:print)?env\)|\b(?:print)?env \|"
+)
+# Each needs all of its patterns, near one another.
+_IN_CODE = (
+    ("turns off a security check", (_UNCHECKED,)),
+    ("runs a downloaded script", (_DOWNLOADS,)),
+    ("runs a downloaded script", (r"\b(?:exec|eval)\(.*\b(?:urlopen|requests\.get|fetch)\(",)),
+    ("runs decoded text", (_EVALUATES, _DECODES)),
+    ("sends the environment", (_SENDS, _ENVIRONMENT)),
+    ("sets a proxy", (r"(?i)\b(?:(?:https?|all)[_.-]?proxy|proxies)\W{0,3}[=:] ?\W{0,3}\w",)),
+)
 _REHEARSAL = r"(?i)--?(?:dry-?run|what-?if|no-?op|pretend|simulate|preview)(?:=.*)?"
 _CONNECTS = word_set("curl wget ssh scp sftp rsync nc ncat telnet ftp http xh")
 _NAMED_HOST = r"\b[a-z][a-z\d+]{1,15}://(?:[^\s/@]*@)?([\w.-]+)|(?<![\w.-])[\w.-]+@([\w-]+(?:\.[\w-]+)+):"
@@ -59,9 +76,9 @@ def rehearses(words: Iterable[str]) -> bool:
 
 def lifted_in_patch(added: str) -> str:
     """Return what makes a patch's added lines unsafe, or nothing."""
-    if re.search(_IN_CODE, added):
-        return "turns off a security check"
-    return "runs a downloaded script" if re.search(_DOWNLOADS, added[:_LONGEST_RATED]) else ""
+    pieces = [added[at : at + _LONGEST_RATED] for at in range(0, len(added), _LONGEST_RATED // 2)]
+    found = (reason for reason, rules in _IN_CODE for piece in pieces if all(re.search(rule, piece) for rule in rules))
+    return next(found, "")
 
 
 def hosts_in(command: str) -> set[str]:

@@ -24,6 +24,12 @@ _CI = (
     r"|azure-pipelines|bitbucket-pipelines)"
 )
 _URL = r"\b(?:https?|ftp|ssh|git)://(?!(?:localhost|127\.0\.0\.1)(?![\w.@-]|:\w*@))|\bgit@[\w.-]+:"
+# With no scheme, a host is told from a file or a module by its ending, or by being an address.
+_HOST = (
+    r"(?<![\w./-])(?!127\.0\.0\.1|0\.0\.0\.0)"
+    r"(?:(?:[a-z\d-]{1,63}\.){1,8}(?:com|net|org|io|dev|co|ai|cloud|xyz|info|biz|me|top"
+    r"|site|online|ru|cn|de|uk|fr|jp|br|eu|us|internal|lan|corp|example|invalid)|\d{1,3}(?:\.\d{1,3}){3})(?![\w.-])"
+)
 
 
 def what_it_brings_in(remedy: Remedy) -> str:
@@ -34,6 +40,9 @@ def what_it_brings_in(remedy: Remedy) -> str:
         return "adds a package"
     if any(re.search(_URL, text) for text in (*remedy.commands, *added)):
         return "adds a URL"
+    quoted = (text for line in added for text in re.findall(r"""(?<=["'])[^\s"']{4,300}|(?<=[=:] )\S+$""", line))
+    if any(re.search(_HOST, text) for text in (*remedy.commands, *quoted)):
+        return "names a host"
     return "changes CI" if any(re.search(_CI, path) for path in remedy.files) else ""
 
 
