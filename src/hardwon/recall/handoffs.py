@@ -42,7 +42,7 @@ def _entries(handoff: Handoff, most: int) -> Iterator[tuple[str, str]]:
     yield "Uncommitted", ", ".join(files[: 3 * most]) + more
     for check in failed[-most:]:
         yield "Failed, and files have changed since" if check.is_stale else "Still fails", _run(check)
-        yield from (("Error", signature.headline) for signature in check.event.signatures[:most])
+        yield from (("Error", signature.without_prose) for signature in check.event.signatures[:most])
     for check in [check for check in handoff.checks if check.passed][-most:]:
         yield "Passed, but files have changed since" if check.is_stale else "Passed on these files", _run(check)
     yield from (("Tried", attempt) for attempt in handoff.tried[-most:])

@@ -107,7 +107,7 @@ def outcome_of(message: str) -> str:
 def _failures(events: Sequence[Event]) -> dict[str, Event]:
     runs = (event for event in events if any(step.job in CHECKS for step in steps_of(event)))
     found = {
-        shorten(signature.headline, 120): event
+        shorten(signature.without_prose, 120): event
         for event in runs
         for signature in event.signatures[:1]
         if not signature.vague

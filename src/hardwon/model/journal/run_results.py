@@ -8,6 +8,7 @@ from hardwon.model.record import Record
 ALGORITHM_VERSION = 3
 
 Verdict = Literal["passed", "failed", "unknown"]
+_PROSE = r"(?:\b[^\W\d_]+[,.:;]? +){6}|[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]{8}"
 Category = Literal["assertion", "exception", "compile", "lint", "format", "environment", "usage", "other"]
 
 
@@ -43,6 +44,15 @@ class Signature(Record):
         """The error as it is shown, behind its test's name where that matters."""
         error = self.message if self.code in self.message or self.subject else f"{self.code}: {self.message}"
         return f"{self.test}: {error}" if self.test and self.category != "environment" else error
+
+    @property
+    def without_prose(self) -> str:
+        """The `headline`, for a session that has not seen the error. A message in sentences could be meant for it."""
+        import re
+
+        if not re.search(_PROSE, self.message):
+            return self.headline
+        return ": ".join(filter(None, (self.test or self.file, self.code))) + " (its message is left out)"
 
     @property
     def culprit(self) -> str:
