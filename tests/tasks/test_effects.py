@@ -53,9 +53,9 @@ def test_a_clean_failure_is_retried_under_the_same_key_and_a_fork_does_not_pay_a
     task.complete("pay")
 
 
-@pytest.mark.parametrize("action", [raising(TimeoutError(), []), raising(KeyboardInterrupt(), []), lambda _: object()])
+@pytest.mark.parametrize("action", [raising(TimeoutError(), []), raising(KeyboardInterrupt(), [])])
 def test_what_may_have_happened_is_in_doubt_until_it_is_settled(task, action):
-    with pytest.raises((TimeoutError, KeyboardInterrupt, hardwon.BadInput)):
+    with pytest.raises((TimeoutError, KeyboardInterrupt)):
         task.effect("pay", action)
     with pytest.raises(hardwon.EffectInDoubt):
         task.effect("pay", lambda _: "paid twice")

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
-from hardwon.api.fields import EditFields, RememberFields, checked_note
+from hardwon.api.fields import EditFields, RememberFields, checked_note, stamps_in
 from hardwon.api.session import LocalSession, Session
 from hardwon.api.task_backend import LocalTaskBackend
 from hardwon.api.tasks import Tasks
@@ -151,15 +151,15 @@ class Hardwon:
         with self._context() as ctx:
             return Memory(review.give_feedback(ctx, memory, verdict).to_json())
 
-    def approve(self, memory: str) -> Memory:
+    def approve(self, memory: str, *, seen: Sequence[str] = ()) -> Memory:
         """Approve a memory so that it can be recalled, and return it. Needs actor="user"."""
         with self._context() as ctx:
-            return Memory(review.approve(ctx, memory).to_json())
+            return Memory(review.approve(ctx, memory, review.Seen(stamps_in(seen))).to_json())
 
-    def reject(self, memory: str) -> Memory:
+    def reject(self, memory: str, *, seen: Sequence[str] = ()) -> Memory:
         """Keep a memory from being recalled or proposed again, and return it. Needs actor="user"."""
         with self._context() as ctx:
-            return Memory(review.reject(ctx, memory).to_json())
+            return Memory(review.reject(ctx, memory, review.Seen(stamps_in(seen))).to_json())
 
     def forget(
         self,

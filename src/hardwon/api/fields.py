@@ -1,4 +1,4 @@
-"""Defines the keyword arguments of `remember` and `edit`."""
+"""Defines the keyword arguments of `remember`, `edit`, `approve` and `reject`."""
 
 from collections.abc import Sequence
 from typing import Any, TypedDict
@@ -48,3 +48,8 @@ def checked_note(text: str, fields: dict[str, Any], allowed: type) -> Note:
     if unknown := sorted(set(fields) - set(allowed.__annotations__)):
         raise TypeError(f"unexpected keyword argument '{unknown[0]}'")
     return Note(text, **fields)
+
+
+def stamps_in(seen: Sequence[str]) -> list[str]:
+    """Return the stamps that a decision names. One string stands for a list of one."""
+    return [seen] if isinstance(seen, str) else list(seen)

@@ -89,7 +89,8 @@ class Task(TaskView):
 
         If `action` raises, the next call runs it again. A crash, an interruption or a TimeoutError leaves the effect
         in doubt instead. `recover(idempotency_key)` is then asked for the result, and returns None if nothing happened.
-        Without `recover`, an effect in doubt raises EffectInDoubt.
+        Without `recover`, an effect in doubt raises EffectInDoubt. A result that cannot be stored raises BadInput,
+        though the effect is done.
         """
         if inspect.iscoroutinefunction(action) or inspect.iscoroutinefunction(recover):
             raise BadInput("This task cannot await an async function.", "Use the task that `tasks.astart` returns.")

@@ -7,13 +7,13 @@ from hardwon.home.folders import Home
 from hardwon.model.tasks import Effect, EffectStatus, StateChange, TaskRecord, TaskSpec
 from hardwon.tasks.effects import holding_a_lock
 from hardwon.workflows.startup.open_context import ContextFactory
-from hardwon.workflows.tasks import operations
+from hardwon.workflows.tasks import operations, settlement
 
 
 class TaskBackend(Protocol):
     """Storage for tasks, on this machine or on a team's server.
 
-    Each method but `alive` mirrors the function of its name in workflows/tasks/operations.py. Results are strings, as
+    Each method but `alive` mirrors the function of its name in workflows/tasks/. Results are strings, as
     `exact_values.dumps` writes them.
     """
 
@@ -90,7 +90,7 @@ class LocalTaskBackend:
 
     def settle(self, task: str, key: str, result: str | None, attempt: int | None = None) -> None:
         with self._open_context() as ctx:
-            operations.settle(ctx, task, key, result, attempt)
+            settlement.settle(ctx, task, key, result, attempt)
 
     def alive(self) -> AbstractContextManager[str]:
         return holding_a_lock(self._home)

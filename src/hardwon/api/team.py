@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any, Self, Unpack
 from urllib.parse import quote, urlencode
 
-from hardwon.api.fields import EditFields, RememberFields, checked_note
+from hardwon.api.fields import EditFields, RememberFields, checked_note, stamps_in
 from hardwon.api.remote_task_backend import RemoteTaskBackend
 from hardwon.api.session import RemoteSession
 from hardwon.api.tasks import Tasks
@@ -124,13 +124,13 @@ class Team:
         """Record that a memory was "helpful", "wrong" or "lucky" (it worked by accident), and return it."""
         return Memory(self._about("POST", memory, "/feedback", {"verdict": verdict}))
 
-    def approve(self, memory: str) -> Memory:
+    def approve(self, memory: str, *, seen: Sequence[str] = ()) -> Memory:
         """Approve a memory so that it can be recalled, and return it. Needs the role reviewer."""
-        return Memory(self._about("POST", memory, "/approve"))
+        return Memory(self._about("POST", memory, "/approve", {"seen": stamps_in(seen)} if seen else None))
 
-    def reject(self, memory: str) -> Memory:
+    def reject(self, memory: str, *, seen: Sequence[str] = ()) -> Memory:
         """Keep a memory from being recalled or proposed again, and return it. Needs the role reviewer."""
-        return Memory(self._about("POST", memory, "/reject"))
+        return Memory(self._about("POST", memory, "/reject", {"seen": stamps_in(seen)} if seen else None))
 
     def forget(
         self,

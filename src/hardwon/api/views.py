@@ -19,6 +19,7 @@ class Memory:
     title: str
     text: str
     version: int
+    stamp: str
     status: str
     authority: str
     confidence: float

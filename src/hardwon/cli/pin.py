@@ -10,8 +10,11 @@ def pin(name: MemoryId, yes: Yes = False, as_json: AsJson = False) -> None:
     from hardwon.workflows.startup.open_context import open_context
 
     with open_context() as ctx:
-        memory = review.to_rule_on(ctx, name, "pin")
+        card = review.to_rule_on(ctx, name, "pin")
         if not (yes or as_json):
-            memories.memory_in_full(memory)
+            memories.memory_in_full(card.memory)
+            memories.rivals_on(card)
         confirm_as_person(ctx.actor, "Pin it?", yes=yes, default=True)
-        memories.report(review.pin(ctx, memory.id, version=memory.version), "Pinned", as_json)
+        memories.report(review.pin(ctx, card.memory.id, review.Seen(card.seen)), "Pinned", as_json)
+        if not as_json:
+            memories.retired(card.would_retire)

@@ -7,13 +7,22 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hardwon.cli.terminal import AsJson, MemoryId, Yes, confirm_as_person, print_json, say
+from hardwon.model.errors import BadInput, NotFound
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from hardwon.model.memories.memory import Memory
     from hardwon.model.memories.review_queue import ReviewQueue
     from hardwon.workflows.core.context import AppContext
 
 app = typer.Typer(rich_markup_mode=None)
+Stamps = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--seen", metavar="STAMP", help="The `stamp` of each memory that you read. Refused if one has changed."
+    ),
+]
 
 
 @app.callback(invoke_without_command=True)
@@ -25,13 +34,13 @@ def review(
     """Go through the proposals and conflicts that wait for you."""
     if context.invoked_subcommand:
         return
-    from hardwon.workflows.memories.review import waiting
+    from hardwon.workflows.memories import review as workflow
     from hardwon.workflows.startup.open_context import open_context
 
     with open_context() as ctx:
-        queue = waiting(ctx, everything=everything)
+        queue = workflow.waiting(ctx, everything=everything)
         if as_json:
-            print_json({**queue.to_json(), "held_back": queue.held_back})
+            print_json({**workflow.as_json(ctx, queue), "held_back": queue.held_back})
             return
         if ctx.actor.is_person:
             _work_through(ctx, queue)
@@ -44,44 +53,52 @@ def review(
 
 
 @app.command()
-def approve(name: MemoryId, yes: Yes = False, as_json: AsJson = False) -> None:
+def approve(name: MemoryId, seen: Stamps = None, yes: Yes = False, as_json: AsJson = False) -> None:
     """Let a memory be recalled."""
     from hardwon.cli.views import memories
     from hardwon.workflows.memories import review as workflow
     from hardwon.workflows.startup.open_context import open_context
 
     with open_context() as ctx:
-        memory = workflow.to_rule_on(ctx, name, "approve")
+        card = workflow.to_rule_on(ctx, name, "approve")
         if not (yes or as_json):
-            memories.memory_with_evidence(ctx, memory)
-        confirm_as_person(ctx.actor, f"Approve {memory.id}?", yes=yes, default=False)
-        memories.report(workflow.approve(ctx, memory.id, memory.version), "Approved", as_json)
+            memories.card_with_evidence(ctx, card)
+        retiring = "".join(f", and retire {other.id}" for other in card.would_retire)
+        confirm_as_person(ctx.actor, f"Approve {card.memory.id}{retiring}?", yes=yes, default=False)
+        memories.report(workflow.approve(ctx, card.memory.id, workflow.Seen(seen or card.seen)), "Approved", as_json)
+        if not as_json:
+            memories.retired(card.would_retire)
 
 
 @app.command()
-def reject(name: MemoryId, as_json: AsJson = False) -> None:
+def reject(name: MemoryId, seen: Stamps = None, as_json: AsJson = False) -> None:
     """Keep a memory from being recalled or proposed again. Approving it undoes this."""
     from hardwon.cli.views.memories import report
     from hardwon.workflows.memories import review as workflow
     from hardwon.workflows.startup.open_context import open_context
 
     with open_context() as ctx:
-        report(workflow.reject(ctx, name), "Rejected", as_json)
+        report(workflow.reject(ctx, name, workflow.Seen(seen or ())), "Rejected", as_json)
 
 
 @app.command()
 def resolve(
     name: MemoryId,
     keep_all: Annotated[bool, typer.Option("--keep-all", help="They do not contradict each other.")] = False,
+    seen: Stamps = None,
     as_json: AsJson = False,
 ) -> None:
     """Settle a conflict: keep this memory, and retire those that contradict it."""
-    from hardwon.cli.views.memories import report
+    from hardwon.cli.views import memories
+    from hardwon.workflows.memories import browse
     from hardwon.workflows.memories import review as workflow
     from hardwon.workflows.startup.open_context import open_context
 
     with open_context() as ctx:
-        report(workflow.resolve(ctx, name, keep_all=keep_all), "Kept", as_json)
+        rivals = browse.with_applicability_here(ctx, browse.find_memory(ctx, name)).conflicts
+        memories.report(workflow.resolve(ctx, name, workflow.Seen(seen or ()), keep_all=keep_all), "Kept", as_json)
+        if not as_json:
+            memories.retired([other for other in browse.as_stored(ctx, rivals) if other.status == "superseded"])
 
 
 def _list(queue: ReviewQueue) -> None:
@@ -101,43 +118,53 @@ def _work_through(ctx: AppContext, queue: ReviewQueue) -> None:
         times = max(memory.confirmations, memory.usage.restated + 1)
         met = f", met {times} times" if times > 1 else ""
         _heading(position, queue.size, group_of(memory) + met)
-        if not _decide_proposal(ctx, memory):
+        if not _going_on(_decide_proposal, ctx, memory):
             return
     for position, pair in enumerate(queue.conflicts, start=len(queue.proposals) + 1):
         _heading(position, queue.size, "conflict")
-        if not _decide_conflict(ctx, *pair):
+        if not _going_on(_decide_conflict, ctx, *pair):
             return
 
 
+def _going_on(decide: Callable[..., bool], ctx: AppContext, *case: Memory) -> bool:
+    """Put one case to the person, and return whether they want the next. A refusal does not end the review."""
+    try:
+        return decide(ctx, *case)
+    except (BadInput, NotFound) as error:
+        say((str(error), "yellow"))
+        return True
+
+
 def _decide_proposal(ctx: AppContext, memory: Memory) -> bool:
-    from hardwon.cli.views.memories import memory_with_evidence
+    from hardwon.cli.views.memories import card_with_evidence
     from hardwon.workflows.memories import review as workflow
 
+    workflow.require_unchanged(ctx, memory)
     workflow.note_offered(ctx, memory.id)
-    memory_with_evidence(ctx, memory)
+    card = workflow.card_for(ctx, memory)
+    card_with_evidence(ctx, card)
     choice = _choose({"a": "approve", "r": "reject", "s": "skip", "q": "quit"})
-    if choice == "a":
-        workflow.approve(ctx, memory.id, memory.version)
-    elif choice == "r":
-        workflow.reject(ctx, memory.id)
+    if decide := {"a": workflow.approve, "r": workflow.reject}.get(choice):
+        decide(ctx, memory.id, workflow.Seen(card.seen))
     return choice != "q"
 
 
-def _decide_conflict(ctx: AppContext, *pair: Memory) -> bool:
+def _decide_conflict(ctx: AppContext, *queued: Memory) -> bool:
     from hardwon.cli.views.memories import memory_in_full
     from hardwon.workflows.memories import review as workflow
     from hardwon.workflows.memories.browse import show_memory
 
-    if pair[1].id not in show_memory(ctx, pair[0].id).conflicts:
+    first, second = (show_memory(ctx, memory.id) for memory in queued)  # an earlier answer may have ruled on either
+    if second.id not in first.conflicts:
         say("Settled by an earlier answer.")
         return True
-    for number, memory in enumerate(pair, start=1):
+    for number, memory in enumerate((first, second), start=1):
         say()
         say((f"[{number}]", "bold"))
         memory_in_full(memory)
     choice = _choose({"1": "keep the first", "2": "keep the second", "b": "both are true", "s": "skip", "q": "quit"})
-    if kept := {"1": pair[0], "2": pair[1], "b": pair[0]}.get(choice):
-        workflow.resolve(ctx, kept.id, keep_all=choice == "b", version=kept.version)
+    if kept := {"1": first, "2": second, "b": first}.get(choice):
+        workflow.resolve(ctx, kept.id, workflow.Seen([first.stamp, second.stamp]), keep_all=choice == "b")
     return choice != "q"
 
 

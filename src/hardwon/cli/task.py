@@ -85,18 +85,29 @@ def settle(
         bool, typer.Option("--happened/--did-not-happen", help="What you found in the outside service.")
     ],
     result: Annotated[str, typer.Option(metavar="JSON", help="What the program is to get, if it happened.")] = "null",
+    seen: Annotated[
+        str, typer.Option(metavar="STAMP", help="The effect's `stamp`, as you read it. Refused if it has changed.")
+    ] = "",
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
-    """Say whether an effect that is in doubt happened. If it did not, it may run again."""
+    """Say whether an effect that is in doubt happened, or correct an answer. If it did not, it may run again."""
     from hardwon.workflows.startup.open_context import open_context
     from hardwon.workflows.tasks import decisions, operations, views
 
     with open_context() as ctx:
         task = operations.find(ctx, name)
-        question = "Record that it happened?" if happened else "Let it run again?"
+        card = decisions.to_settle(ctx, task, effect)
+        if not yes:
+            say(f"{effect}: ", _status(card.case.effect.status), f"  {card.case.effect.error}", errors=True)
+            say(f"Idempotency key: {card.idempotency_key}", errors=True)
+            for who, said in card.answers:
+                say(f"{who} said that {said}.", errors=True)
+        question = f"Record that it happened, and give the program {result}?" if happened else "Let it run again?"
         confirm_as_person(ctx.actor, question, yes=yes, default=False)
-        decisions.settle(ctx, task.id, effect, result if happened else None)
+        # With --yes nothing was shown, so no earlier answer is overruled unless its stamp is given.
+        stamp = seen or ("" if yes else card.case.stamp)
+        decisions.settle(ctx, task.id, effect, result if happened else None, seen=stamp)
         _report(views.shown(ctx, operations.find(ctx, task.id)), as_json)
 
 

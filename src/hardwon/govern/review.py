@@ -65,15 +65,23 @@ def note_offered(store: Store, memory: Memory, person: Actor) -> None:
 def approve(store: Store, memory: Memory, person: Actor) -> Memory:
     """Make a memory active with at least the authority of instructions, and settle its conflicts."""
     require_person(person, "approve a memory")
-    approved = memory._replace(status="active", status_reason="", approver=person.name, decided_by=person.name)
-    if outranks("instructions", memory.authority):
-        approved = approved._replace(authority="instructions", confidence=FIRST["instructions"], expires_at=None)
-    if memory.status == "expired":
-        approved = approved._replace(expires_at=None)
+    approved = _as_approved(memory, person.name)
     record(store, approved, memory, person, "approved")
     _note_ruling(store, memory, "approved")
     conflicts.settle(store, approved, person)
     return approved
+
+
+def retired_by_approving(store: Store, memory: Memory) -> list[Memory]:
+    """Return the memories that an approval of this one would supersede."""
+    return conflicts.outranked_by(store, _as_approved(memory, "anyone"))
+
+
+def _as_approved(memory: Memory, approver: str) -> Memory:
+    approved = memory._replace(status="active", status_reason="", approver=approver, decided_by=approver)
+    if outranks("instructions", memory.authority):
+        approved = approved._replace(authority="instructions", confidence=FIRST["instructions"], expires_at=None)
+    return approved._replace(expires_at=None) if memory.status == "expired" else approved
 
 
 def reject(store: Store, memory: Memory, person: Actor, reason: str = "a person rejected it") -> Memory:

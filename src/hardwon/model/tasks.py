@@ -12,6 +12,9 @@ SCHEMA = 1
 Status = Literal["running", "waiting", "done", "failed", "cancelled"]
 EffectStatus = Literal["running", "done", "failed", "in_doubt"]
 ENDINGS: tuple[Status, ...] = ("done", "failed", "cancelled")
+# These two are stored as an effect's error, and known again by their words.
+DISPUTED = "the answers on whether it happened disagree"
+RESULT_LOST = "it ran, but its result could not be stored"
 
 
 class Fact(NamedTuple):
@@ -140,6 +143,57 @@ class Effect(NamedTuple):
     leased_until: float = 0.0  # for a worker on another machine
     result: str = ""  # in exact form
     error: str = ""
+
+    @property
+    def is_disputed(self) -> bool:
+        return self.error == DISPUTED
+
+    @property
+    def lacks_its_result(self) -> bool:
+        return (self.status, self.error) == ("done", RESULT_LOST)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a worker cannot get past it until it is settled."""
+        return self.status == "in_doubt" or self.lacks_its_result
+
+
+class EffectAnswer(NamedTuple):
+    """What a person or a program said of whether an effect happened."""
+
+    number: int  # its place among the effect's answers
+    attempt: int  # that it is about
+    happened: bool
+    actor: str  # a pseudonym
+
+    @property
+    def by_person(self) -> bool:
+        return self.actor.startswith("person")
+
+
+class EffectCase(NamedTuple):
+    """An effect as it stands, with what has been said of whether it happened."""
+
+    effect: Effect
+    answers: list[EffectAnswer]  # the oldest first
+
+    @property
+    def stamp(self) -> str:
+        """Its attempt, its status and its count of answers, by which a settlement names the state that was seen."""
+        return f"{self.effect.attempts}.{self.effect.status}.{len(self.answers)}"
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether its outcome or its result rests on an answer, which could be wrong, and not on its worker."""
+        if not self.effect.claim:
+            return self.effect.status in ("done", "failed")
+        return self.effect.status == "done" and any(each.attempt == self.effect.attempts for each in self.answers)
+
+    @property
+    def attempt_in_question(self) -> int:
+        """The attempt that a further answer is about. A dispute may be over an earlier one than the last."""
+        is_answered = self.answers and (self.effect.is_disputed or not self.effect.claim)
+        return self.answers[-1].attempt if is_answered else self.effect.attempts
 
 
 _NESTED: dict[str, Any] = {"facts": Fact, "beliefs": Belief, "approvals": TaskApproval}

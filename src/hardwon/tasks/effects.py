@@ -14,8 +14,9 @@ from hardwon.home.files import remove
 from hardwon.home.folders import Home
 from hardwon.model.actors import Actor
 from hardwon.model.errors import BadInput, NotFound, StoreLocked
-from hardwon.model.tasks import Effect, EffectStatus, StateChange, TaskRecord
+from hardwon.model.tasks import RESULT_LOST, Effect, EffectAnswer, EffectCase, EffectStatus, StateChange, TaskRecord
 from hardwon.store.connection import Store
+from hardwon.store.erasure import erased_effects
 from hardwon.store.locks import exclusively
 from hardwon.store.tasks import effects, tasks
 from hardwon.tasks import event_log
@@ -60,39 +61,48 @@ def claim(home: Home, store: Store, name: str, key: str, worker: str, lease: flo
             return stored
         if stored and stored.status != "failed":
             return _as_it_stands(home, stored)
+        if not stored and (erased := erased_effects.get(store, task, key)):
+            return _write(store, task, erased, actor)
         require_going(task.state)
         return _write(store, task, Effect(key, "running", (stored.attempts if stored else 0) + 1, worker, until), actor)
 
 
 def record(store: Store, name: str, key: str, worker: str, status: EffectStatus, detail: str, actor: Actor) -> None:
-    """Record the outcome of a claimed effect, unless it was settled meanwhile.
+    """Record the outcome of a claimed effect. If it was settled meanwhile, a success still keeps it from running again.
 
-    `detail` is the result in exact form, or what went wrong.
+    `detail` is the result in exact form, which is empty if it cannot be stored, or else what went wrong.
     """
     with store.transaction():
         task = event_log.load(store, name)
-        if (effect := effects.get(store, task.family, key)) and (effect.claim, effect.status) == (worker, "running"):
-            result, error = (detail, "") if status == "done" else ("", detail)
-            _write(store, task, effect._replace(status=status, result=result, error=error), actor)
+        if (effect := effects.get(store, task.family, key)) is None:
+            return
+        is_its_own = (effect.claim, effect.status) == (worker, "running")
+        if status == "done" and (is_its_own or (effect.claim, effect.status) == ("", "failed")):
+            outcome = {"result": detail or "null", "error": "" if detail else RESULT_LOST}
+            _write(store, task, Effect(key, "done", effect.attempts, worker, effect.leased_until, **outcome), actor)
+        elif is_its_own and effect.is_disputed:
+            _write(store, task, effect._replace(status="in_doubt"), actor)
+        elif is_its_own:
+            _write(store, task, effect._replace(status=status, error=detail), actor)
 
 
-def settle(
-    home: Home, store: Store, name: str, key: str, result: str | None, attempt: int | None, actor: Actor
-) -> bool:
-    """Settle an effect that is in doubt. Return False if it was settled already.
+def answer(store: Store, task: TaskRecord, effect: Effect, given: EffectAnswer, actor: Actor) -> None:
+    """Record an answer on whether an effect happened, and the effect as that leaves it. Call inside a transaction."""
+    _write(store, task, effect, actor, answer=given.number, attempt=given.attempt, happened=given.happened)
 
-    With a result, it happened. With None it did not, and may run again. `attempt` is the one looked into. Call inside a
-    transaction.
-    """
-    task, status = event_log.load(store, name), "done" if result else "failed"
-    if (effect := current(home, store, task, key)) is None:
-        raise NotFound(f"Task {name} has no effect `{key}`.", f"`hardwon task show {name}` lists them.")
-    if effect.status == "in_doubt" and attempt in (None, effect.attempts):
-        _write(store, task, Effect(key, "done" if result else "failed", effect.attempts, result=result or ""), actor)
-        return True
-    if attempt is None and (effect.status, effect.result) != (status, result or ""):
-        raise BadInput(f"The effect `{key}` is {effect.status}, and not in doubt.", "There is nothing to settle.")
-    return False
+
+def case_of(home: Home, store: Store, task: TaskRecord, key: str) -> EffectCase:
+    """Return an effect with the answers on it, or raise NotFound. Call inside a transaction."""
+    if not (found := cases_of(home, store, task, [key])):
+        raise NotFound(f"Task {task.id} has no effect `{key}`.", f"`hardwon task show {task.id}` lists them.")
+    return found[0]
+
+
+def cases_of(home: Home, store: Store, task: TaskRecord, keys: list[str]) -> list[EffectCase]:
+    """Return the effects that have these keys, each with the answers on it. Call inside a transaction."""
+    answers = effects.answers_in(store, task.family)
+    found = filter(None, (current(home, store, task, key) for key in keys))
+    return [EffectCase(effect, answers.get(effect.key, [])) for effect in found]
 
 
 def current(home: Home, store: Store, task: TaskRecord, key: str) -> Effect | None:
@@ -119,12 +129,14 @@ def _as_it_stands(home: Home, effect: Effect) -> Effect:
     if effect.status != "running":
         return effect
     is_alive = effect.leased_until > time.time() if effect.leased_until else holds_its_lock(home, effect.claim)
-    return effect if is_alive else effect._replace(status="in_doubt", error="its worker ended without recording it")
+    doubt = effect.error or "its worker ended without recording it"
+    return effect if is_alive else effect._replace(status="in_doubt", error=doubt)
 
 
-def _write(store: Store, task: TaskRecord, effect: Effect, actor: Actor) -> Effect:
+def _write(store: Store, task: TaskRecord, effect: Effect, actor: Actor, **said: int) -> Effect:
     effects.save(store, task.family, effect)
-    event_log.commit(store, task.id, StateChange("effect", {"key": effect.key, "status": effect.status}), actor)
+    fields = {**said, "key": effect.key, "status": effect.status}  # the store's queries count on this order
+    event_log.commit(store, task.id, StateChange("effect", fields), actor)
     return effect
 
 

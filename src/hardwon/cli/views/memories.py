@@ -7,6 +7,7 @@ from hardwon.cli.terminal import Part, print_json, say, say_diff
 from hardwon.model.journal.events import Event
 from hardwon.model.memories.describing import facts_about, label_of, provenance_of, quality_of, warnings_about
 from hardwon.model.memories.memory import Memory
+from hardwon.model.memories.review_queue import ReviewCard
 from hardwon.model.wording import shorten
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.memories.browse import as_stored, evidence_for, has_session
@@ -78,7 +79,7 @@ def direction(odds: float) -> Part:
     return ("↑", "green") if odds > 1 else ("↓", "red") if odds < 1 else ("·", "dim")
 
 
-def memory_with_evidence(ctx: AppContext, memory: Memory) -> None:
+def memory_with_evidence(ctx: AppContext, memory: Memory, *, with_conflicts: bool = True) -> None:
     """Print a memory in full, then what moved its confidence, its conflicts and the events that it cites."""
     memory_in_full(memory)
     if memory.signals:
@@ -86,7 +87,7 @@ def memory_with_evidence(ctx: AppContext, memory: Memory) -> None:
         say(("What moved its confidence", "bold"))
     for signal in memory.signals:
         say((f"{signal['time'][:10]} ", "dim"), direction(signal["odds"]), " ", signal["reason"])
-    for other in as_stored(ctx, memory.conflicts):
+    for other in as_stored(ctx, memory.conflicts if with_conflicts else ()):
         say()
         say(("It conflicts with", "bold"))
         memory_in_brief(other)
@@ -100,6 +101,30 @@ def memory_with_evidence(ctx: AppContext, memory: Memory) -> None:
         if event.reading and event.reading.verdict == "failed":
             for line in event.output.splitlines()[-_LINES_OF_EVIDENCE:]:
                 say((f"           | {line}", "dim"), one_line=True)
+
+
+def card_with_evidence(ctx: AppContext, card: ReviewCard) -> None:
+    """Print a memory with its evidence and, nearest to the question, the memories that it contradicts."""
+    memory_with_evidence(ctx, card.memory, with_conflicts=False)
+    rivals_on(card)
+
+
+def rivals_on(card: ReviewCard) -> None:
+    """Print the memories that a card's memory contradicts, and what its approval does to each."""
+    for other in card.would_conflict:
+        say()
+        say(("It contradicts this, which stays until you resolve the conflict", "bold"))
+        memory_in_brief(other)
+    for other in card.would_retire:
+        say()
+        say(("Approving it retires this", "bold yellow"))
+        memory_in_full(other)
+
+
+def retired(losers: Sequence[Memory]) -> None:
+    """Print the memories that a decision has retired."""
+    for memory in losers:
+        say("  Retired ", (memory.id, "cyan"), f": {memory.title}")
 
 
 def event_line(event: Event, *, with_date: bool = False) -> None:

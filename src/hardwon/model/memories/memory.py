@@ -176,6 +176,12 @@ class Memory(Record):
         return self.title, self.text, self.details, self.revisit, self.check
 
     @property
+    def stamp(self) -> str:
+        """Its id, its version and the rulings on it, by which a decision names the state that was seen."""
+        rulings = "".join("1" if ruling else "0" for ruling in (self.decided_by, self.approver, self.pinned))
+        return f"{self.id}@{self.version}.{self.status}.{rulings}"
+
+    @property
     def wording(self) -> str:
         """All of its text that a reader may be shown."""
         names = (part for anchor in self.anchors for part in (anchor.path, anchor.name))
@@ -207,6 +213,7 @@ class Memory(Record):
             fields["remedy"] = {"type": remedy.type, **lists, "diff": remedy.diff}
         return {
             **fields,
+            "stamp": self.stamp,
             "quote": self.quote or None,
             **{name: iso(fields[name]) for name in ("created_at", "verified_at", "expires_at")},
             **{name: list(fields[name]) for name in ("redacted", "conflicts", "signals")},

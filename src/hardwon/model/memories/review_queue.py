@@ -1,4 +1,4 @@
-"""Defines the queue of what waits for a person's review."""
+"""Defines the queue of what waits for a person's review, and the card on which they are shown a memory."""
 
 from typing import Any
 
@@ -17,9 +17,21 @@ class ReviewQueue(Record):
     def size(self) -> int:
         return len(self.proposals) + len(self.conflicts)
 
+
+class ReviewCard(Record):
+    """All that a person is shown of one memory before they rule on it."""
+
+    memory: Memory
+    would_retire: list[Memory]  # if it were approved
+    would_conflict: list[Memory]  # it contradicts these too, but they would stay
+
+    @property
+    def seen(self) -> list[str]:
+        """The stamps that a decision on this card names."""
+        return [memory.stamp for memory in (self.memory, *self.would_retire)]
+
     def to_json(self) -> dict[str, Any]:
-        conflicts = [[memory.to_json() for memory in pair] for pair in self.conflicts]
-        return {"proposals": [proposal.to_json() for proposal in self.proposals], "conflicts": conflicts}
+        return {**self.memory.to_json(), "would_retire": [memory.to_json() for memory in self.would_retire]}
 
 
 def group_of(memory: Memory) -> str:

@@ -13,7 +13,7 @@ from hardwon.model.errors import BadInput, NotFound
 from hardwon.model.tasks import StateChange, TaskSpec
 from hardwon.server.access import Agent, RepositoryId, Reviewer
 from hardwon.server.forms import Form, Json
-from hardwon.workflows.tasks import operations
+from hardwon.workflows.tasks import operations, settlement
 
 router = APIRouter(prefix="/repositories/{repository}/tasks", tags=["tasks"])
 
@@ -65,13 +65,16 @@ class Claim(OfEffect):
 class Outcome(OfEffect):
     worker: Worker
     status: Literal["done", "failed", "in_doubt"]
-    detail: str = Field(description="The result as JSON text, or what went wrong.", examples=["7"])
+    detail: str = Field(
+        description="The result as JSON text (empty if it cannot be sent), or what went wrong.", examples=["7"]
+    )
 
 
 class Settlement(OfEffect):
     result: str | None = Field(None, description="JSON text, if it happened.")
     happened: bool
     attempt: Number | None = None
+    seen: str = Field("", description="Its stamp, as you read it. With the present one, a reviewer corrects an answer.")
 
 
 @router.post("")
@@ -139,7 +142,12 @@ def decide_approval(repository: RepositoryId, task: str, form: Decision, access:
 @router.get("/{task}/effects")
 def list_effects(repository: RepositoryId, task: str, access: Agent) -> Json:
     with access.context(repository) as ctx:
-        return {"effects": [effect._replace(claim="")._asdict() for effect in operations.effects_of(ctx, task)]}
+        cases = operations.cases_of(ctx, task)
+    # The stamps lie apart, since a released client refuses an effect with a field that it does not know.
+    return {
+        "effects": [case.effect._replace(claim="")._asdict() for case in cases],
+        "stamps": {case.effect.key: case.stamp for case in cases},
+    }
 
 
 @router.post("/{task}/effects/claims")
@@ -154,9 +162,8 @@ def claim_effect(repository: RepositoryId, task: str, form: Claim, access: Agent
 
 @router.post("/{task}/effects/outcomes")
 def record_effect(repository: RepositoryId, task: str, form: Outcome, access: Agent) -> Json:
-    detail = (
-        exact_values.dumps(exact_values.loads_checked(form.detail)) if form.status == "done" else form.detail[:1000]
-    )
+    has_result = form.status == "done" and form.detail
+    detail = exact_values.dumps(exact_values.loads_checked(form.detail)) if has_result else form.detail[:1000]
     with access.context(repository) as ctx:
         operations.record(ctx, task, form.key, form.worker, form.status, detail)
     return {}
@@ -166,5 +173,5 @@ def record_effect(repository: RepositoryId, task: str, form: Outcome, access: Ag
 def settle_effect(repository: RepositoryId, task: str, form: Settlement, access: Agent) -> Json:
     result = exact_values.dumps(exact_values.loads_checked(form.result or "null")) if form.happened else None
     with access.context(repository) as ctx:
-        operations.settle(ctx, task, form.key, result, form.attempt)
+        settlement.settle(ctx, task, form.key, result, form.attempt, form.seen)
     return {}

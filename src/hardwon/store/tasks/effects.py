@@ -1,8 +1,10 @@
 """Stores the effects of each family of tasks. Keys and errors are kept as JSON, which can hold any string."""
 
 import json
+from bisect import insort
 
-from hardwon.model.tasks import Effect
+from hardwon.model import exact_values
+from hardwon.model.tasks import Effect, EffectAnswer
 from hardwon.store.connection import Store
 
 
@@ -15,6 +17,19 @@ def get(store: Store, family: str, key: str) -> Effect | None:
 def keys_of(store: Store, family: str) -> list[str]:
     sql = "SELECT key FROM effects WHERE tenant = :tenant AND family = :family ORDER BY key"
     return [json.loads(key) for (key,) in store.rows(sql, family=family)]
+
+
+def answers_in(store: Store, family: str) -> dict[str, list[EffectAnswer]]:
+    """Map effects' keys to the answers on them, oldest first. They are among the events of whichever fork took them."""
+    sql = """SELECT e.actor, e.data FROM tasks t JOIN task_events e ON e.tenant = t.tenant AND e.task = t.id
+             WHERE t.tenant = :tenant AND t.family = :family AND e.data LIKE :pattern"""
+    found: dict[str, list[EffectAnswer]] = {}
+    for actor, data in store.rows(sql, family=family, pattern='["effect",{"answer":%'):
+        said = exact_values.loads(data)[1]
+        insort(
+            found.setdefault(said["key"], []), EffectAnswer(said["answer"], said["attempt"], said["happened"], actor)
+        )
+    return found
 
 
 def save(store: Store, family: str, effect: Effect) -> None:

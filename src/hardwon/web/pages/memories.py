@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Response
 from hardwon.model.kinds import KINDS
 from hardwon.model.memories.confidence import Feedback
 from hardwon.model.memories.memory import STATUSES
+from hardwon.web.pages.review import Shown
 from hardwon.web.rendering import redirect, render
 from hardwon.web.requests import Agent, PageNumber, Reader, Reviewer
 from hardwon.workflows.memories import review
@@ -37,13 +38,14 @@ def memories_page(
 def memory_page(page_request: Reader, memory: str) -> Response:
     with page_request.context() as ctx:
         detail = detail_of(ctx, memory, everyone_s_sessions=page_request.user.may_see("reviewer"))
-    return render(page_request, "memory", **detail._asdict())
+        card = review.card_for(ctx, detail.memory)
+    return render(page_request, "memory", card=card, **detail._asdict())
 
 
 @router.post("/{memory}/feedback")
-def rate_memory(page_request: Agent, memory: str, verdict: Annotated[Feedback, Form()]) -> Response:
+def rate_memory(page_request: Agent, memory: str, verdict: Annotated[Feedback, Form()], seen: Shown) -> Response:
     with page_request.context() as ctx:
-        rated = review.rate_as_person(ctx, memory, verdict)
+        rated = review.rate_as_person(ctx, memory, verdict, seen)
     return redirect(page_request, "memories", rated.id, done="rated", of=rated.id)
 
 
@@ -52,8 +54,8 @@ def pin_memory(
     page_request: Reviewer,
     memory: str,
     deed: Annotated[Literal["pinned", "unpinned"], Form()],
-    version: Annotated[int, Form()],
+    seen: Shown,
 ) -> Response:
     with page_request.context() as ctx:
-        pinned = review.pin(ctx, memory, pinned=deed == "pinned", version=version)
+        pinned = review.pin(ctx, memory, seen, pinned=deed == "pinned")
     return redirect(page_request, "memories", pinned.id, done=deed, of=pinned.id)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Query, Response
+from fastapi import APIRouter, Depends, Form, Query, Response
 
 from hardwon.model import paging
 from hardwon.model.memories.memory import Memory
@@ -12,6 +12,16 @@ from hardwon.workflows.memories import review
 
 router = APIRouter()
 _ON_A_PAGE = 15
+
+
+def _shown(
+    seen: Annotated[list[str] | None, Form()] = None, version: Annotated[int | None, Form()] = None
+) -> review.Seen:
+    """Return what a form says that it showed. A page from before an upgrade gives only the version."""
+    return review.Seen(seen or (), version)
+
+
+Shown = Annotated[review.Seen, Depends(_shown)]
 
 
 @router.get("/review")
@@ -24,7 +34,8 @@ def review_page(
         # The last decision on a page may have emptied it.
         page = paging.cut_from(cases, min(number, max(len(cases) - 1, 0) // _ON_A_PAGE + 1), _ON_A_PAGE)
         review.note_shown(ctx, [case[0] for case in page.items if len(case) == 1])
-    return render(page_request, "review", queue=queue, page=page, everything=everything)
+        cards = {case[0].id: review.card_for(ctx, case[0]) for case in page.items if len(case) == 1}
+    return render(page_request, "review", queue=queue, page=page, cards=cards, everything=everything)
 
 
 @router.post("/memories/{memory}/decision")
@@ -32,16 +43,16 @@ def decide_on_memory(
     page_request: Reviewer,
     memory: str,
     deed: Annotated[Literal["approved", "rejected", "kept", "kept all"], Form()],
-    version: Annotated[int, Form()],
+    seen: Shown,
 ) -> Response:
-    """Approve or reject a memory, or resolve its conflict. `version` is the one that the person was shown."""
+    """Approve or reject a memory, or resolve its conflict."""
     with page_request.context() as ctx:
         if deed == "approved":
-            decided = review.approve(ctx, memory, version)
+            decided = review.approve(ctx, memory, seen)
         elif deed == "rejected":
-            decided = review.reject(ctx, memory)
+            decided = review.reject(ctx, memory, seen)
         else:
-            decided = review.resolve(ctx, memory, keep_all=deed == "kept all", version=version)
+            decided = review.resolve(ctx, memory, seen, keep_all=deed == "kept all")
     return _onward(page_request, decided, deed)
 
 

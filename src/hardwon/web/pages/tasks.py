@@ -6,8 +6,10 @@ from urllib.parse import unquote
 from fastapi import APIRouter, Form, Query, Response
 
 from hardwon.model import paging
+from hardwon.model.errors import BadInput, EffectInDoubt, HardwonError
 from hardwon.web.rendering import redirect, render
-from hardwon.web.requests import Agent, PageNumber, Reviewer
+from hardwon.web.requests import Agent, PageNumber, PageRequest, Reviewer
+from hardwon.web.statuses import status_of
 from hardwon.workflows.tasks import decisions, operations, views
 
 router = APIRouter(prefix="/tasks")
@@ -27,14 +29,7 @@ def tasks_page(
 
 @router.get("/{task}")
 def task_page(page_request: Agent, task: str) -> Response:
-    with page_request.context() as ctx:
-        record = operations.find(ctx, task)
-        shown, history = views.shown(ctx, record), operations.history(ctx, record.id)
-        in_doubt = [effect for effect in operations.effects_of(ctx, record.id) if effect.status == "in_doubt"]
-    state = views.state_in_rows(shown)
-    return render(
-        page_request, "task", record=record, task=shown, state=state, history=history[::-1], in_doubt=in_doubt
-    )
+    return _show_task(page_request, task)
 
 
 @router.post("/{task}/decision")
@@ -57,11 +52,28 @@ def settle_an_effect(
     page_request: Reviewer,
     task: str,
     effect: Field,
-    attempt: Annotated[int, Form()],
     happened: Annotated[bool, Form()],
-    result: Field = "null",
+    seen: Field = "",
+    attempt: Annotated[int | None, Form()] = None,
+    result: Field = "",
 ) -> Response:
-    """Record whether an effect that is in doubt happened."""
-    with page_request.context() as ctx:
-        decisions.settle(ctx, task, unquote(effect), result if happened else None, attempt)
+    """Record whether an effect happened. A refusal is shown above the task as it now stands."""
+    try:
+        with page_request.context() as ctx:
+            decisions.settle(ctx, task, unquote(effect), result if happened else None, attempt, seen)
+    except (BadInput, EffectInDoubt) as refusal:
+        return _show_task(page_request, task, refusal)
     return redirect(page_request, "tasks", task, done="settled")
+
+
+def _show_task(page_request: PageRequest, task: str, refusal: HardwonError | None = None) -> Response:
+    with page_request.context() as ctx:
+        record = operations.find(ctx, task)
+        shown, history = views.shown(ctx, record), operations.history(ctx, record.id)
+        cards = [
+            decisions.card_for(ctx, record, case)
+            for case in operations.cases_of(ctx, record.id)
+            if case.effect.is_open or case.is_settled
+        ]
+    details = {"record": record, "task": shown, "state": views.state_in_rows(shown), "history": history[::-1]}
+    return render(page_request, "task", status_of(refusal) if refusal else 200, cards=cards, refusal=refusal, **details)

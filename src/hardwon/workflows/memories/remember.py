@@ -88,7 +88,7 @@ def _revise(ctx: AppContext, existing: Memory, revised: Memory) -> Memory:
     # Rewording does not make an outsider's text an agent's own.
     stated = _stated(ctx, revised, untrusted=existing.authority == "external" and not ctx.actor.is_person)
     with ctx.store.transaction():
-        if find_memory(ctx, existing.id).version != existing.version:
+        if find_memory(ctx, existing.id).stamp != existing.stamp:
             raise BadInput(f"{existing.id} was changed meanwhile.", "Look at it, then try again.")
         kept = revised if existing.derived and ctx.actor.is_person else stated
         kept = kept._replace(expires_at=None) if (kept.expires_at or 0) < time.time() else kept

@@ -6,12 +6,13 @@ from hardwon.govern.review import require_person
 from hardwon.model import exact_values
 from hardwon.model.clock import iso
 from hardwon.model.errors import BadInput, NotFound
-from hardwon.model.tasks import Effect, EffectStatus, StateChange, TaskRecord, TaskSpec, TaskState
+from hardwon.model.tasks import Effect, EffectCase, EffectStatus, StateChange, TaskRecord, TaskSpec, TaskState
 from hardwon.privacy.text import readable
 from hardwon.store.admin import audit, people
 from hardwon.store.tasks import effects as stored_effects
 from hardwon.store.tasks import tasks
 from hardwon.tasks import changes, effects, event_log
+from hardwon.workflows.core.as_seen import Standing, require_as_seen
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.core.repository import registered
 
@@ -87,20 +88,39 @@ def decide(ctx: AppContext, name: str, approval: str, question: str, approved: b
     require_person(ctx.actor, DECIDE)
     decision = StateChange("decided", {"name": approval, "question": question, "approved": approved, "note": str(note)})
     with ctx.store.transaction():
-        task = event_log.commit(ctx.store, find(ctx, name).id, decision, ctx.actor)
+        task = find(ctx, name)
+        if approval in task.state.approvals:
+            require_as_seen(f"waiting {question}", standing_of(ctx, task, approval))
+        task = event_log.commit(ctx.store, task.id, decision, ctx.actor)
         audit.append(
             ctx.store, ctx.actor, f"{'approved' if approved else 'denied'} a step", f"{task.id}@{task.revision}"
         )
     return task
 
 
+def standing_of(ctx: AppContext, task: TaskRecord, approval: str) -> Standing:
+    """Return how one of a task's approvals stands, and who answered it."""
+    asked = task.state.approvals[approval]
+    standing = Standing(f"The question of `{approval}`", f"{asked.status} {asked.question}")
+    if asked.status == "waiting":
+        return standing
+    answers = [event for event in history(ctx, task.id) if (event["type"], event.get("name")) == ("decided", approval)]
+    person = answers[-1]["actor"] if answers else "a person"  # a fork has the answer, but not its event
+    return standing._replace(decided_by=person, outcome=f"`{approval}` is {asked.status}")
+
+
 def effects_of(ctx: AppContext, name: str) -> list[Effect]:
     """Return the effects of a task's family, as they stand."""
+    return [case.effect for case in cases_of(ctx, name)]
+
+
+def cases_of(ctx: AppContext, name: str) -> list[EffectCase]:
+    """Return the effects of a task's family, each with the answers on it."""
     task = find(ctx, name)
     if not (keys := stored_effects.keys_of(ctx.store, task.family)):
         return []
     with ctx.store.transaction():
-        return [effect for key in keys if (effect := effects.current(ctx.home, ctx.store, task, key))]
+        return effects.cases_of(ctx.home, ctx.store, task, keys)
 
 
 def claim(ctx: AppContext, name: str, key: str, worker: str, lease: float = 0.0) -> tuple[Effect, str]:
@@ -113,14 +133,6 @@ def claim(ctx: AppContext, name: str, key: str, worker: str, lease: float = 0.0)
 def record(ctx: AppContext, name: str, key: str, worker: str, status: EffectStatus, detail: str) -> None:
     """Record how a worker's effect ended. `detail` is its result, or what went wrong."""
     effects.record(ctx.store, find(ctx, name).id, key, worker, status, detail, ctx.actor)
-
-
-def settle(ctx: AppContext, name: str, key: str, stored: str | None, attempt: int | None = None) -> None:
-    """Settle an effect that is in doubt: with a result it happened, and with None it may run again."""
-    with ctx.store.transaction():
-        task = find(ctx, name)
-        if effects.settle(ctx.home, ctx.store, task.id, key, stored, attempt, ctx.actor):
-            audit.append(ctx.store, ctx.actor, "settled an effect", task.id)
 
 
 def _begin(ctx: AppContext, state: TaskState, key: str, parent: TaskRecord | None) -> TaskRecord:

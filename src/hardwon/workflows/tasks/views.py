@@ -5,17 +5,32 @@ from typing import Any
 
 from hardwon.model import exact_values
 from hardwon.model.clock import iso
-from hardwon.model.tasks import TaskRecord
+from hardwon.model.tasks import EffectCase, TaskRecord
 from hardwon.privacy.redactor import mask
 from hardwon.privacy.text import readable
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.core.redaction import redactor_of
-from hardwon.workflows.tasks.operations import effects_of
+from hardwon.workflows.tasks.operations import cases_of
 
 
 def shown(ctx: AppContext, task: TaskRecord, *, is_current: bool = True) -> dict[str, Any]:
     """Return a task in the public TASK form. The state is stored exactly, so it is redacted here, on its way out."""
-    state, redact = task.state, redactor_of(ctx.settings).redact
+    state = task.state
+    fields = {name: value for name, value in state.to_dict().items() if name not in ("clocks", "ending", "results")}
+    done = {case.effect.key: _in_brief(case) for case in (cases_of(ctx, task.id) if is_current else ())}
+    head = {"id": task.id, "revision": task.revision, "status": state.status, "updated_at": iso(task.updated_at)}
+    rest = {"key": task.key, "next_step": state.next_step, **fields, "results": list(state.results), "effects": done}
+    return {**head, **redacted(ctx, rest)}
+
+
+def _in_brief(case: EffectCase) -> dict[str, Any]:
+    effect = case.effect
+    return {"status": effect.status, "attempts": effect.attempts, "error": effect.error, "stamp": case.stamp}
+
+
+def redacted(ctx: AppContext, exact: Any) -> Any:
+    """Return an exact value as JSON values, without its secrets."""
+    redact = redactor_of(ctx.settings).redact
 
     def clean(value: Any, name: str = "") -> Any:
         if isinstance(value, dict):
@@ -32,14 +47,7 @@ def shown(ctx: AppContext, task: TaskRecord, *, is_current: bool = True) -> dict
         is_json_number = isinstance(value, int) or (isinstance(value, float) and math.isfinite(value))
         return value if is_json_number and redact(text) == text else redact(text)
 
-    fields = {name: value for name, value in state.to_dict().items() if name not in ("clocks", "ending", "results")}
-    done = {
-        effect.key: {"status": effect.status, "attempts": effect.attempts, "error": effect.error}
-        for effect in (effects_of(ctx, task.id) if is_current else ())
-    }
-    head = {"id": task.id, "revision": task.revision, "status": state.status, "updated_at": iso(task.updated_at)}
-    rest = {"key": task.key, "next_step": state.next_step, **fields, "results": list(state.results), "effects": done}
-    return {**head, **clean(rest)}
+    return clean(exact)
 
 
 def state_in_rows(task: dict[str, Any]) -> list[tuple[str, str]]:
