@@ -8,6 +8,7 @@ from hardwon.model.errors import AuditBroken
 from hardwon.store.admin import audit
 from hardwon.store.journal import sessions, timeline
 from hardwon.store.recall import search
+from hardwon.workflows.core.audit import entries
 
 
 def count(store, table):
@@ -81,4 +82,21 @@ def test_the_audit_log_shows_tampering(agent, person, store, tampering, finding)
     assert audit_chain.verify(store, 0) == 3
     store.run(tampering)
     with pytest.raises(AuditBroken, match=finding):
+        audit_chain.verify(store, 0)
+
+
+@pytest.mark.parametrize("kind", ["session", "task", "repository", "event"])
+def test_the_log_says_what_was_erased(person, store, kind):
+    person.session().ran("cat customers", "Ngozi Okafor", 0)
+    task, [session] = person.tasks.start("Refund Ngozi"), sessions.everywhere(store)
+    event = timeline.of_session(store, session.id)[-1]
+    name = {"session": session.id, "task": task.id, "repository": session.repository, "event": event.id}[kind]
+    receipt = person.forget(repository=True) if kind == "repository" else person.forget(name)
+    with person._context() as ctx:
+        [whole], [one], everything = (entries(ctx, 50, about) for about in (receipt["id"], name, ""))
+    assert (whole["target"], whole["counts"]) == ({"kind": kind, "id": name}, receipt["counts"])
+    assert (one["action"], one["receipt"], "Ngozi" in str(everything)) == ("erased", receipt["id"], False)
+    assert audit_chain.verify(store, 0) == len(everything)
+    store.run("UPDATE audit SET digest = replace(digest, '1', '0') WHERE action = 'erasure'")
+    with pytest.raises(AuditBroken, match="altered"):
         audit_chain.verify(store, 0)

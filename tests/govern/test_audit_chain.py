@@ -1,6 +1,8 @@
 import pytest
 
 from hardwon.home.folders import find_home
+from hardwon.model.actors import SYSTEM
+from hardwon.store.admin import audit
 from hardwon.store.opening import open_store
 from support.users import Agent, teach_setup
 
@@ -50,3 +52,18 @@ def test_verify_names_the_first_entry_that_was_tampered_with(repo, tampering, fi
     with open_store(find_home()) as store:
         store.run(tampering)
     assert finding in repo.refusal("audit", "verify")
+
+
+@pytest.mark.parametrize(("target", "said"), [({"matching": "zanzibar"}, "a text"), ({"person": "asha"}, "a person")])
+def test_an_erasure_s_entry_has_its_counts_and_neither_the_text_nor_the_name(repo, person, target, said):
+    task = person.tasks.start("Bill zanzibar", key="zanzibar-7")
+    receipt = person.forget(**target)["id"]
+    one, whole = repo.hardwon("audit", "log").splitlines()[-2:]
+    assert (task.id in one, one.endswith(f"receipt {receipt}"), whole.endswith(f"{said}: 1 task")) == (True,) * 3
+    assert next(iter(target.values())) not in repo.hardwon("audit", "log", "--json")
+
+
+def test_an_erasure_that_an_earlier_release_logged_is_still_listed(repo):
+    with open_store(find_home()) as store, store.transaction():
+        audit.append(store, SYSTEM, "erasure", "x_0123456789", store.digest("counts"))
+    assert "x_0123456789" in repo.hardwon("audit", "log")

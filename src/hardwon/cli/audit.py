@@ -32,7 +32,7 @@ def verify_audit(as_json: AsJson = False) -> None:
 
 @app.command("log")
 def audit_log(
-    about: Annotated[str, typer.Argument(metavar="[ID]", help="Only entries about this memory or erasure.")] = "",
+    about: Annotated[str, typer.Argument(metavar="[ID]", help="Only entries about what has this id.")] = "",
     limit: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many of the latest.")] = 50,
     as_json: AsJson = False,
 ) -> None:
@@ -47,6 +47,7 @@ def audit_log(
         return
     for entry in entries:
         when = f"{entry['sequence']:>5}  {entry['time']}  "
-        say((when, "dim"), f"{entry['action']:<18}", (f"{entry['subject']:<17}", "cyan"), entry["actor"])
+        detail = (f"  {entry['detail']}" if entry["detail"] else "", "dim")
+        say((when, "dim"), f"{entry['action']:<18}", (f"{entry['subject']:<16} ", "cyan"), entry["actor"], detail)
     if not entries:
         say("The log has no such entry yet.")

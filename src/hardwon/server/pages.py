@@ -40,8 +40,8 @@ class TeamUser:
     def context(self, repository: str) -> AbstractContextManager[AppContext]:
         return self._access.context(repository)
 
-    def forget(self, ctx: AppContext, target: ErasureTarget, *, dry_run: bool) -> Receipt:
-        return forget_within_grants(ctx, self._access.caller, target, dry_run=dry_run)
+    def forget(self, ctx: AppContext, target: ErasureTarget, *, dry_run: bool, seen: str = "") -> Receipt:
+        return forget_within_grants(ctx, self._access.caller, target, dry_run=dry_run, seen=seen)
 
 
 class TeamAuthenticator:

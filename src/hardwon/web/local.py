@@ -52,8 +52,8 @@ class LocalUser:
         with open_context(self._folder, self._actor) as ctx:
             yield repository_list.context_for(ctx, repository)
 
-    def forget(self, ctx: AppContext, target: ErasureTarget, *, dry_run: bool) -> Receipt:
-        return (forget.preview if dry_run else forget.forget)(ctx, target)
+    def forget(self, ctx: AppContext, target: ErasureTarget, *, dry_run: bool, seen: str = "") -> Receipt:
+        return forget.preview(ctx, target) if dry_run else forget.forget(ctx, target, seen=seen)
 
 
 class LocalAuthenticator:

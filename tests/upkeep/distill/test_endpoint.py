@@ -8,7 +8,8 @@ from hardwon.home.config import load_settings
 from hardwon.home.folders import find_home
 from hardwon.home.hook_log import errors_since
 from hardwon.model.errors import BadConfig
-from support.users import TOKEN
+from hardwon.store.opening import open_store
+from support.users import TOKEN, decrypted_pages
 
 SAID = "Keep prices in cents, since floats lost money."
 SOUND = {"kind": "constraint", "text": "Prices are whole cents.", "quote": "floats lost money"}
@@ -109,3 +110,17 @@ def test_nothing_is_sent_from_a_repository_that_has_been_switched_off(past, mode
     assert model.requests == []
     past.repo.hardwon("on")
     assert len(past.learn("constraint", "pending")) == 1
+
+
+@pytest.mark.parametrize("quotation", ["floats lost money", "Keep prices in cents, since floats lost money."])
+def test_a_forgotten_proposal_takes_the_words_from_which_it_could_be_proposed_again(past, model, person, quotation):
+    model.proposals = [{"kind": "cause", "text": "Rounding errors cost the shop.", "quote": quotation}]
+    (fact,) = past.learn("fact", "pending")
+    assert person.forget(fact.id)["counts"]["events"] == 1
+    assert b"floats lost" not in decrypted_pages()
+    model.proposals[0]["text"] = "Money was lost to rounding."
+    past.sessions[0].say("Anything else?")
+    with open_store(find_home()) as store:
+        store.run("UPDATE sessions SET shown_until = 0; DELETE FROM model_use")  # so that all is read again
+    assert past.learn("fact", "pending", rebuild=True) == []
+    assert (len(model.requests), "floats lost" in str(model.requests[-1])) == (2, False)

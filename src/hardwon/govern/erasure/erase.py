@@ -3,6 +3,7 @@
 Call inside a transaction, and scrub the file afterwards.
 """
 
+import json
 import time
 from typing import Literal
 
@@ -11,7 +12,7 @@ from hardwon.govern.erasure.lineage import ErasurePlan
 from hardwon.model.actors import Actor
 from hardwon.model.ids import new_id
 from hardwon.store import repositories
-from hardwon.store.admin import audit, people
+from hardwon.store.admin import audit, people, tokens
 from hardwon.store.connection import Store
 from hardwon.store.erasure import deletion, tombstones
 from hardwon.store.erasure.deletion import ErasureRecord
@@ -27,7 +28,7 @@ def counts_of(plan: ErasurePlan) -> dict[str, int]:
     """Return how many things of each sort the plan deletes."""
     return {
         name: len(getattr(plan, name))
-        for name in ("memories", "events", "sessions", "snapshots", "tasks", "repositories")
+        for name in ("memories", "events", "sessions", "snapshots", "tasks", "repositories", "tokens")
     }
 
 
@@ -36,18 +37,10 @@ def erase(store: Store, plan: ErasurePlan, actor: Actor) -> ErasureRecord:
     erasure = ErasureRecord(new_id("x", 5), time.time(), counts_of(plan), scrubbed=False)
     audit_chain.seal(store)
     _leave_tombstones(store, plan, erasure.time)
-    for _, episode in plan.episodes.values():
-        episodes.remove(store, episode)
-    for event in plan.events.values():
-        if event.session not in plan.sessions:
-            deletion.delete_event(store, event.session, event.id, envelope_too=event.id in plan.envelopes)
-    for session in plan.sessions:
-        deletion.delete_session(store, session)
-    for session in {event.session for event in plan.events.values() if event.type == "command"}:
-        occurrences.drop_earlier_commands(store, session)
+    _delete_from_journal(store, plan)
     for memory in plan.memories:
         deletion.delete_memory(store, memory)
-        audit.append(store, actor, "erased", memory, erasure.id)
+        audit.append(store, actor, audit.ERASED, memory, erasure.id)
     witnesses = (signals.witness_for(store, Actor(kind, name)) for name in plan.people for kind in _WITH_A_SAY)
     for memory in sorted(signals.withdraw_naming(store, {*plan.events, *plan.sessions, *witnesses})):
         audit.append(store, actor, "signalled", memory)  # which puts it in the laptops' feeds
@@ -62,10 +55,35 @@ def erase(store: Store, plan: ErasurePlan, actor: Actor) -> ErasureRecord:
     deletion.drop_unused_artifacts(store)
     search.rebuild(store)
     deletion.note_erasure(store, erasure)
-    audit.append(store, actor, "erasure", erasure.id, store.digest(str(erasure.counts)))
-    for name in plan.people:
+    _audit(store, plan, erasure, actor)
+    for name in {token.caller.user for token in plan.tokens}:
+        tokens.erase(store, name)
+    for name in plan.people:  # last, since the person may be the actor, whose name an entry stores
         people.erase(store, name)
     return erasure
+
+
+def _delete_from_journal(store: Store, plan: ErasurePlan) -> None:
+    for _, episode in plan.episodes.values():
+        episodes.remove(store, episode)
+    for event in plan.events.values():
+        if event.session not in plan.sessions:
+            deletion.delete_event(store, event.session, event.id, envelope_too=event.id in plan.envelopes)
+    for session in plan.sessions:
+        deletion.delete_session(store, session)
+    for session in {event.session for event in plan.events.values() if event.type == "command"}:
+        occurrences.drop_earlier_commands(store, session)
+
+
+def _audit(store: Store, plan: ErasurePlan, erasure: ErasureRecord, actor: Actor) -> None:
+    """Log each whole thing that went, and then the erasure with its target and counts. All are random ids."""
+    named_events = [name for name in plan.target.values() if name in plan.events]
+    wholes = (*plan.sessions, *sorted(plan.snapshots), *plan.tasks.tasks, *plan.repositories)
+    for name in (*named_events, *wholes, *(token.id for token in plan.tokens)):
+        audit.append(store, actor, audit.ERASED, name, erasure.id)
+    # In the place of a digest, so that the entry's hash covers it and an archive of the log has it.
+    noted = json.dumps({"target": plan.target, "counts": erasure.counts})
+    audit.append(store, actor, audit.ERASURE, erasure.id, noted)
 
 
 def _leave_tombstones(store: Store, plan: ErasurePlan, now: float) -> None:

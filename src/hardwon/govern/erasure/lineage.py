@@ -1,10 +1,10 @@
 """Works out everything that must be erased along with what is to be forgotten. It changes nothing."""
 
-import json
+import re
 from collections.abc import Callable, Iterable
 
+from hardwon.govern.erasure.matching import TextMatcher, folded, is_searchable
 from hardwon.govern.erasure.task_lineage import TaskErasurePlan
-from hardwon.home.files import decode
 from hardwon.model.handoffs.snapshots import WorkspaceSnapshot
 from hardwon.model.journal.events import Event
 from hardwon.model.learning.episodes import Episode
@@ -13,6 +13,7 @@ from hardwon.model.memories.memory import Memory
 from hardwon.model.tasks import TaskRecord
 from hardwon.store import repositories
 from hardwon.store.admin import people
+from hardwon.store.admin.tokens import Token
 from hardwon.store.connection import Store
 from hardwon.store.erasure import tombstones
 from hardwon.store.handoffs import snapshots
@@ -25,6 +26,7 @@ from hardwon.store.tasks.graphs import GraphThread
 
 # A shorter text turns up by chance in events that have nothing to do with the memory.
 _SHORTEST_ECHO = 16
+_SHARE_QUOTED = 0.8  # of its words: a quotation has lost its markup, and may be cut short
 
 
 class ErasurePlan:
@@ -43,6 +45,10 @@ class ErasurePlan:
         self.names: set[str] = set()  # of checkouts and remotes
         self.envelopes: set[str] = set()  # of events whose tool, model or agent is itself to be forgotten
         self.unlearnable: set[str] = set()  # memories that their evidence must not teach again
+        self.tokens: list[Token] = []  # of the people, on a team's server
+        self.target: dict[str, str] = {}  # for the audit log: what sort of thing was named, and its id if it has one
+        self.unsearched: dict[str, list[str]] = {}  # each snapshot's files that are not text
+        self.matches_a_user = False
 
     def __bool__(self) -> bool:
         return bool(
@@ -57,15 +63,22 @@ class ErasurePlan:
         )
 
     def add_memory(self, memory: Memory) -> None:
-        """Add a memory that is named outright, and the events that only repeat it, like the command that saved it."""
+        """Add a memory that is named outright, with the events that it quotes or that only repeat it.
+
+        From those, a model or an extractor could draw it again in other words.
+        """
         self._add_chosen(memory)
-        texts = {same_words(version.memory.text) for version in memories.versions(self.store, memory.id)}
+        versions = [version.memory for version in memories.versions(self.store, memory.id)]
+        quotations = [text for version in versions for text in _quotations_in(version)]
+        texts = {same_words(text) for text in (*quotations, *(version.text for version in versions))}
         if echoes := [text for text in texts if len(text) >= _SHORTEST_ECHO]:
+            matches = TextMatcher(*echoes)
             for session in sessions.everywhere(self.store):
                 if session.repository == memory.repository:
-                    self._add_matching_events(session, lambda text: any(echo in same_words(text) for echo in echoes))
+                    self._add_matching_events(session, matches)
         for source in memory.sources:
-            if source.type == "prompt" and (event := timeline.get(self.store, source.id)):
+            event = timeline.get(self.store, source.id) if source.type in ("prompt", "event") else None
+            if event and (source.type == "prompt" or any(_is_quoted_from(event, text) for text in quotations)):
                 self.add_event(event)
 
     def add_event(self, event: Event) -> None:
@@ -116,14 +129,14 @@ class ErasurePlan:
         self.tasks.add(is_wanted, is_wanted)
         self._add_citing_tasks()
 
-    def add_matching(self, matches: Callable[[str], bool]) -> None:
+    def add_matching(self, matches: TextMatcher) -> None:
         """Add everything, in any repository, that holds a text which `matches` accepts."""
         for session in sessions.everywhere(self.store):
             if matches("\n".join((session.host_id, session.worktree, session.transcript))):
                 self.add_session(session)
             else:
                 self._add_matching_events(session, matches)
-        self.add_snapshots(lambda snapshot: any(map(matches, self._texts_of(snapshot))))
+        self.add_snapshots(lambda snapshot: self._search_snapshot(snapshot, matches))
         self.tasks.add_matching(matches)
         self._add_citing_tasks()
         for identity, episode in episodes.everywhere(self.store):
@@ -136,6 +149,7 @@ class ErasurePlan:
                 self._add_chosen(memory)
         for known in repositories.known(self.store):
             self.names.update(filter(matches, (*known.remotes, *(checkout.path for checkout in known.checkouts))))
+        self.matches_a_user = any(map(matches, people.names(self.store)))
 
     def _add_matching_events(self, session: SessionRecord, matches: Callable[[str], bool]) -> None:
         for event in timeline.of_session(self.store, session.id, outputs=True):
@@ -171,11 +185,17 @@ class ErasurePlan:
     def add_snapshots(self, is_wanted: Callable[[WorkspaceSnapshot], bool]) -> None:
         self.snapshots.update(snapshot.id for snapshot in snapshots.everywhere(self.store) if is_wanted(snapshot))
 
-    def _texts_of(self, snapshot: WorkspaceSnapshot) -> Iterable[str]:
-        yield "\n".join((snapshot.note, snapshot.branch, *snapshot.left_out))
-        for file in snapshots.files_of(self.store, snapshot.id):
-            yield file.path
-            yield from (decode(content.data) for content in file[1:] if content)
+    def _search_snapshot(self, snapshot: WorkspaceSnapshot, matches: TextMatcher) -> bool:
+        """Return whether a snapshot holds the text, and note its files that could hide it."""
+        if matches("\n".join((snapshot.note, snapshot.branch, *snapshot.left_out))):
+            return True
+        for redacted_path, file in zip(snapshot.files, snapshots.files_of(self.store, snapshot.id), strict=False):
+            contents = {content.data for content in file[1:] if content}
+            if matches(file.path) or any(map(matches.in_file, contents)):
+                return True
+            if not all(map(is_searchable, contents)):
+                self.unsearched.setdefault(snapshot.id, []).append(redacted_path)
+        return False
 
     def _add_chosen(self, memory: Memory) -> None:
         self.unlearnable.add(memory.id)
@@ -216,6 +236,19 @@ class ErasurePlan:
         return bool(first and first.time <= event.time <= episode.time)
 
 
+def _quotations_in(memory: Memory) -> list[str]:
+    """Return the words of a conversation that a finding, or a model's proposal, was taken from."""
+    if memory.kind == "finding":
+        return [memory.text]
+    # A proposed rule quotes corrections, which are memories of their own and stay.
+    return [] if memory.kind == "policy" else memory.details.get("quotations", [])
+
+
+def _is_quoted_from(event: Event, quotation: str) -> bool:
+    quoted, said = (set(re.findall(r"[^\W_]+", folded(text))) for text in (quotation, event.text))
+    return bool(quoted) and len(quoted & said) >= _SHARE_QUOTED * len(quoted)
+
+
 def _text_of(value: object) -> str:
     return "\n".join(_leaves(value))
 
@@ -224,11 +257,6 @@ def _leaves(value: object) -> Iterable[str]:
     """Yield the string values, and no keys: a search for "output" must not match every event by a field's name."""
     if isinstance(value, str):
         yield value
-        if value.startswith('{"') and "\\" in value:  # a tool's arguments, with their quotes and newlines escaped
-            try:
-                yield from _leaves(json.loads(value))
-            except (ValueError, RecursionError):
-                return
     elif isinstance(value, dict | list | tuple):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _leaves(item)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from hardwon.model.tasks import TaskRecord
 from hardwon.store.connection import Store
-from hardwon.store.erasure import tombstones
+from hardwon.store.erasure import erased_effects, tombstones
 from hardwon.store.tasks import graphs, tasks
 from hardwon.store.tasks.graphs import GraphStore, GraphThread
 
@@ -46,6 +46,8 @@ class TaskErasurePlan:
         tombstones.add(self.store, (("task", name) for name in self.tasks))
         tombstones.add(self.store, (("thread", thread.repository, thread.name) for thread in self.threads), until=now)
         for family in {task.family for task in self.tasks.values()}:
+            if first := self.tasks.get(family):
+                erased_effects.leave_tombstones(self.store, first)
             tasks.delete_family(self.store, family)
         for thread in self.threads:
             GraphStore(self.store, thread.repository).delete_thread(thread.name)

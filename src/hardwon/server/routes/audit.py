@@ -1,4 +1,4 @@
-"""Lists and verifies the tenant's audit log, which holds ids and digests and never any content."""
+"""Lists and verifies the tenant's audit log, which holds ids, counts and digests, and never any content."""
 
 from typing import Annotated
 

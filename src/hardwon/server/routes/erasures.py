@@ -13,6 +13,7 @@ router = APIRouter(tags=["erasure"])
 
 class Erasure(Form):
     dry_run: bool = False
+    seen: str = Field("", description="A preview's `stamp`. If what would go has changed, nothing is erased.")
 
 
 class InRepository(Erasure):
@@ -35,7 +36,7 @@ def erase_in_repository(repository: RepositoryId, form: InRepository, access: Re
     """Erases one thing and all that was derived from it, and returns the receipt."""
     target = ErasureTarget(form.id, form.session, form.repository)
     with access.context(repository) as ctx:
-        return forget_within_grants(ctx, access.caller, target, dry_run=form.dry_run).to_json()
+        return forget_within_grants(ctx, access.caller, target, dry_run=form.dry_run, seen=form.seen).to_json()
 
 
 @router.post("/erasures")
@@ -43,4 +44,4 @@ def erase_in_tenant(form: InTenant, access: Admin) -> Json:
     """Reaches every repository and everyone's personal memories, so it needs every grant."""
     target = ErasureTarget(person=form.person, matching=form.matching)
     with access.everywhere() as ctx:
-        return forget_within_grants(ctx, access.caller, target, dry_run=form.dry_run).to_json()
+        return forget_within_grants(ctx, access.caller, target, dry_run=form.dry_run, seen=form.seen).to_json()

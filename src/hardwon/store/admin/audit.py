@@ -1,6 +1,6 @@
 """Stores the audit log, where each entry's keyed hash covers the one before.
 
-It holds ids and digests, never content.
+It holds ids, counts and digests, never content.
 """
 
 import json
@@ -13,6 +13,8 @@ from hardwon.model.record import Record
 from hardwon.store.admin import people
 from hardwon.store.connection import Store
 
+# The first is of one thing, and has the receipt's id for a digest. The second has its target and counts, as JSON.
+ERASED, ERASURE = "erased", "erasure"
 _PAGE = 5000
 
 

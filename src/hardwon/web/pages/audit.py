@@ -10,7 +10,7 @@ from hardwon.workflows.core import audit
 
 router = APIRouter(prefix="/audit")
 _ON_A_PAGE, _IN_A_FILE = 50, 100_000
-_COLUMNS = ("sequence", "time", "actor", "action", "subject", "digest", "hash")
+_COLUMNS = ("sequence", "time", "actor", "action", "subject", "digest", "hash", "detail")
 
 
 @router.get("")
@@ -34,4 +34,4 @@ def audit_table(page_request: Admin, about: str = "") -> Response:
 def verify_the_log(page_request: Admin) -> Response:
     with page_request.context() as ctx:
         verified = audit.verify(ctx)
-    return render(page_request, "audit_verified", **verified)
+    return render(page_request, "audit_verified", **{"unproven": 0, **verified})

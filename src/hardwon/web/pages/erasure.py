@@ -1,6 +1,5 @@
 """Previews an erasure, and then carries it out. A text to erase is posted, so that no address or history keeps it."""
 
-from hashlib import sha256
 from typing import Annotated, Literal
 from urllib.parse import unquote
 
@@ -10,7 +9,7 @@ from hardwon.model.errors import BadInput, NotFound
 from hardwon.web.rendering import render
 from hardwon.web.requests import PageRequest, Reviewer
 from hardwon.web.statuses import status_of
-from hardwon.workflows.erasure.forget import ErasureTarget, Receipt
+from hardwon.workflows.erasure.forget import ErasureTarget
 from hardwon.workflows.memories import browse
 
 router = APIRouter(prefix="/erase")
@@ -34,24 +33,21 @@ def preview_erasure(page_request: Reviewer, by: By, name: Field = "") -> Respons
 
 @router.post("")
 def erase(page_request: Reviewer, by: By, extent: Field, name: Field = "") -> Response:
-    """Erase the target, or preview it again if its `extent` is no longer the one that the person agreed to."""
+    """Erase the target, or preview it again if it has changed. `extent` is the stamp of the agreed preview."""
     name = unquote(name)
-    target = _target(by, name)
-    with page_request.context() as ctx:
-        is_as_agreed = _extent(page_request.user.forget(ctx, target, dry_run=True)) == extent
-        receipt = page_request.user.forget(ctx, target, dry_run=False) if is_as_agreed else None
-    return (
-        render(page_request, "erased", receipt=receipt)
-        if receipt
-        else _preview(page_request, by, name, has_changed=True)
-    )
+    try:
+        with page_request.context() as ctx:
+            receipt = page_request.user.forget(ctx, _target(by, name), dry_run=False, seen=extent)
+    except BadInput:  # if the target itself is at fault, the preview says so
+        return _preview(page_request, by, name, has_changed=True)
+    return render(page_request, "erased", receipt=receipt)
 
 
 def _preview(page_request: PageRequest, by: str, name: str, *, has_changed: bool) -> Response:
     with page_request.context() as ctx:
         receipt = page_request.user.forget(ctx, _target(by, name), dry_run=True)
         marked = browse.as_stored(ctx, receipt.memories[:_MOST_SHOWN])
-    shown = {"receipt": receipt, "marked": marked, "extent": _extent(receipt), "has_changed": has_changed}
+    shown = {"receipt": receipt, "marked": marked, "most_shown": _MOST_SHOWN, "has_changed": has_changed}
     return render(page_request, "erase_preview", 409 if has_changed else 200, by=by, name=name, **shown)
 
 
@@ -64,7 +60,3 @@ def _target(by: str, name: str) -> ErasureTarget:
         "person": ErasureTarget(person=name),
     }
     return targets.get(by, ErasureTarget(repository=True))
-
-
-def _extent(receipt: Receipt) -> str:
-    return sha256(repr((receipt.counts, receipt.memories)).encode()).hexdigest()

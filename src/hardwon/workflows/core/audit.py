@@ -1,5 +1,6 @@
 """Reads and verifies the audit log, and adds reads and exports to it."""
 
+import json
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,13 +11,17 @@ from hardwon.home.folders import Home
 from hardwon.model.clock import iso
 from hardwon.model.errors import StoreLocked, StoreUnwritable
 from hardwon.model.memories.memory import Memory
+from hardwon.model.wording import plural
 from hardwon.privacy.text import readable
 from hardwon.store import sidecar
 from hardwon.store.admin import audit, people
+from hardwon.store.admin.audit import AuditEntry
 from hardwon.store.connection import Store
 from hardwon.store.recall import recalls
 from hardwon.store.recall.recalls import Recall
 from hardwon.workflows.core.context import AppContext
+
+_ONE = {"memories": "memory", "repositories": "repository"}
 
 
 def note_reads(ctx: AppContext, read: Iterable[Memory]) -> None:
@@ -64,9 +69,28 @@ def entries(ctx: AppContext, limit: int, about: str = "", offset: int = 0) -> li
     with suppress(StoreLocked, StoreUnwritable, OSError):
         seal(ctx.home, ctx.store)
     return [
-        {**entry._asdict(), "time": iso(entry.time), "actor": people.behind(ctx.store, entry.actor)}
+        {**entry._asdict(), "time": iso(entry.time), "actor": people.behind(ctx.store, entry.actor), **_details(entry)}
         for entry in audit.latest(ctx.store, limit, readable(about), offset)
     ]
+
+
+def in_words(counts: dict[str, int]) -> list[str]:
+    """Return an erasure's counts in words, as in ["1 memory", "4 events"]."""
+    return [plural(count, _ONE.get(name, name[:-1]), name) for name, count in counts.items() if count]
+
+
+def _details(entry: AuditEntry) -> dict[str, Any]:
+    """Return what an erasure's entry says besides its subject: as fields, and in `detail` as words."""
+    if entry.action == audit.ERASED:
+        return {"receipt": entry.digest, "detail": f"receipt {entry.digest}"}
+    if entry.action == audit.ERASURE:
+        with suppress(ValueError, LookupError, TypeError):  # an earlier release kept only a digest of the counts
+            noted = json.loads(entry.digest)
+            target, counts = noted["target"], noted["counts"]
+            named = f"{target['kind']} {target['id']}" if "id" in target else target and f"a {target['kind']}"
+            detail = ": ".join(filter(None, (named, ", ".join(in_words(counts)))))
+            return {"receipt": entry.subject, "target": target or None, "counts": counts, "detail": detail}
+    return {"detail": ""}
 
 
 def note_export(ctx: AppContext) -> None:

@@ -2,10 +2,12 @@
 
 import os
 import time
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 from hardwon.govern.erasure.erase import counts_of, erase
 from hardwon.govern.erasure.lineage import ErasurePlan
+from hardwon.govern.erasure.matching import TextMatcher, folded
 from hardwon.govern.review import require_person
 from hardwon.home.folders import Home, noted_trial
 from hardwon.model.actors import Actor
@@ -17,14 +19,17 @@ from hardwon.model.wording import plural
 from hardwon.model.workspace.checkouts import NO_CHECKOUT
 from hardwon.privacy.text import readable
 from hardwon.store import sidecar
-from hardwon.store.admin import copies, people
+from hardwon.store.admin import copies, people, tokens
 from hardwon.store.connection import Store
 from hardwon.store.erasure import deletion, tombstones
 from hardwon.store.handoffs import snapshots
 from hardwon.store.journal import sessions, spool, timeline
 from hardwon.store.memories import memories
+from hardwon.workflows.core.as_seen import Standing, require_as_seen
+from hardwon.workflows.core.audit import in_words
 from hardwon.workflows.core.context import AppContext
-from hardwon.workflows.erasure import team_copies
+from hardwon.workflows.erasure import contents, team_copies
+from hardwon.workflows.erasure.contents import ErasedItem
 from hardwon.workflows.knowledge.indexing import stop_indexing
 from hardwon.workflows.learning.rebuild import learn_again_from
 from hardwon.workflows.memories.browse import find_session
@@ -32,7 +37,6 @@ from hardwon.workflows.startup.finish_erasure import finish_erasing
 from hardwon.workflows.startup.open_context import drain_spool
 
 _SHORTEST_TEXT = 3
-_ONE = {"memories": "memory", "repositories": "repository"}
 
 
 class ErasureTarget(NamedTuple):
@@ -54,38 +58,50 @@ class Receipt(NamedTuple):
     memories: list[str]
     backups: list[str]  # managed ones, which go too
     outstanding: list[str]
+    items: list[ErasedItem]  # all else that goes
+    warnings: list[str]
+    stamp: str  # differs if anything else would go
 
     @property
     def amounts(self) -> list[str]:
         """The counts in words, as in ["1 memory", "4 events"]."""
-        counts = [plural(count, _ONE.get(name, name[:-1]), name) for name, count in self.counts.items() if count]
+        counts = in_words(self.counts)
         if self.backups:
             counts.append(plural(len(self.backups), "managed backup"))
         return counts or ["a name"]
 
     def to_json(self) -> dict[str, Any]:
-        return {**self._asdict(), "id": self.id or None, "time": iso(self.time), "dry_run": not self.id}
+        shown = {"id": self.id or None, "time": iso(self.time), "items": [item._asdict() for item in self.items]}
+        return {**self._asdict(), **shown, "dry_run": not self.id}
 
 
-def preview(ctx: AppContext, target: ErasureTarget) -> Receipt:
+def preview(ctx: AppContext, target: ErasureTarget, *, on_server: bool = False) -> Receipt:
     """Return the receipt that erasing the target would give, and erase nothing."""
-    return _receipt(ctx.home, _plan_erasure(ctx, target))
+    return _receipt(ctx, _plan_erasure(ctx, target, on_server))
 
 
-def forget(ctx: AppContext, target: ErasureTarget) -> Receipt:
-    """Erase the target and all that derives from it, and return the receipt. Only a person may."""
+def forget(ctx: AppContext, target: ErasureTarget, *, seen: str = "", on_server: bool = False) -> Receipt:
+    """Erase the target and all that derives from it, and return the receipt. Only a person may.
+
+    `seen` is the stamp of the preview that they saw. Raise BadInput if anything else would now go.
+    """
     require_person(ctx.actor, "erase")
     home, store = ctx.home, ctx.store
     drain_spool(home, store)
     with store.transaction():
-        plan = _plan_erasure(ctx, target)
-        receipt = _receipt(home, plan)
+        plan = _plan_erasure(ctx, target, on_server)
+        receipt = _receipt(ctx, plan)
+        if seen:
+            require_as_seen(seen, Standing("What would be erased", receipt.stamp))
         team_copies.order_for_the_team(plan)
         done = execute(ctx, plan)
         mark_managed_copies(home, done)
     unfinished = [] if finish_erasing(home, store) else [store.unscrubbed]
     return receipt._replace(
-        id=done.id, time=done.time, outstanding=[*unfinished, *store.remnants, *receipt.outstanding]
+        id=done.id,
+        time=done.time,
+        outstanding=[*unfinished, *store.remnants, *receipt.outstanding],
+        items=[item._replace(label="") for item in receipt.items if item.id],
     )
 
 
@@ -119,16 +135,20 @@ def mark_managed_copies(home: Home, erasure: deletion.ErasureRecord) -> None:
     )
 
 
-def _receipt(home: Home, plan: ErasurePlan) -> Receipt:
+def _receipt(ctx: AppContext, plan: ErasurePlan) -> Receipt:
+    home = ctx.home
     elsewhere = [f"the backup {path}; a restore from it erases this again" for path in sidecar.backups_elsewhere(home)]
     if os.path.isdir(trials := os.path.dirname(noted_trial(home))):
         elsewhere.append(f"the copy that `eval run` made in {trials}, until that run or the next ends")
     elsewhere += team_copies.outstanding(plan)
     backups = [path for path in copies.managed(home) if not path.endswith(("-wal", "-journal", ".fingerprint"))]
-    return Receipt("", time.time(), counts_of(plan), sorted(plan.memories), backups, elsewhere)
+    counts, names = counts_of(plan), sorted(plan.memories)
+    items, warnings = list(contents.items_of(ctx, plan)), contents.warnings_of(plan)
+    stamp = sha256(repr((counts, names, sorted(item[:2] for item in items), warnings)).encode()).hexdigest()
+    return Receipt("", time.time(), counts, names, backups, elsewhere, items, warnings, stamp)
 
 
-def _plan_erasure(ctx: AppContext, target: ErasureTarget) -> ErasurePlan:
+def _plan_erasure(ctx: AppContext, target: ErasureTarget, on_server: bool) -> ErasurePlan:
     if sum(map(bool, target)) != 1:
         remedy = "Give an id, or one of --session, --repository, --person and --matching."
         raise BadInput("Say one thing to forget.", remedy)
@@ -136,35 +156,44 @@ def _plan_erasure(ctx: AppContext, target: ErasureTarget) -> ErasurePlan:
     if target.id:
         _add_by_id(plan, readable(target.id))
     elif target.session:
-        plan.add_session(find_session(ctx, target.session))
+        _add_by_id(plan, find_session(ctx, target.session).id)
     elif target.repository and ctx.repository:
         plan.add_repository(ctx.repository)
+        plan.target = {"kind": "repository", "id": ctx.repository}
     elif target.person:
-        owners = [session.owner for session in sessions.everywhere(ctx.store)]
-        owners += [snapshot.owner for snapshot in snapshots.everywhere(ctx.store)]
-        if target.person in {*people.names(ctx.store), *owners}:
-            plan.add_person(target.person)
+        _add_person(plan, target.person, on_server)
     elif target.matching:
-        wanted = _folded(target.matching)
-        if len(wanted) < _SHORTEST_TEXT:
+        if len(folded(target.matching)) < _SHORTEST_TEXT:
             raise BadInput(
                 "So short a text would match nearly everything.", f"Give {_SHORTEST_TEXT} characters or more."
             )
-        plan.add_matching(lambda text: wanted in _folded(text))
+        plan.add_matching(TextMatcher(target.matching))
+        plan.target = {"kind": "text"}
     if not plan:
-        raise _nothing_found(ctx, target)
+        raise _nothing_found(ctx, target, plan)
     return plan
 
 
-def _folded(text: str) -> str:
-    return " ".join(text.casefold().split())
+def _add_person(plan: ErasurePlan, name: str, on_server: bool) -> None:
+    store = plan.store
+    plan.tokens = [token for token in tokens.everything(store) if token.caller.user == name] if on_server else []
+    owners = [session.owner for session in sessions.everywhere(store)]
+    owners += [snapshot.owner for snapshot in snapshots.everywhere(store)]
+    if plan.tokens or name in {*people.names(store), *owners}:
+        plan.add_person(name)
+    plan.target = {"kind": "person"}
 
 
-def _nothing_found(ctx: AppContext, target: ErasureTarget) -> NotFound:
+def _nothing_found(ctx: AppContext, target: ErasureTarget, plan: ErasurePlan) -> NotFound:
     if target.id:
         return NotFound(f"There is nothing with the id {target.id}.", "Give a whole id, as `hardwon list --all` shows.")
     if target.person:
         return NotFound(f"Nothing here belongs to {target.person}.", "To erase mentions of a name, use --matching.")
+    if unsearched := contents.unsearched(plan):
+        cause = " ".join(("That text was not found.", *unsearched))
+        return NotFound(cause, "If such a file may hold it, forget its snapshot by its id.")
+    if plan.matches_a_user:
+        return NotFound("Only a user's name holds that text.", "To erase that person, use --person.")
     if target.matching:
         return NotFound("Nothing stored holds that text.", "Check its spelling.")
     return NotFound(f"Nothing is stored for {os.path.basename(ctx.checkout.root)}.", "Run this in the repository.")
@@ -173,10 +202,15 @@ def _nothing_found(ctx: AppContext, target: ErasureTarget) -> NotFound:
 def _add_by_id(plan: ErasurePlan, name: str) -> None:
     if memory := memories.get(plan.store, name):
         plan.add_memory(memory)
+        kind = "memory"
     elif event := timeline.get(plan.store, name):
         plan.add_event(event)
+        kind = "event"
     elif session := sessions.get(plan.store, name):
         plan.add_session(session)
+        kind = "session"
     else:
         plan.add_snapshots(lambda snapshot: snapshot.id == name)
         plan.add_tasks(lambda task: isinstance(task, TaskRecord) and task.id == name)
+        kind = "snapshot" if plan.snapshots else "task"
+    plan.target = {"kind": kind, "id": name}
