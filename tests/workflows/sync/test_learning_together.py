@@ -2,7 +2,7 @@ from unittest import mock
 
 import pytest
 
-from hardwon.model.errors import ServerUnavailable
+from hardwon.model.errors import NotAllowed, ServerUnavailable
 from hardwon.remote.team import TeamClient
 from hardwon.store.admin import audit
 from hardwon.store.erasure import deletion
@@ -84,6 +84,18 @@ def test_concurrent_edits_become_a_conflict_that_one_person_settles_for_all(asha
     assert ben.repo.at_a_terminal("review", "resolve", note.id)[0] == 0
     sync_all(ben, asha)
     assert asha.active() == ben.active() == ["Refunds need a second signature."]
+
+
+def test_a_fact_that_one_person_kept_is_safe_from_a_teammate_s_agent_and_retires_no_other(asha, ben):
+    npm, pnpm, yarn = (
+        asha.agent("remember", f"Packages are installed with {tool}.") for tool in ("npm", "pnpm", "yarn")
+    )
+    sync_all(asha, ben)
+    assert asha.repo.at_a_terminal("review", "resolve", npm.id, "--seen", npm.stamp, "--seen", pnpm.stamp)[0] == 0
+    sync_all(asha, ben)
+    with pytest.raises(NotAllowed, match="a person has ruled on it"):
+        ben.agent("edit", npm.id, "Packages are installed with bun.")
+    assert asha.active() == ben.active() == [npm.text, yarn.text]
 
 
 @pytest.mark.parametrize("call", ["offer", "changes"])
