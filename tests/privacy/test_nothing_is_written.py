@@ -1,10 +1,12 @@
 """Redaction comes before any write. The store is unencrypted here, so that its bytes can be searched."""
 
+import json
+
 import pytest
 
 from hardwon.home.folders import find_home
 from hardwon.store.opening import open_store
-from support.users import TOKEN, Agent
+from support.users import BUGGY, PYTEST, TOKEN, Agent
 
 
 @pytest.fixture(autouse=True)
@@ -34,12 +36,27 @@ def test_a_token_in_a_prompt_a_command_its_output_and_a_diff_is_in_no_file(repo)
 
 @pytest.mark.parametrize(
     "command",
-    ["cat .env", "grep -r SHOP . --exclude-dir=.git", "git add .env && git diff --cached", "echo X=zanzibar >> .env"],
+    [
+        "cat .env",
+        "grep -r SHOP . --exclude-dir=.git",
+        "grep -rh SHOP . --exclude-dir=.git",
+        "grep -rn -A1 '^# Settings' . --exclude-dir=.git",
+        "grep -r -A1 '^# Settings' . --exclude-dir=.git",
+        'for f in .env*; do echo "== $f"; cat "$f"; done',
+        'while read -r line; do echo "$line"; done < .env',
+        "find . -name '.env*' -exec cat {} +",
+        "ls .env* | xargs cat",
+        "cat $(ls .env*)",
+        "git add .env && git diff --cached",
+        "echo X=zanzibar | tee -a .env",
+        "echo X=zanzibar >> .env; echo zanzibar",
+    ],
 )
 def test_nothing_comes_from_a_file_such_as_dot_env(repo, command):
-    repo.write(".env", "SHOP=zanzibar\n")
+    repo.write(".env", "# Settings\nSHOP=zanzibar\n")
     agent = Agent(repo)
     agent.run(command)
+    assert "zanzibar" in agent.output
     agent.edit(".env", "zanzibar", "zanzibar2")
     assert len(repo.events()) == 2
     assert not is_stored(repo, "zanzibar")
@@ -54,6 +71,37 @@ def test_nothing_comes_from_the_diff_of_such_a_file_that_was_renamed(repo, old, 
     repo.write("stock.py", "# visible\n")
     Agent(repo).run("git diff HEAD")
     assert (is_stored(repo, "zanzibar"), is_stored(repo, "+# visible")) == (False, True)
+
+
+@pytest.mark.parametrize("host", ["copilot", "opencode"])
+@pytest.mark.parametrize(("path", "is_kept"), [(".env", False), ("shop.ini", True)])
+def test_a_failed_patch_does_not_quote_such_a_file(repo, host, path, is_kept):
+    patch = f"*** Begin Patch\n*** Update File: {path}\n@@\n-SHOP=zanzibar\n+SHOP=pemba\n*** End Patch"
+    error = f"Failed to find expected lines in {path}:\nSHOP=zanzibar"
+    if host == "copilot":
+        call = {"sessionId": "one", "cwd": str(repo.path), "toolName": "apply_patch", "toolArgs": patch, "error": error}
+        repo.hardwon("hook", host, "postToolUseFailure", stdin=json.dumps(call))
+    else:
+        state = {"status": "error", "input": {"patchText": patch}, "error": error}
+        part = {"tool": "apply_patch", "callID": "1", "state": state}
+        repo.hook(host, {"type": "message.part.updated", "properties": {"sessionID": "one", "part": part}})
+    [event] = repo.events()
+    assert (is_stored(repo, "zanzibar"), event["redacted"]) == (is_kept, [] if is_kept else ["file"])
+
+
+@pytest.mark.parametrize(
+    ("setting", "shown"), [("SECRET_KEY=test", "SECRET_KEY=test"), (f"SECRET_KEY={TOKEN}", "masked")]
+)
+def test_a_remedy_keeps_its_placeholder_or_says_that_it_was_masked(repo, setting, shown):
+    agent = Agent(repo)
+    agent.run()
+    failure = agent.output
+    agent.edit("stock.py", "+ reserved", f"- reserved  # {setting}")
+    agent.run()
+    repo.write("stock.py", BUGGY)
+    pushed = Agent(repo).report(PYTEST, failure, 1)
+    assert shown in pushed
+    assert ("[REDACTED" in pushed) == ("masked" in pushed)
 
 
 def test_users_and_repositories_add_their_own_patterns_and_files(repo):

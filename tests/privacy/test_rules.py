@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from hardwon.privacy.redactor import Redactor
 from hardwon.privacy.rules import RULES
+from privacy.test_providers import BARE, NAMED, tokens
 
 NOISE = "Zq81LmVx4TnB7cRw2KpY9dHs5GfA3jUe"
 KEY_BODY = f"{NOISE}{NOISE}\n{NOISE}=="
@@ -33,9 +34,17 @@ SAMPLES = [
     ("token", "hwt_shop_" + NOISE.encode().hex(), "using {}", "hwt_shop_settings"),
     ("url-password", "hunter2", "postgres://app:{}@db:5432/shop", "postgres://app:${PASSWORD}@db:5432/shop"),
     ("url-password", NOISE, "https://{}@example.com/shop.git", "ssh://git@example.com/shop.git"),
+    ("url-password", "ab/hunter2", "postgres://app:{}@db/shop", "http://localhost:3000/@me"),
+    ("url-password", "hunter2", "app:{}@tcp(db:3306)/shop", "app@tcp(db:3306)/shop"),
+    ("url-password", "hunter2", "jdbc:oracle:thin:scott/{}@db", "jdbc:oracle:thin:@db"),
     ("authorization", "dXNlcjpwYXNz", "-H 'Authorization: Basic {}'", "-H 'Authorization: Bearer $TOKEN'"),
     ("authorization", NOISE, "sent bearer {}", "uses bearer authentication"),
     ("cookie", "sid=abc123; theme=dark", "Cookie: {}", "the cookie banner is shown"),
+    ("cookie", "sid=abc123", "curl -b '{}' localhost", "curl -b jar.txt localhost"),
+    ("password", "Quokka42", "sqlcmd -U sa -P {}", "docker run -u app -p 8080:80 shop"),
+    ("password", "hunter2", 'get(url, auth=("me", "{}"))', "get(url, auth=(user, password))"),
+    ("secret", "hunter2", "::add-mask::{}", "::add-mask::$VALUE"),
+    ("private-key", NOISE, '{{"kty": "oct", "k": "{}"}}', '{"k": "a-long-name-of-some-setting"}'),
     ("password", "hunter2", "deploy --db-password {} now", "deploy --password-stdin --token $TOKEN"),
     ("password", "hunter2", "mysql -u root -p{} shop", "mysql -u root -p shop"),
     ("password", "hunter2", "docker login -u me -p {}", "mkdir -p build"),
@@ -53,6 +62,7 @@ SAMPLES = [
     ("phone", "9876543210", "mobile: {}", "mobile: 320"),
     ("private", "my salary", "before <private>{}</private> after", "List<Private> items"),
 ]
+PROVIDERS = [text for name in (*BARE, *NAMED) for text, _ in tokens(name, 1)]
 KEPT = [
     "commit 3f786850e387550fdab836ed7e6dc881de23001b",
     "key: 3f786850e387550fdab836ed7e6dc881de23001b",
@@ -78,6 +88,7 @@ def test_a_rule_catches_its_sample_and_leaves_its_near_miss(name, secret, settin
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 def test_every_rule_has_a_sample(rule):
     texts = [setting.format(secret) for name, secret, setting, _ in SAMPLES if name == rule.name]
+    texts += PROVIDERS if rule.name == "token" else []
     assert any(re.search(rule.pattern, text) for text in texts)
 
 

@@ -1,9 +1,9 @@
 """Builds the stored event from what a host reported: redacts it, makes its paths relative, and reads its run result."""
 
 import sys
-from collections.abc import Callable
 from functools import partial
 
+from hardwon.capture import secret_files
 from hardwon.model.ids import new_id
 from hardwon.model.journal.events import Event, FileChange, Observation
 from hardwon.model.journal.run_results import RunResult
@@ -16,6 +16,40 @@ from hardwon.runs.reading import read_run
 WITHHELD = "redaction-failed"
 _COMMAND_LIMIT, _ARGUMENTS_LIMIT, _TEXT_LIMIT, _DIFF_LIMIT = 20_000, 1_000, 40_000, 60_000
 _ERROR_LIMIT = 1_000  # what any tool but a shell says as it fails
+# A command with none of these is of no interest to secret_commands.py, which is then not loaded.
+_HANDLING_CUES = (
+    *(
+        "secret",
+        "secure",
+        "pass",
+        "pwd",
+        "token",
+        "cred",
+        "key",
+        "auth",
+        "salt",
+        "psk",
+        "_pat",
+        "_id",
+        "vault",
+        "crypt",
+    ),
+    *(
+        "login",
+        "sudo ",
+        "op ",
+        "bw ",
+        "sops ",
+        "gpg",
+        "age ",
+        "openssl ",
+        "wg ",
+        "whoami ",
+        "pwgen",
+        "add_user",
+        "alias ",
+    ),
+)
 
 
 def envelope(observation: Observation, root: str) -> Event:
@@ -43,6 +77,7 @@ def capture(observation: Observation, root: str, redactor: Redactor) -> Event:
     found: set[str] = set()
     redact = partial(redactor.redact, found=found)
     command, output = _without_secret_files(observation, redactor, found)
+    command, output = _without_handled_secrets(command, output, observation.exit_code, found)
 
     def place(path: str) -> str:
         return redact(relative_to(root, observation.cwd, path), limit=1000)
@@ -54,7 +89,8 @@ def capture(observation: Observation, root: str, redactor: Redactor) -> Event:
         return edit._replace(path=place(edit.path), diff=redact(edit.diff, limit=_DIFF_LIMIT))
 
     text = observation.text
-    if observation.type == "tool" and _names_secret_file(text, redactor.withholds):
+    if observation.type == "tool" and secret_files.is_named_in(text[:_TEXT_LIMIT], redactor.withholds):
+        found.add("file")
         text = mask("file")
     event = envelope(observation, root)._replace(
         directory=place("."),
@@ -80,26 +116,26 @@ def read(event: Event) -> RunResult | None:
 
 def _without_secret_files(observation: Observation, redactor: Redactor, found: set[str]) -> tuple[str, str]:
     """Return the command and its output, less whatever they took from or put into a file such as `.env`."""
-    command, output = observation.command, observation.output
-    if any(map(redactor.withholds, observation.paths)) and output:
-        output = mask("file")
-    for invocation in parse_command(command) if command else ():
-        if written := [path for path in invocation.writes if redactor.withholds(path)]:
-            if invocation.name not in ("cp", "mv", "rm"):
-                command, output = f"{invocation.name} {mask('file')} > {written[0]}", mask("file")
-                found.add("file")
-        elif any(map(redactor.withholds, invocation.reads)):
-            output = mask("file")
+    command, output, withholds = observation.command, observation.output, redactor.withholds
+    for call in parse_command(command) if command else ():
+        if written := secret_files.written_by(call, withholds):
             found.add("file")
+            return f"{call.name} {mask('file')} > {written}", mask("file")
+    is_named = observation.type == "tool" and secret_files.is_named_in(observation.text[:_TEXT_LIMIT], withholds)
+    if output and (is_named or any(map(withholds, observation.paths)) or secret_files.is_shown_by(command, withholds)):
+        found.add("file")
+        return command, mask("file")
     return command, output
 
 
-def _names_secret_file(arguments: str, withholds: Callable[[str], bool]) -> bool:
-    """Return whether a secret file is one of a tool's arguments, or is in the header of a patch that is one."""
-    arguments = arguments[:_TEXT_LIMIT]
-    whole = [value for value in arguments.split('"') if " " not in value and "." in value]
-    patched = [rest.partition("\\n")[0] for rest in arguments.split(" File: ")[1:]]
-    return any(map(withholds, (*whole, *patched)))
+def _without_handled_secrets(command: str, output: str, exit_code: int | None, found: set[str]) -> tuple[str, str]:
+    """Return the command and its output, less any secret that it was given or was run to print."""
+    folded = command.lower()
+    if not any(cue in folded for cue in _HANDLING_CUES):
+        return command, output
+    from hardwon.capture.secret_commands import without_secrets
+
+    return without_secrets(command, output, exit_code, found)
 
 
 def _label(text: str) -> str:

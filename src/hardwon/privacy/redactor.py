@@ -8,6 +8,7 @@ from hardwon.model.recall import fence
 from hardwon.model.wording import MASK_OPENING
 from hardwon.privacy.cues import Cues
 from hardwon.privacy.files import is_secret_file
+from hardwon.privacy.names import names_in
 from hardwon.privacy.patterns import compile_pattern
 from hardwon.privacy.rules import RULES, Rule
 from hardwon.privacy.text import clip, readable
@@ -54,11 +55,11 @@ class Redactor:
             text, count = pattern.subn(mask("custom"), text)
             if count:
                 found.add("custom")
-        return _under_the_rules(text, found)
+        return _without_named_secrets(_under_the_rules(text, found), found)
 
     def _drop_secret_files(self, text: str, found: set[str]) -> str:
         """Withhold a secret file's lines where `git diff` or `grep -r` shows them among others."""
-        if ":" not in text and "diff --git " not in text:
+        if ":" not in text and "-" not in text:
             return text
         kept, inside_diff = [], False
         for line in text.split("\n"):
@@ -71,12 +72,20 @@ class Redactor:
                 continue
             else:
                 inside_diff = False
-                path, colon, _ = line[:300].partition(":")
-                if colon and "." in path and " " not in path and self.withholds(path):
+                if path := self._secret_file_heading(line[:300]):
                     line = f"{path}:{mask('file')}"
                     found.add("file")
             kept.append(line)
         return "\n".join(kept)
+
+    def _secret_file_heading(self, line: str) -> str:
+        """Return the secret file that grep names before a line: `path:` at a match, `path-7-` beside one."""
+        word = line.partition(" ")[0]
+        if "." not in word:
+            return ""
+        beside = re.match(r"([^:=]+?)-(?:\d+-|\w+=|export$)", word) if "-" in word else None
+        paths = [*([beside[1]] if beside else []), *([word.partition(":")[0]] if ":" in word else [])]
+        return next((path for path in paths if "." in path and self.withholds(path)), "")
 
 
 def _under_the_rules(text: str, found: set[str]) -> str:
@@ -94,6 +103,20 @@ def _under_the_rules(text: str, found: set[str]) -> str:
                 lines[number] = replace(lines[number])
             text = "\n".join(lines)
     return text
+
+
+def _without_named_secrets(text: str, found: set[str]) -> str:
+    if not (names := names_in(text)):
+        return text
+    from hardwon.privacy.layouts import secrets_named
+
+    kept, position = [], 0
+    for start, end, rule in sorted(secrets_named(text, names)):
+        if start >= position:
+            kept += [text[position:start], mask(rule)]
+            found.add(rule)
+        position = max(position, end)
+    return "".join(kept) + text[position:]
 
 
 def _replace(rule: Rule, found: set[str], match: re.Match[str]) -> str:

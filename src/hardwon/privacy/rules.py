@@ -1,4 +1,4 @@
-"""Defines the built-in redaction rules, in the order they run.
+"""Defines the redaction rules that go by a value's own form or by a fixed syntax, in the order they run.
 
 A pattern is compiled only when one of its cues is in the text, and runs only on the lines that hold one.
 Every repetition is bounded or cannot overlap the next, so the cost is linear. The group `secret`, or else the whole
@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 from hardwon.model.record import Record
 from hardwon.privacy import validators
+from hardwon.privacy.providers import TOKENS
 
 
 class Rule(Record):
@@ -35,38 +36,34 @@ def _private_key(pattern: str) -> Rule:
 
 
 _LITERAL = _secret(validators.is_literal)
+_CREDENTIAL = _secret(validators.is_credential)
 _KEY_LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-_SECRET_NAME = (
-    r"(?i:passw(?:or)?d|passphrase|[_.-]pass|[_-]pwd|secret|token|credentials?|secret_key_base"
-    r"|(?:api|access|secret|private|signing|encryption|account|license|master|auth)[_-]?key)"
-)
-_SECRET_CUES = ("pass", "pwd", "secret", "token", "credential", "key")
 _LONG_NUMBER = ("000000000000", "0000 0000", "0000-0000")
 _QUOTE = r"""(?P<quote>\\?["'`])?"""
 _VALUE = r"""(?P<secret>(?(quote)(?:(?!(?P=quote))[^\n]){1,500}|%s))"""
-_WORD = _QUOTE + _VALUE % r"""[^\s"'`]{1,500}"""
+_WORD = _QUOTE + _VALUE % r"""[^\s"'`]+"""
 _ALONE = r"(?<![\w.:/#-])(?P<secret>%s)(?![\w-]|\.\d)"
 
 RULES = (
     _private_key(rf"-----BEGIN {_KEY_LABEL}(?s:.*?)(?:-----END {_KEY_LABEL}|\Z)"),
     # The end of a key, as `tail` shows it.
     _private_key(rf"(?m)^(?:[ +-]?[A-Za-z0-9+/=]{{4,80}}\n){{1,100}}+.?-----END {_KEY_LABEL}"),
-    Rule("jwt", ("eyj",), r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*"),
-    _token("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}"),
-    _token("glpat- glrt- gldt-", r"gl(?:pat|rt|dt)-[\w.-]{20,}"),
-    _token("sk-", r"sk-(?:ant|proj|svcacct|admin|or)-[\w-]{20,}|sk-[A-Za-z0-9]{20,}"),
-    _token("k_live_ k_test_ whsec_", r"(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}"),
-    _token("akia asia", r"(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
-    _token("aiza ya00. gocspx-", r"AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}"),
-    _token("xox xapp-", r"(?:xox[abeprs]|xapp)-[A-Za-z0-9-]{10,}"),
-    _token("hooks.slack.com /api/webhooks/", r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/[\w/-]{20,}"),
-    _token("npm_ hf_ gsk_ xai- r0_ pplx-", r"(?:npm_|hf_|gsk_|xai-|r8_|pplx-)[A-Za-z0-9]{30,}"),
-    _token("pypi-age dckr_pat_ hvs. sntry", r"(?:pypi-AgE|dckr_pat_|hvs\.|sntry[su]_)[\w=-]{24,}"),
-    _token("_v0_ shpat_ shpss_ lin_api_ sbp_", r"(?:do[opr]_v1|shpat|shpss|lin_api|sbp)_[A-Za-z0-9]{30,}"),
-    _token("hwt_", r"hwt_[a-z0-9-]{1,63}_[0-9a-f]{64}"),
-    _token("sg. age-secret-key", r"SG\.[\w-]{20,30}\.[\w-]{30,}|AGE-SECRET-KEY-1[A-Z0-9]{50,}"),
-    Rule("url-password", ("://",), r"://[^\s/:@[]{0,200}:(?P<secret>(?!\d{1,5}[/?])[^\s\"'/]{1,300})@", _LITERAL),
-    Rule("url-password", ("://",), r"://(?P<secret>[\w-]{20,300})@", _LITERAL),
+    Rule(
+        "jwt", ("eyj", ".ey"), r"(?<![\w-])ey(?:J[\w-]{8,}+\.|[\w-]{17,}+\.ey)[\w/\\-]{8,}+\.(?:[\w/-]|\\(?![n\"']))*=*"
+    ),
+    *(_token(cues, pattern) for cues, pattern in TOKENS),
+    # Vault's older tokens, which only their randomness tells from a field of something called `s`.
+    Rule("token", ("s.",), r"(?<![\w.])s\.(?P<secret>[A-Za-z0-9]{24})(?![\w(])", _secret(validators.is_random)),
+    Rule("url-password", ("@",), r"://[^\s/:@[]{0,200}:(?P<secret>(?!\d{1,5}[/?])[^\s\"'/]{1,300})@", _LITERAL),
+    Rule("url-password", ("@",), r"://[\w.%-]{0,200}:(?P<secret>(?![\d$<{[])[^\s\"'@]{1,300})@(?=\w)", _LITERAL),
+    Rule("url-password", ("@tcp(", "@unix("), r"\w(?<!REDACTED):(?P<secret>[^\s\"':]{1,300})@(?:tcp|unix)\(", _LITERAL),
+    Rule(
+        "url-password",
+        ("oracle:", "sqlplus"),
+        r"(?:oracle:\w{1,9}:|sqlplus (?:-\w+ ){0,3})\w{1,60}/(?P<secret>[^\s\"'@]{1,300})",
+        _LITERAL,
+    ),
+    Rule("url-password", ("@",), r"://(?P<secret>[\w-]{20,300})@", _LITERAL),
     Rule(
         "authorization",
         ("authorization",),
@@ -81,7 +78,6 @@ RULES = (
         ("cookie",),
         r"""(?i)cookie(?:\\?["']?: {0,3}| )\\?["']?(?P<secret>[\w.-]{1,100}=(?:[^\n"']|(?<==)"[^"\n]{0,500}")+)""",
     ),
-    Rule("password", ("--",), rf"--(?:[a-z]{{1,20}}-){{0,3}}{_SECRET_NAME}(?:=| +(?![-<A-Z_]+\b|-)){_WORD}", _LITERAL),
     Rule("password", ("mysql", "mariadb"), rf"\b(?:mysql|mariadb)\w{{0,9}} [^\n|;]{{0,200}}?(?<= )-p{_WORD}", _LITERAL),
     Rule(
         "password",
@@ -91,25 +87,37 @@ RULES = (
     ),
     Rule(
         "password",
-        ("curl",),
-        r"""curl [^\n|;]{0,400}?(?<= )(?:-u ?|--user[ =])["']?[^\s:"']{0,100}:(?P<secret>[^\s"']{1,300})""",
+        ("curl", "http -a ", "https -a ", "--auth"),
+        r"""(?:curl (?:(?!curl )[^\n|;]|(?<=\\)\n){0,600}?(?<=\s)(?:-u ?|--user[ =])|(?:https? -a|--auth)[ =])["']?"""
+        r"""(?:(?!\[)[^\s:"']{0,100}:|(?=[\w-]{12,300}:(?![^\s"'])))(?P<secret>[^\s"']+)""",
+        _LITERAL,
+        spans_lines=True,
+    ),
+    Rule("cookie", (" -b ",), r"""curl (?:(?!curl )[^\n|;]){0,400}?(?<= )-b ["']?(?P<secret>[\w.-]{1,100}=[^\s"']+)"""),
+    # After a user's name, most clients take the password by one of these flags.
+    Rule(
+        "password",
+        (" -u ", " -d cn=", " -d uid="),
+        rf" -(?:[uU] |D (?=cn=|uid=))[^\n|;&]{{1,200}}? -[pPw] +{_WORD}",
+        _CREDENTIAL,
+    ),
+    Rule(
+        "password",
+        ("password '", "identified "),
+        r"(?i)(?:password|identified (?:with \w{1,40} )?by) '(?P<secret>[^'\n]{1,200})'",
         _LITERAL,
     ),
-    Rule("password", ("password '", "identified by"), r"(?i)(?:password|identified by) '(?P<secret>[^'\n]{1,200})'"),
     Rule(
-        "secret",
-        _SECRET_CUES,
-        rf"""(?P<name>{_SECRET_NAME})(?:\\?["']\]?)?(?:: ?(?:str|string)(?= ?=))?"""
-        rf"""(?P<sign>[ \t]{{0,20}}(?::=|=>|=(?!=)|:(?!:))[ \t]{{0,20}}){_QUOTE}"""
-        + _VALUE
-        % r"""[^\s"'`,;)}\\]{1,500}""",
-        validators.is_assigned_secret,
+        "password",
+        ("auth=(", "basicauth("),
+        r"""(?i:auth)=?\([^\n,()]{1,100}, ?["'](?P<secret>[^"'\n]{1,300})""",
+        _LITERAL,
     ),
+    Rule("secret", ("::add-mask::",), r"""::add-mask::(?P<secret>[^\s"']+)""", _LITERAL),
     Rule(
-        "secret",
-        ("key", "auth", "sig", "session", "salt", "dsn", "secret", "token", "pass"),
-        r"""(?i:key|auth|sig|signature|session|sessionid|salt|dsn|(?:secret|token|password)\w{0,20})"""
-        r"""\\?["']?(?: is | {0,3}[:=] {0,3}| )\\?["']?(?P<secret>[A-Za-z0-9+][\w+/%-]{19,}+=*)(?![.(])""",
+        "private-key",
+        ('"d":', '"k":', '"p":', '"q":', '"dp":', '"dq":', '"qi":'),
+        r'"(?:[dkpq]|d[pq]|qi)": ?"(?P<secret>[\w+/=-]{22,})"',
         _secret(validators.is_random),
     ),
     Rule(

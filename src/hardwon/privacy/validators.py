@@ -1,55 +1,94 @@
 """Checks whether what a redaction pattern matched is really a secret, or only shaped like one."""
 
 import re
-from collections import Counter
 
 from hardwon.model.wording import word_set
 
 _NOT_VALUES = word_set(
     "none null nil true false undefined str string bytes int bool boolean number any optional text required passed "
-    "failed skipped error ok self await new not the is was must cannot invalid missing expected"
+    "failed skipped error ok self await new not the is was must cannot invalid missing expected yes no on off "
+    "enabled disabled unset set empty include omit inherit read write redacted masked hidden sensitive"
 )
-_HASH_OR_UUID = r"sha\d{1,3}[-:].*|[0-9a-f]{40}|[\d-]{0,12}[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+# A value made of these alone is a stand-in, as in `test-secret-key`.
+_STAND_INS = word_set(
+    "test testing dummy fake mock example sample placeholder changeme change me todo foo bar baz my your some a an the "
+    "here goes dev development local ci api access auth bearer client key token secret password pass value invalid "
+    "valid wrong bad new old expired refresh unused not real for only in production"
+)
+_HASH_OR_UUID = r"sha\d{1,3}[-:].*|.{0,12}[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{40}"
+_UNPRONOUNCEABLE = (
+    r"[^aeiouy]{5}|q[^ul]|[jvz][^aeiouy]|[jqv]$|^(?!s[ckmnpqtw]|[cpstw]h|[bcfgps]l|[bcdfgptw]r|tw)[^aeiouy]{2}"
+)
+_JUDGED = 200  # a value's start says enough about it
 
 
 def is_literal(value: str) -> bool:
-    """Return whether a value is neither a reference to a secret kept elsewhere nor an earlier redaction."""
-    is_reference = value.startswith(("${", "$(", "{{", "[REDACTED")) or re.fullmatch(
-        r"\$[A-Za-z_]+|\$[A-Z_\d]+|%\w+%|%s|<[\w -]+>|\{[\w.]*\}|\*+|\.+", value
-    )
-    return bool(value) and not is_reference
+    """Return whether a value is no placeholder, no reference to a secret kept elsewhere and no earlier redaction."""
+    value = value[:_JUDGED]
+    if (
+        value.startswith(("${", "$(", "{{", "#{", "[REDACTED", "$env:", "op://", "\\S", " + "))
+        or value.lower() in _NOT_VALUES
+    ):
+        return False
+    if re.fullmatch(
+        r"\$[A-Za-z_]+|\$[A-Z_\d]+|%\w+%|%[sqv]|<[\w -]+>|\{[\w.]*\}|[\W_]*|\d|[\w-]{0,12}(?:\.{3}|…|\*{4,})", value
+    ):
+        return False
+    return not all(word in _STAND_INS or not word.strip("x") for word in re.split(r"[ _-]", value.lower()))
 
 
-def is_assigned_secret(match: re.Match[str]) -> bool:
-    """Tell `password: hunter2` from code such as `password: str` or `token = next_token()`."""
-    name, sign, value = match["name"], match["sign"], match["secret"]
-    if not is_literal(value) or value.lower() in _NOT_VALUES:
+def is_code(value: str) -> bool:
+    """Tell what follows an unquoted `password =` in a program, such as `str` or `next_token()`, from `hunter2`."""
+    value = value[:_JUDGED]
+    if re.match(
+        r"[\[({&*!<|>]|[A-Za-z_][\w:]*[(\[<{]|[A-Za-z_]+\d?(?:(?:\??\.#?|::|->)[A-Za-z_]\w*)+(?:[(\[<{!?]|$)", value
+    ):
+        return True
+    is_word = re.fullmatch(r"[A-Za-z_]+", value) and not is_random(value)
+    return bool(is_word and ("_" in value or re.search(r"(?i)pass|secret|key|token|pwd|cred", value)))
+
+
+def is_credential(value: str) -> bool:
+    """Return whether a word could be a password or a key where a word of prose, a name or a path could also stand."""
+    value = value[:_JUDGED]
+    if len(value) < 8 or " " in value or not is_literal(value) or "[REDACTED" in value or is_place(value):
         return False
-    if name.isupper() and sign == "=":
-        return not value.startswith(("os.", "process.env"))
-    # Parsers have tokens too, and theirs are short words.
-    is_token = name.lower().endswith("token")
-    if match["quote"]:
-        return not is_token or (len(value) >= 8 and " " not in value)
-    if re.match(r"[\[({&*!]|[A-Za-z_]\w*[(\[<]|[A-Za-z_]+(?:\.[A-Za-z_]\w*)+(?:[(\[<!?]|$)", value):
-        return False
-    if re.fullmatch(r"[A-Za-z_]+", value):
-        is_variable = "_" in value or re.search(r"(?i)pass|secret|key|token|pwd|cred", value)
-        return not (is_variable or (is_token and len(value) < 20))
-    return not is_token or len(value) >= 8
+    if is_random(value):
+        return True
+    is_other = re.search(r"^[-~./\d(\[{<]|[(\[{=/:]|\w\.\w|[_-].*[_-]|^[A-Za-z]+\d?[_-]|^[A-Z\d]+$", value)
+    return not is_other and bool(re.search(r"[A-Za-z]{3}.*\d\d|\d\W*$", value))
 
 
 def is_random(value: str) -> bool:
-    """Return whether a value looks like a generated key, and not a hash, a UUID or a name made of words."""
-    if re.fullmatch(_HASH_OR_UUID, value, re.IGNORECASE) or not re.search(r"\d", value):
+    """Return whether a value looks generated, and not like a name made of words, a number or a date."""
+    value = value[:_JUDGED]
+    if len(value) < 10 or not re.fullmatch(r"[\w+/=%~!#^*@$.:-]+", value, re.ASCII) or len(set(value)) < 8:
         return False
-    # Names such as `cache-linux-x64-node20` are varied too, but are made of words.
-    if sum(map(len, re.findall(r"[A-Z]?[a-z]{4,}", value))) > len(value) * 0.55:
+    if re.fullmatch(r"[0-9a-fA-F-]{16,}", value):
+        return bool(re.search(r"[a-fA-F]", value))
+    if value.startswith("--") or (value.islower() and not re.search(r"\d", value)):
         return False
-    from math import log2
+    letters = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", value)
+    size = sum(map(len, letters))
+    capitals = {part for part in re.split(r"[\W_]", value) if part.isalpha()}
+    words = (run for run in letters if not run.isupper() or value.isupper() or run in capitals)
+    in_words = sum(len(run) for run in words if _is_pronounceable(run.lower()))
+    return size > len(value) * 0.4 and in_words < size * 0.6
 
-    entropy = -sum(count / len(value) * log2(count / len(value)) for count in Counter(value).values())
-    return entropy >= (3.0 if re.fullmatch(r"[0-9a-fA-F]+", value) else 3.7)
+
+def is_place(value: str) -> bool:
+    """Return whether a value is a path or a URL."""
+    return bool(re.match(r"[A-Z]:\\|[a-z]{2,9}://|[~.]{1,2}/|/(?:[A-Z]?[a-z]+(?:/|$)|[a-z]+-)", value))
+
+
+def is_digest(value: str) -> bool:
+    """Return whether a value has the form of a commit's hash, a checksum or a UUID."""
+    return bool(re.fullmatch(_HASH_OR_UUID, value[:_JUDGED], re.IGNORECASE))
+
+
+def _is_pronounceable(run: str) -> bool:
+    vowels = sum(map(run.count, "aeiouy"))
+    return len(run) > 2 and vowels * 5 >= len(run) and not re.search(_UNPRONOUNCEABLE, run)
 
 
 def is_personal_address(address: str) -> bool:

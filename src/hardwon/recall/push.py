@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from hardwon.model.memories.memory import Memory
 from hardwon.model.recall import fence
 from hardwon.model.record import Record
-from hardwon.model.wording import shorten
+from hardwon.model.wording import is_masked, shorten
 from hardwon.privacy.screening import steering_in
 from hardwon.recall.citing import citation, count_tokens
 from hardwon.runs.commands.parser import parse_stages
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from hardwon.recall.fixes import FixHit
 
 _LONGEST_COMMAND = 240
+_MASKED = "Part of this remedy was masked as a secret. Supply the real value; do not copy the mask."
 
 
 class Push(Record):
@@ -85,6 +86,8 @@ def _describe(hit: FixHit, room: int, *, may_cut: bool) -> str:
     if cause := details.get("cause"):
         closing.append(f'Likely cause, in the agent\'s words: "{shorten(cause["text"], 160)}"')
     diff = _diff_lines(memory)
+    if any(map(is_masked, (*(memory.remedy.commands if memory.remedy else ()), *diff))):
+        opening.append(_MASKED)
     attempts_to_fit = [(diff, closing)]
     if may_cut:
         changed = [line for line in diff if not line.startswith("|  ")]

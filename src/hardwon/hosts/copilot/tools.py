@@ -22,8 +22,9 @@ def tool_call(base: Observation, tool: str, arguments: Json, said: str, *, faile
     base = base._replace(tool=tool, paths=(path,) if path else (), command=command)
     if failed and said.startswith("The user rejected"):
         return base._replace(type="rejection", text=said.partition("User feedback:")[2].strip())
-    if failed:
-        return base._replace(output=said)
+    if failed:  # a patch names its files only in its text, and its error may quote them
+        patched = tuple(change.path for change in changes_by(tool, path, arguments))
+        return base._replace(output=said, paths=base.paths or patched)
     if command:
         return _command(base._replace(type="command"), said)
     if changes := changes_by(tool, path, arguments):

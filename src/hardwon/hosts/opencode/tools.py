@@ -17,8 +17,9 @@ def tool_call(base: Observation, tool: str, state: Json) -> Observation:
         return base._replace(type="rejection", text=error.partition("feedback:")[2].strip())
     if error == "Tool execution aborted":
         return base._replace(type="interruption")
-    if error:
-        return base._replace(output=error)
+    if error:  # a patch names its files only in its text, and its error may quote them
+        patched = tuple(change.path for change in changes_by(tool, path, arguments, metadata))
+        return base._replace(output=error, paths=base.paths or patched)
     if command:
         # `output` has what plugins added to it. There is no exit code after a time-out.
         output, code = string(metadata, "output") or string(state, "output"), integer(metadata, "exit")
