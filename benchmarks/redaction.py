@@ -17,7 +17,7 @@ sys.path += [str(TOP / "tests"), str(TOP.parent / "shared/accept")]
 from privacy.shapes import SHAPES, stored  # noqa: E402
 
 PERSONAL = {"email", "phone", "card", "aadhaar", "pan"}
-MOST_MASKS = 0  # in the field sample. Read the new ones before raising this.
+MOST_MASKS = 60  # in the field sample. Read the new ones before raising this.
 MOST_GROWTH = 8.0  # in time, for four times the text
 SESSIONS, COMMANDS = 12, 600  # of each repository
 

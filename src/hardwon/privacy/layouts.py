@@ -34,7 +34,7 @@ def secrets_named(text: str, names: Sequence[SecretName]) -> Iterator[tuple[int,
     for name in names:
         if name.start in taken:
             continue
-        rule = "password" if text.startswith("--", name.start) else "secret"
+        rule = "password" if name.text.startswith("--") else "secret"
         for layout in (_assigned, _in_a_block, _in_a_manifest, _in_an_element, _in_a_sibling, _beside, _in_a_column):
             if spans := list(layout(text, name)):
                 yield from ((start, end, rule) for start, end in spans)
@@ -55,7 +55,7 @@ def _assigned(text: str, name: SecretName) -> Iterator[Span]:
         at = skipped.end()
     is_variable = sign["sign"] == "=" and name.is_variable
     if span := _secret_at(text, at, name, is_code_possible=not is_variable):
-        is_phrase = text.endswith("phrase", 0, name.end) and text[span[0] - 1] == " "
+        is_phrase = name.text.endswith("phrase") and text[span[0] - 1] == " "
         yield (span[0], _end_of(r"\n", text, span[1])) if is_phrase else span
 
 
@@ -83,7 +83,7 @@ def _in_a_block(text: str, name: SecretName) -> Iterator[Span]:
 
 def _in_a_manifest(text: str, name: SecretName) -> Iterator[Span]:
     """Find every value under the `data` of a Kubernetes Secret, whatever it is called."""
-    if text[name.start : name.end] != "Secret" or not text.endswith(("kind: ", '"kind": "'), 0, name.start):
+    if name.text != "Secret" or not text.endswith(("kind: ", '"kind": "'), 0, name.start):
         return
     start, end = max(name.start - 20_000, 0), name.end + 20_000
     start = max(start, text.rfind("\n---", start, name.start), text.rfind("kind", start, name.start - 10))
@@ -111,12 +111,12 @@ def _in_an_element(text: str, name: SecretName) -> Iterator[Span]:
 def _in_a_sibling(text: str, name: SecretName) -> Iterator[Span]:
     """Find the `value` field of a record that has the name in another field, or as its key."""
     before = text[max(name.start - 100, 0) : name.start]
-    is_flag = text[name.start : name.end] == "sensitive" and _at(r"\"? *[:=] *true", text, name.end)
+    is_flag = name.text == "sensitive" and _at(r"\"? *[:=] *true", text, name.end)
     if not (is_flag or _at(r"""["']:? ?\{""", text, name.end) or re.search(_NAME_FIELD + r"[\w/]*\Z", before)):
         return
     name = name._replace(strength="password") if is_flag else name
     # The next record begins with a bracket, a dash or another name.
-    between = rf"""(?:(?!\}}|/>|\n{_MARGIN} *- |\b(?i:name|key)["']? ?[:=])[\s\S])*?(?<![\w/-])"""
+    between = rf"""(?:(?!\}}|/>|\n{_MARGIN} *- \S|\b(?i:name|key)["']? ?[:=])[\s\S])*?(?<![\w/-])"""
     if field := _at(between + _FIELD, text, name.end):
         yield from filter(None, [_secret_at(text, field.end(), name, stops="<")])
         # A diff shows the old value and the new.
@@ -129,7 +129,7 @@ def _in_a_sibling(text: str, name: SecretName) -> Iterator[Span]:
 
 def _beside(text: str, name: SecretName) -> Iterator[Span]:
     """Find a value that only follows its name: as an argument, a fallback, a table's next cell or the next word."""
-    if text.startswith("--", name.start) and name.strength != "hint":
+    if name.text.startswith("--") and name.strength != "hint":
         if space := _at(r" +(?![-<]|[A-Z_]+\b)", text, name.end):
             yield from filter(None, [_secret_at(text, space.end(), name)])
         return
@@ -139,7 +139,7 @@ def _beside(text: str, name: SecretName) -> Iterator[Span]:
     if (found := _at(gap, text, name.end)) and (value := _value_at(text, found.end())):
         start, end = value
         # Where only a space parts them, the name may be a word of prose and the value a commit.
-        is_prose = text[name.start : name.end].isalpha() and found[0] == " " and validators.is_digest(text[start:end])
+        is_prose = name.text.isalpha() and found[0] == " " and validators.is_digest(text[start:end])
         if not is_prose and _could_be(text[start:end], name):
             yield start, _whole(text, start, end)
 
@@ -200,7 +200,12 @@ def _is_secret(value: str, name: SecretName, *, is_quoted: bool) -> bool:
     if name.strength == "password":
         return True
     if name.strength == "token":
-        return len(value) >= 8 and not validators.is_place(value) and not _is_wording(value, name, is_quoted=is_quoted)
+        shortest = 5 if name.is_variable and not (value.isalpha() or value.isdigit()) else 8
+        return (
+            len(value) >= shortest
+            and not validators.is_place(value)
+            and not _is_wording(value, name, is_quoted=is_quoted)
+        )
     return _could_be(value, name)
 
 
@@ -216,14 +221,13 @@ def _is_wording(value: str, name: SecretName, *, is_quoted: bool) -> bool:
 
 def _could_be(value: str, name: SecretName) -> bool:
     """Judge a value that may be this name's, or whose name only hints at a secret."""
+    if not validators.is_credential(value):
+        return False
     if name.strength != "hint":
-        return validators.is_credential(value)
-    return (
-        len(value) >= 14
-        and validators.is_credential(value)
-        and validators.is_random(value)
-        and not validators.is_digest(value)
-    )
+        return True
+    # A cache's key or a session is often a commit or a UUID, and a signature or a list of tokens never is.
+    may_be_an_id = not name.text.lower().endswith(("sig", "signature", "tokens", "secrets", "passwords"))
+    return len(value) >= 14 and validators.is_random(value) and not (may_be_an_id and validators.is_digest(value))
 
 
 def _at(pattern: str, text: str, at: int) -> re.Match[str] | None:

@@ -42,7 +42,12 @@ class SecretName(Record):
     start: int
     end: int
     strength: Strength
-    is_variable: bool  # it is in capitals, as in a shell or an environment file
+    text: str
+
+    @property
+    def is_variable(self) -> bool:
+        """Whether it is in capitals, as in a shell or an environment file."""
+        return self.text.isupper()
 
 
 def names_in(text: str) -> list[SecretName]:
@@ -59,7 +64,7 @@ def names_in(text: str) -> list[SecretName]:
                 end += 1
             name = text[start:end].rstrip(".-")
             if (strength := strength_of(name)) and not text.endswith(MASK_OPENING, 0, start):
-                found[start] = SecretName(start, start + len(name), strength, name.isupper())
+                found[start] = SecretName(start, start + len(name), strength, name)
     return sorted(found.values())
 
 
