@@ -72,6 +72,11 @@ def test_other_letters_do_not_match(text, other):
     assert not TextMatcher(text)(other)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+def test_a_text_that_lies_plainly_in_a_binary_file_is_found(encoding):
+    assert TextMatcher(TEXTS[0].lower()).in_file(b"\x89\0\xff" + TEXTS[0].encode(encoding) + b"\0\xfe")
+
+
 def test_broken_escapes_hide_nothing():
     broken = rf"\U99999999 \u{{ffffff}} \ud800 \udc00 \N{{NO SUCH NAME}} %ff%zz &#{'9' * 5000}; &#xD800; \x8 \777"
     assert TextMatcher("Zoé")(f"{broken} Zo\\u00e9 \\")

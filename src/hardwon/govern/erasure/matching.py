@@ -43,24 +43,33 @@ class TextMatcher:
     """Tells whether a text or a file holds any of the wanted texts, which are taken as they were typed."""
 
     def __init__(self, *wanted: str) -> None:
-        composed = [unicodedata.normalize("NFC", text) for text in wanted]
-        self._forms = {form for text in composed for form in map(folded, _forms_of(text)) if form}
-        self._encodings = _encodings_for("".join(composed))
+        self._wanted = [unicodedata.normalize("NFC", text) for text in wanted]
+        self._forms = {form for text in self._wanted for form in map(folded, _forms_of(text)) if form}
+        self._encodings = _encodings_for("".join(self._wanted))
 
     def __call__(self, text: str) -> bool:
-        return any(form in reading for reading in map(folded, _readings_of(text)) for form in self._forms)
+        return any(map(self._is_plainly_in, _readings_of(text)))
 
     def in_file(self, data: bytes) -> bool:
         """Return whether a file holds the text. One that is not UTF-8 is read in each encoding that could spell it."""
+        if not is_searchable(data):
+            return self._in_binary(data)
         text = decode(data)
-        if self(text):
-            return True
         encodings = self._encodings if "\ufffd" in text else []
-        if any(self(data.decode(encoding, "replace")) for encoding in encodings):
+        return self(text) or any(self._is_plainly_in(data.decode(encoding, "replace")) for encoding in encodings)
+
+    def _is_plainly_in(self, text: str) -> bool:
+        text = folded(text)
+        return any(form in text for form in self._forms)
+
+    def _in_binary(self, data: bytes) -> bool:
+        """Look only for the text's plain bytes: normalising and unescaping noise would take minutes."""
+        plain, lowered = " ".join(data.decode(errors="replace").casefold().split()), data.lower()
+        if any(form in plain for form in self._forms):
             return True
-        # UTF-16 with no byte order mark, which may also start at an odd place among other data.
-        starts = [(order, start) for order in ("le", "be") for start in (0, 1)] if b"\0" in data else []
-        return any(self(data[start:].decode(f"utf-16-{order}", "replace")) for order, start in starts)
+        cased = {case(text) for text in self._wanted for case in (str, str.lower, str.upper, str.title)}
+        encodings = ("utf-16-le", "utf-16-be", *self._encodings)
+        return any(text.encode(name, "replace").lower() in lowered for text in cased for name in encodings)
 
 
 def _forms_of(text: str) -> Iterator[str]:
