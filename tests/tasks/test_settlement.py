@@ -135,10 +135,11 @@ def test_the_audit_log_says_which_way_each_answer_went(team, shared, asha, ravi)
         ravi.says(YES)
     asha.look().says(YES)
     entries = team.member("admin").request("GET", "/v1/audit")["entries"]
-    assert [(entry["actor"], entry["action"]) for entry in entries if entry["subject"] == shared.id] == [
-        ("asha", "settled an effect: it did not happen"),
-        ("ravi", "disputed an effect: it happened"),
-        ("asha", "settled an effect: it happened"),
+    own = [entry for entry in entries if entry["subject"] == shared.id]
+    assert [(entry["actor"], entry["action"], entry["detail"]) for entry in own] == [
+        ("asha", "settled an effect", "it did not happen"),
+        ("ravi", "disputed an effect", "it happened"),
+        ("asha", "settled an effect", "it happened"),
     ]
 
 

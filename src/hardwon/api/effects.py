@@ -26,7 +26,7 @@ class EffectRun:
         if found.lacks_its_result:
             if may_recover:
                 return "recover"
-            raise self._no_result("its result could not be stored")
+            raise self._no_result("its result was erased, or could not be stored")
         if found.status == "done":
             self.result = exact_values.loads(found.result)
             return "done"

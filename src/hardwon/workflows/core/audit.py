@@ -80,7 +80,7 @@ def in_words(counts: dict[str, int]) -> list[str]:
 
 
 def _details(entry: AuditEntry) -> dict[str, Any]:
-    """Return what an erasure's entry says besides its subject: as fields, and in `detail` as words."""
+    """Return what an erasure or a settlement says besides its subject: as fields, and in `detail` as words."""
     if entry.action == audit.ERASED:
         return {"receipt": entry.digest, "detail": f"receipt {entry.digest}"}
     if entry.action == audit.ERASURE:
@@ -90,7 +90,7 @@ def _details(entry: AuditEntry) -> dict[str, Any]:
             named = f"{target['kind']} {target['id']}" if "id" in target else target and f"a {target['kind']}"
             detail = ": ".join(filter(None, (named, ", ".join(in_words(counts)))))
             return {"receipt": entry.subject, "target": target or None, "counts": counts, "detail": detail}
-    return {"detail": ""}
+    return {"detail": entry.digest if entry.action.endswith(" an effect") else ""}
 
 
 def note_export(ctx: AppContext) -> None:

@@ -139,7 +139,7 @@ class _Settlement:
     def _write(self, deed: str, effect: Effect, attempt: int) -> None:
         answer = EffectAnswer(len(self.case.answers) + 1, attempt, self.happened, self.actor)
         effects.answer(self.ctx.store, self.task, effect, answer, self.ctx.actor)
-        audit.append(self.ctx.store, self.ctx.actor, f"{deed} an effect: {_in_words(self.happened)}", self.task.id)
+        audit.append(self.ctx.store, self.ctx.actor, f"{deed} an effect", self.task.id, _in_words(self.happened))
 
 
 def _in_words(happened: bool) -> str:
