@@ -7,7 +7,6 @@ from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
 from urllib.request import Request
 
-from hardwon import __version__
 from hardwon.model import errors
 from hardwon.model.errors import BadInput, HardwonError, NotSignedIn, ServerUnavailable
 from hardwon.remote.transport import is_loopback, opener_for
@@ -31,11 +30,7 @@ class HttpClient:
 
         `path` begins with `/v1`. After ServerUnavailable, a write may or may not have been made.
         """
-        headers = {
-            "Authorization": f"Bearer {self._token}",
-            "Content-Type": "application/json",
-            "User-Agent": f"hardwon/{__version__}",
-        }
+        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
         request = Request(self.url + path, None if body is None else json.dumps(body).encode(), headers, method=method)
         try:
             with self._opener.open(request, timeout=self._seconds) as response:

@@ -5,6 +5,8 @@ from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, OpenerDirector, ProxyHandler, build_opener
 
+from hardwon import __version__
+
 
 def is_loopback(host: str) -> bool:
     try:
@@ -18,7 +20,9 @@ def opener_for(url: str) -> OpenerDirector:
 
     Either would hand the token to someone else.
     """
-    return build_opener(_NoRedirects, ProxyHandler({} if is_loopback(urlsplit(url).hostname or "") else None))
+    opener = build_opener(_NoRedirects, ProxyHandler({} if is_loopback(urlsplit(url).hostname or "") else None))
+    opener.addheaders = [("User-Agent", f"hardwon/{__version__}")]  # CDNs refuse Python's own
+    return opener
 
 
 class _NoRedirects(HTTPRedirectHandler):

@@ -19,12 +19,22 @@ class Endpoint(BaseHTTPRequestHandler):
     def do_POST(self):
         server, body = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         server.requests.append((self.path, self.headers["Authorization"], body))
+        if self.headers["User-Agent"].startswith("Python-urllib"):  # as a CDN does
+            return self.refuse(403, "error code: 1010")
+        if server.refuses in body:
+            return self.refuse(400, server.reason)
         content = server.prose or json.dumps({"proposals": [{"line": 1, **each} for each in server.proposals]})
         self.send_response(server.status)
         self.send_header("Location", "/elsewhere")
         self.end_headers()
         reply = {"choices": [{"message": {"content": content}}], "usage": {"total_tokens": 4000}}
         self.wfile.write(json.dumps(reply).encode())
+        return None
+
+    def refuse(self, status, message):
+        self.send_response(status)
+        self.end_headers()
+        self.wfile.write(json.dumps({"error": {"message": message}}).encode())
 
     def log_message(self, *_):
         pass
@@ -34,6 +44,7 @@ class Endpoint(BaseHTTPRequestHandler):
 def model(user, past, monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Endpoint) as server:
         server.requests, server.proposals, server.prose, server.status = [], [SOUND], "", 200
+        server.refuses = server.reason = ""
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/v1"
         user.configure(f'[proposals]\nurl = "{url}"\nmodel = "m"\nkey_variable = "MODEL_KEY"\ndaily_tokens = 5000\n')
@@ -124,3 +135,16 @@ def test_a_forgotten_proposal_takes_the_words_from_which_it_could_be_proposed_ag
         store.run("UPDATE sessions SET shown_until = 0; DELETE FROM model_use")  # so that all is read again
     assert past.learn("fact", "pending", rebuild=True) == []
     assert (len(model.requests), "floats lost" in str(model.requests[-1])) == (2, False)
+
+
+def test_a_model_that_refuses_max_tokens_is_given_the_limit_under_its_newer_name(past, model):
+    model.refuses, model.reason = "max_tokens", "Unsupported parameter. Use 'max_completion_tokens' instead."
+    assert len(past.learn("constraint", "pending")) == 1
+    refused, accepted = (body for _, _, body in model.requests)
+    assert accepted["max_completion_tokens"] == refused["max_tokens"]
+
+
+def test_the_services_reason_is_shown_without_the_key(past, model):
+    model.refuses, model.reason = "model", "No model `m`\nfor not-a-real-key."
+    past.learn("constraint")
+    assert "HTTP 400: No model `m` for [key]." in troubles()
