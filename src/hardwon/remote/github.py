@@ -8,7 +8,7 @@ from email.message import Message
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
-from urllib.parse import urlencode, urljoin, urlsplit
+from urllib.parse import quote, urlencode, urljoin, urlsplit
 from urllib.request import Request
 
 from hardwon.model.clock import iso
@@ -16,7 +16,7 @@ from hardwon.model.errors import BadInput, HardwonError
 from hardwon.remote.transport import is_loopback, opener_for
 
 PUBLIC_API = "https://api.github.com"
-_HEADERS = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28", "User-Agent": "hardwon"}
+_HEADERS = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
 _PAUSE, _LONGEST_WAIT, _TIMEOUT = 0.1, 60.0, 30.0
 _MOST_TRIES, _MOST_BYTES = 4, 50_000_000
 
@@ -25,6 +25,7 @@ class GitHubError(HardwonError):
     """A failure to reach GitHub's API, or a refusal from it."""
 
     code = "github"
+    status = 0  # of a refusal
 
 
 class GitHub:
@@ -36,6 +37,7 @@ class GitHub:
         if not re.fullmatch(r"[!-~]*", token):
             raise BadInput("The GitHub token holds characters that no token has.", "Check GITHUB_TOKEN and GH_TOKEN.")
         self._headers = {**_HEADERS, **({"Authorization": f"Bearer {token}"} if token else {})}
+        self._may_see_permissions = bool(token)
 
     def pages(self, path: str, **query: str) -> Iterator[list[dict[str, Any]]]:
         """Yield the items of each page of a listing."""
@@ -50,6 +52,22 @@ class GitHub:
                 raise GitHubError(f"{self._api} did not answer as GitHub's API does.", "Check its address.")
             yield items
             url = next(iter(re.findall(r'<([^<>]+)>;\s*rel="next"', headers.get("Link", ""))), "")
+
+    def can_push(self, repository: str, login: str) -> bool:
+        """Return whether a user may write to a repository. False if the token is not allowed to know."""
+        if not self._may_see_permissions:
+            return False
+        try:
+            body, _ = self._get(f"{self._api}/repos/{repository}/collaborators/{quote(login, safe='')}/permission")
+        except GitHubError as error:
+            if error.status not in (403, 404):
+                raise
+            self._may_see_permissions = error.status == 404  # that is about this user alone
+            return False
+        try:
+            return json.loads(body)["permission"] in ("admin", "write")  # anyone may read a public repository
+        except (ValueError, LookupError, TypeError, RecursionError) as error:
+            raise GitHubError(f"{self._api} did not answer as GitHub's API does.", "Check its address.") from error
 
     def _get(self, url: str) -> tuple[bytes, Message]:
         for _ in range(_MOST_TRIES):
@@ -81,7 +99,9 @@ class GitHub:
             self._ready_at = until or time.time() + _LONGEST_WAIT
             return url
         remedy = "Check the repository's name, and that GITHUB_TOKEN may read its issues and pull requests."
-        raise GitHubError(f"GitHub answered {refusal.code}.", remedy if refusal.code < 500 else "Try again later.")
+        error = GitHubError(f"GitHub answered {refusal.code}.", remedy if refusal.code < 500 else "Try again later.")
+        error.status = refusal.code
+        raise error
 
 
 def _limited_until(headers: Message) -> float:

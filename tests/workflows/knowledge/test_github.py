@@ -1,4 +1,4 @@
-"""Against a loopback mock of the two lists in GitHub's REST documentation."""
+"""Against a loopback mock of the two lists and the permission look-up in GitHub's REST documentation."""
 
 import json
 import threading
@@ -39,6 +39,10 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         mock, url = self.server, urlsplit(self.path)
         query = dict(parse_qsl(url.query))
+        if url.path.endswith("/permission"):
+            mock.looked_up.append(login := url.path.split("/")[-2])
+            found = mock.permissions.get(login, "read")
+            return self.answer(found, {}, {}) if isinstance(found, int) else self.answer(200, {}, {"permission": found})
         mock.requests.append((query, self.headers["Authorization"]))
         if canned := mock.canned.pop(len(mock.requests), None):
             return self.answer(*canned)
@@ -66,6 +70,7 @@ def github(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
     with HTTPServer(("127.0.0.1", 0), Handler) as mock:
         mock.url, mock.requests, mock.canned = f"http://127.0.0.1:{mock.server_port}", [], {}
+        mock.permissions, mock.looked_up = {}, []
         comment = {"pull_request_url": f"{mock.url}/repos/acme/shop/pulls/2", "path": "stock.py"}
         merged = {"state": "closed", "pull_request": {"merged_at": iso(START)}}
         mock.lists = {
@@ -144,3 +149,25 @@ def test_a_bad_name_is_refused_before_any_request(repo, github, name):
     with pytest.raises(HardwonError, match="OWNER/NAME"):
         fetch(repo, github, name)
     assert github.requests == []
+
+
+def by_contributors(github, *logins):
+    users = [{"login": login, "type": "Bot" if login.endswith("[bot]") else "User"} for login in logins]
+    issues = [issue(n, f"Shelf {n}", association="CONTRIBUTOR", user=user) for n, user in enumerate(users, start=1)]
+    github.lists = {"issues": issues, "pulls/comments": []}
+
+
+def test_a_private_member_is_known_by_their_permission_which_is_asked_for_once(repo, github):
+    by_contributors(github, "gone", "private", "visitor", "private", "helper[bot]")
+    github.permissions = {"gone": 404, "private": "write", "helper[bot]": "write"}
+    report = fetch(repo, github)
+    assert (report.changed, report.outsiders, github.looked_up) == (5, 3, ["gone", "private", "visitor"])
+
+
+def test_a_token_that_may_not_see_permissions_stops_asking_and_a_fault_makes_nobody_an_outsider(repo, github):
+    by_contributors(github, "private", "visitor")
+    github.permissions = {"private": 502}
+    with pytest.raises(HardwonError, match="502"):
+        fetch(repo, github)
+    github.permissions = {"private": 403}
+    assert (fetch(repo, github).outsiders, github.looked_up) == (2, ["private", "private"])

@@ -16,17 +16,16 @@ _SHORTEST_COMMENT = 30  # "Done" and "Good catch" explain nothing
 Item = dict[str, Any]
 
 
-def discussion_memory(item: Item, redact: Callable[[str], str]) -> Memory | None:
+def discussion_memory(item: Item, redact: Callable[[str], str], can_push: Callable[[str], bool]) -> Memory | None:
     """Return the memory for an issue, a pull request or a review comment, or None for a comment that says nothing.
 
+    `can_push` says whether a login may write to the repository.
     An item of another shape raises one of Python's own errors.
     """
     # Templates leave their prompts in comments, which no reader of the page sees.
     parts = redact(item.get("body") or "").split("<!--")
     body = "".join([parts[0], *(part.partition("-->")[2] for part in parts[1:])]).strip()
-    # A bot may repeat what anyone told it.
-    is_insider = item.get("author_association") in _INSIDERS and (item.get("user") or {}).get("type") == "User"
-    authority: Authority = "review" if is_insider else "external"
+    authority: Authority = "review" if _is_by_an_insider(item, can_push) else "external"
     if "pull_request_url" in item:
         if len(re.sub(r"(?m)^>.*", "", body).strip()) < _SHORTEST_COMMENT:
             return None
@@ -40,6 +39,14 @@ def discussion_memory(item: Item, redact: Callable[[str], str]) -> Memory | None
         entry = IndexedEntry(origin, "", "summary", authority, title, cut(text))
     sources = [Source("github", f"#{number}"), Source("url", redact(item["html_url"]))]
     return memory_of(entry, sources, min(updated_at(item), time.time()))
+
+
+def _is_by_an_insider(item: Item, can_push: Callable[[str], bool]) -> bool:
+    user = item.get("user") or {}
+    if user.get("type") != "User":
+        return False  # a bot may repeat what anyone told it
+    # One whose membership of the organisation is private is labelled as any contributor is.
+    return item.get("author_association") in _INSIDERS or can_push(user["login"])
 
 
 def updated_at(item: Item) -> float:

@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -38,13 +39,14 @@ def index_github(ctx: AppContext, name: str = "", api: str = "") -> GitHubReport
     store, repository, redact = ctx.store, ctx.repository, redactor_of(ctx.settings).redact
     github = GitHub(api or PUBLIC_API, (os.environ.get("GH_TOKEN") or os.environ.get("GITHUB_TOKEN", "")).strip())
     name = _name_on(github, ctx, name)
+    can_push = cache(partial(github.can_push, name))
     changed, outsiders, complete = 0, 0, True
     for listing, query in _LISTS.items():
         since = knowledge.mark(store, repository, "github", listing) or str(iso(time.time() - _FURTHEST_BACK))
         pages = github.pages(f"repos/{name}/{listing}", **query, sort="updated", direction="asc", since=since)
         for count, items in enumerate(islice(pages, _MOST_PAGES), start=1):
             try:
-                found = [memory for item in items if (memory := discussion_memory(item, redact))]
+                found = [memory for item in items if (memory := discussion_memory(item, redact, can_push))]
                 since = max([since, *(str(iso(updated_at(item))) for item in items)])
             except (KeyError, TypeError, ValueError, AttributeError) as error:
                 raise GitHubError("GitHub sent an item that lacks its usual fields.", "Check the address.") from error
