@@ -63,8 +63,9 @@ def never_the_real_home(user, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     for name in ("COPILOT_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.delenv(name, raising=False)
-    for name in ("HARDWON_S3_URL", "HARDWON_S3_AUDIT_URL", "HARDWON_SERVER_KEY"):
+    for name in ("HARDWON_S3_URL", "HARDWON_S3_AUDIT_URL", "HARDWON_S3_CREDENTIALS", "HARDWON_SERVER_KEY"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
 
 
 @pytest.fixture

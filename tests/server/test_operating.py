@@ -135,7 +135,7 @@ class Issuer(HTTPServer):
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 keys = [{**issuer.public(name), "kid": name} for name in issuer.keys]
-                self.send_response(200)
+                self.send_response(403 if "Python-urllib" in self.headers["User-Agent"] else 200)  # as a CDN does
                 self.end_headers()
                 issuer.asked += 1
                 found = {
@@ -199,6 +199,21 @@ def test_a_token_that_the_provider_did_not_make_for_us_now_is_refused(issuer):
             provider.caller_behind(token)
     with pytest.raises(NotAllowed, match="no role"):
         provider.caller_behind(issuer.token(groups=["admin"]))
+
+
+@pytest.mark.parametrize(
+    ("path", "claims"),
+    [
+        ("realm_access.roles", {"realm_access": {"roles": ["offline_access", "hardwon:reviewer"]}}),
+        ("resource_access.shop.example.roles", {"resource_access": {"shop.example": {"roles": ["hardwon:reviewer"]}}}),
+        ("https://shop.example/roles", {"https://shop.example/roles": ["hardwon:reviewer"]}),
+    ],
+)
+def test_roles_may_be_in_a_nested_claim_or_one_with_dots_in_its_name(issuer, path, claims):
+    provider = Provider(issuer.url, "hardwon", "shop", claim=path)
+    assert provider.caller_behind(issuer.token(**claims)).role == "reviewer"
+    with pytest.raises(NotAllowed, match="no role"):
+        provider.caller_behind(issuer.token(realm_access="hardwon:admin"))
 
 
 def test_a_new_key_is_fetched_but_not_for_every_bad_token(issuer, monkeypatch):

@@ -49,7 +49,7 @@ class Provider:
             raise NotSignedIn(f"This token is not valid ({type(error).__name__}).", "Sign in again.") from error
         if not isinstance(user := claims[self._user_claim], str) or not user or not user.isprintable():
             raise NotSignedIn(f"This token's `{self._user_claim}` is not a name.", "Tell an admin.")
-        claim = claims.get(self._claim)
+        claim = _claim_at(claims, self._claim)
         values = claim.split() if isinstance(claim, str) else claim if isinstance(claim, list) else []
         ours = [value.removeprefix(_PREFIX) for value in values if isinstance(value, str) and value.startswith(_PREFIX)]
         if not (roles := [role for role in ROLES if role in ours]):
@@ -78,6 +78,19 @@ class Provider:
             return {key.key_id: key for key in jwt.PyJWKSet.from_dict(_fetch(checked_address(address))).keys}
         except (OSError, ValueError, LookupError, TypeError, jwt.PyJWTError):
             return {}
+
+
+def _claim_at(claims: Any, path: str) -> Any:
+    """Return the claim of this name, or else the nested one that its dots lead to, such as `realm_access.roles`.
+
+    A name may hold dots of its own: Auth0's are URLs.
+    """
+    if not isinstance(claims, dict):
+        return None
+    if path in claims:
+        return claims[path]
+    inner = (_claim_at(claims[name], path[len(name) + 1 :]) for name in claims if path.startswith(f"{name}."))
+    return next((claim for claim in inner if claim is not None), None)
 
 
 def _fetch(address: str) -> Any:

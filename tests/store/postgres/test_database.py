@@ -10,7 +10,7 @@ import pytest
 
 from hardwon.model.errors import BadConfig, BadInput, NotFound, StoreError, StoreUnwritable, StoreVersion
 from hardwon.store import repositories
-from hardwon.store.postgres import Database
+from hardwon.store.postgres import Database, migrating
 from support.service_fixtures import needed, scratch_database
 from support.services import Postgres, free_ports
 
@@ -61,6 +61,26 @@ def test_an_owner_without_privileges_can_migrate_and_is_confined_too():
                 check_isolation(database)
         finally:
             admin.execute(f"DROP OWNED BY {role}; DROP ROLE {role}")
+
+
+def test_a_user_like_supabases_is_granted_the_confined_role_by_name(database_url):
+    role = f"Hosted-{uuid.uuid4().hex}"  # a name that needs quoting
+    with scratch_database() as url, psycopg.connect(url, autocommit=True) as admin:
+        parts = urlsplit(url)
+        admin.execute(
+            f"""CREATE ROLE "{role}" LOGIN BYPASSRLS CREATEROLE PASSWORD '{role}'; CREATE EXTENSION vector;
+            GRANT CREATE ON DATABASE {parts.path[1:]} TO "{role}";
+            GRANT {migrating.CONFINED_ROLE} TO "{role}" WITH ADMIN TRUE, INHERIT FALSE, SET FALSE"""
+        )
+        try:
+            theirs = parts._replace(netloc=f"{role}:{role}@{parts.netloc.rpartition('@')[2]}").geturl()
+            with Database(theirs, environment={}) as database:
+                database.migrate()
+                check_isolation(database)
+        finally:
+            admin.execute(f'REVOKE {migrating.CONFINED_ROLE} FROM "{role}" CASCADE')
+            admin.execute(f'DROP OWNED BY "{role}"; DROP ROLE "{role}"')
+    assert "TO CURRENT_USER" not in migrating._CONFINE.upper()  # only Supabase's own extension crashes on it
 
 
 def test_replicas_migrate_at_once_and_refuse_a_newer_format():

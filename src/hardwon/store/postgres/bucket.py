@@ -1,9 +1,10 @@
 """Reads and writes objects in a bucket of any S3-compatible store."""
 
 import re
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any
 from urllib.parse import quote
 
@@ -11,6 +12,8 @@ from hardwon.model.errors import BadConfig, StoreUnwritable
 
 _URL = r"(https?://[^/@]+)/([\w.-]+)/?"
 _CREDENTIALS = ("HARDWON_S3_ACCESS_KEY", "HARDWON_S3_SECRET_KEY")
+_SOURCE = "HARDWON_S3_CREDENTIALS"
+_PAUSES_AFTER_CONFLICT = (0.1, 0.4, 1.5)
 
 
 def object_path(kind: str, tenant: str, name: str = "") -> str:
@@ -19,7 +22,10 @@ def object_path(kind: str, tenant: str, name: str = "") -> str:
 
 
 class Bucket:
-    """A client for one bucket. A request that fails raises StoreUnwritable."""
+    """A client for one bucket. A request that fails raises StoreUnwritable.
+
+    With no keys, it uses the credentials that the AWS SDK finds, such as an instance's role.
+    """
 
     def __init__(self, url: str, access_key: str, secret_key: str, region: str) -> None:
         from botocore.config import Config
@@ -37,9 +43,10 @@ class Bucket:
             request_checksum_calculation="when_required",  # not every store knows the newer checksums
             response_checksum_validation="when_required",
         )
-        credentials = {"aws_access_key_id": access_key, "aws_secret_access_key": secret_key}
+        credentials = {"aws_access_key_id": access_key, "aws_secret_access_key": secret_key} if access_key else {}
+        session = _session() if access_key else _session_with_credentials()
         try:
-            self.client = _session().create_client("s3", region, endpoint_url=endpoint, config=config, **credentials)
+            self.client = session.create_client("s3", region, endpoint_url=endpoint, config=config, **credentials)
         except ValueError as error:
             raise BadConfig("The bucket's endpoint or region is malformed.", "Correct it.") from error
 
@@ -49,8 +56,12 @@ class Bucket:
         if not (url := environment.get("HARDWON_S3_URL")):
             return None
         access_key, secret_key = (environment.get(name, "") for name in _CREDENTIALS)
-        if not (access_key and secret_key):
-            raise BadConfig("The bucket has no credentials.", f"Set {' and '.join(_CREDENTIALS)}.")
+        # Only on request: the search ends at a cloud's metadata service, and what it finds goes to the bucket's host.
+        if environment.get(_SOURCE) == "aws":
+            access_key = secret_key = ""
+        elif not (access_key and secret_key):
+            remedy = f"Set {' and '.join(_CREDENTIALS)}, or {_SOURCE}=aws for an instance's role."
+            raise BadConfig("The bucket has no credentials.", remedy)
         return cls(url, access_key, secret_key, environment.get("HARDWON_S3_REGION") or "us-east-1")
 
     @classmethod
@@ -68,11 +79,26 @@ class Bucket:
 
     def put_once(self, path: str, content: bytes) -> bool:
         """Write an object and return True, or return False if one is there already, which is left as it is."""
+        # A bucket with Object Lock wants a checksum.
+        put = partial(
+            self.client.put_object,
+            Bucket=self.name,
+            Key=path,
+            Body=content,
+            IfNoneMatch="*",
+            ChecksumAlgorithm="SHA256",
+        )
         with self._asking(unless="PreconditionFailed"):
-            # A bucket with Object Lock wants a checksum.
-            self.client.put_object(
-                Bucket=self.name, Key=path, Body=content, IfNoneMatch="*", ChecksumAlgorithm="SHA256"
-            )
+            for pause in _PAUSES_AFTER_CONFLICT:
+                try:
+                    put()
+                    return True
+                except self.client.exceptions.ClientError as error:
+                    # Another write is under way, and only asking again tells whether it landed.
+                    if error.response["ResponseMetadata"]["HTTPStatusCode"] != 409:
+                        raise
+                time.sleep(pause)
+            put()
             return True
         return False
 
@@ -117,3 +143,18 @@ def _session() -> Any:
     from botocore.session import Session
 
     return Session()
+
+
+def _session_with_credentials() -> Any:
+    """Return a session that has found credentials in the SDK's usual places, and renews them as they expire."""
+    from botocore.exceptions import BotoCoreError
+    from botocore.session import Session
+
+    session, remedy = Session(), f"Give this machine a role, or unset {_SOURCE} and set {' and '.join(_CREDENTIALS)}."
+    try:
+        credentials = session.get_credentials()
+    except BotoCoreError as error:
+        raise BadConfig(f"The AWS SDK could not get credentials ({type(error).__name__}).", remedy) from error
+    if credentials is None:
+        raise BadConfig("The AWS SDK found no credentials for the bucket.", remedy)
+    return session

@@ -22,13 +22,16 @@ _GUARD = """
     DROP POLICY IF EXISTS own_rows ON {0};
     CREATE POLICY own_rows ON {0} USING (tenant = current_setting('hardwon.tenant', true))"""
 # Roles belong to the whole cluster, where our lock does not reach.
+# The grantee is named, since the keyword CURRENT_USER in its place crashes some releases of Supabase.
 _CONFINE = f"""
     DO $$ BEGIN
         IF to_regrole('{CONFINED_ROLE}') IS NULL THEN CREATE ROLE {CONFINED_ROLE}; END IF;
     EXCEPTION WHEN duplicate_object OR unique_violation THEN NULL;
     END $$;
     DO $$ BEGIN
-        IF NOT pg_has_role('{CONFINED_ROLE}', 'USAGE') THEN GRANT {CONFINED_ROLE} TO CURRENT_USER; END IF;
+        IF NOT pg_has_role('{CONFINED_ROLE}', 'USAGE') THEN
+            EXECUTE 'GRANT {CONFINED_ROLE} TO ' || quote_ident(current_user);
+        END IF;
     END $$;
     GRANT USAGE ON SCHEMA hardwon TO {CONFINED_ROLE};
     GRANT USAGE, SELECT ON ALL SEQUENCES IN SCHEMA hardwon TO {CONFINED_ROLE};
