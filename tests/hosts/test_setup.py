@@ -341,3 +341,14 @@ def test_an_install_from_before_asynchronous_hooks_is_sound_and_init_brings_it_u
     assert [check["status"] for check in cli.json("doctor")["checks"] if check["name"] == "claude-code"] == ["ok"]
     cli("init", "--yes", "--host", "claude-code")
     assert json.loads(settings_of("claude-code").read_text()) == current
+
+
+@pytest.mark.parametrize("is_in_both", [False, True])
+def test_opencodes_server_is_found_after_a_second_settings_file_appears(cli, user, is_in_both):
+    first = user.write(".config/opencode/opencode.jsonc", "{\n  // Mine\n}\n")
+    cli("init", "--yes")
+    theirs = {"theme": "dark", **(json_text.load(first.read_text()) if is_in_both else {})}
+    second = user.write(".config/opencode/opencode.json", json.dumps(theirs))
+    assert "already registered" in cli("init", "--yes")
+    cli("uninstall", "--yes")
+    assert (json_text.load(first.read_text()), json.loads(second.read_text())) == ({}, {"theme": "dark"})

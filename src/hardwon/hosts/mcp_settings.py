@@ -1,9 +1,10 @@
 """Adds our MCP server to a host's settings, and takes it out, touching nothing else. Bad settings raise ValueError."""
 
+import os
 from contextlib import suppress
 from typing import Any
 
-from hardwon.home.files import parse_toml
+from hardwon.home.files import parse_toml, read_text
 from hardwon.hosts import json_text
 from hardwon.hosts.fields import Json
 
@@ -17,6 +18,17 @@ def servers_in(path: str, section: str, text: str) -> Json | None:
     if not isinstance(servers := document.get(section), dict | None):
         raise ValueError(f"`{section}` is not a table")
     return servers
+
+
+def spellings_with_ours(path: str, section: str) -> list[str]:
+    """Return those of a JSON file's two names, `.json` and `.jsonc`, under which there is a file with our entry."""
+    stem, ending = os.path.splitext(path)
+    found = []
+    for each in (f"{stem}.json", f"{stem}.jsonc") if ending in (".json", ".jsonc") else ():
+        with suppress(ValueError, RecursionError, OSError):
+            if NAME in (servers_in(each, section, read_text(each) or "") or {}):
+                found.append(each)
+    return found
 
 
 def with_server(path: str, section: str, text: str, server: Json | None, *, keep_empty: bool = False) -> str:

@@ -10,6 +10,7 @@ from importlib.resources import files
 from hardwon.hosts import HOOKED
 from hardwon.hosts.fields import Json
 from hardwon.hosts.hook_settings import SettingsFile, read_settings, refusal
+from hardwon.hosts.mcp_settings import spellings_with_ours
 
 PROGRAM = "opencode"
 STILL_TO_DO = "Restart OpenCode: it loads its plugins when it starts."
@@ -53,8 +54,10 @@ def settings_path() -> str:
 
 
 def mcp_settings_path() -> str:
-    """Return the path of `opencode.json`, or of `opencode.jsonc` if only that exists. OpenCode reads both."""
+    """Return the file that has our entry; else `opencode.json`, or `.jsonc` if only that exists. Both are read."""
     plain = os.path.join(folder(), "opencode.json")
+    if ours := spellings_with_ours(plain, MCP_SECTION):
+        return ours[-1]
     return f"{plain}c" if os.path.exists(f"{plain}c") and not os.path.exists(plain) else plain
 
 

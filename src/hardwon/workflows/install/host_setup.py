@@ -72,6 +72,9 @@ def plan_uninstall(home: Home, host: Host) -> list[SettingsChange]:
     settings = setup.HOOKS.read(setup.settings_path())
     text = setup.HOOKS.with_entries(settings, {}, as_found.get(settings.path, ()))
     changes = _with_server(SettingsChange(host, settings, text, "remove Hardwon's hooks"), None, as_found)
+    for path in mcp_settings.spellings_with_ours(setup.mcp_settings_path(), setup.MCP_SECTION):
+        if path != setup.mcp_settings_path():  # an earlier release could write to both
+            changes += _with_server(changes[0], None, as_found, path)[1:]
 
     def is_ours_alone(change: SettingsChange) -> bool:
         is_bare = "".join((change.text or "").split()) in ("", "{}")
@@ -97,12 +100,14 @@ def plan_uninstall_everywhere(home: Home) -> tuple[list[SettingsChange], list[Ba
     return changes, refusals
 
 
-def _with_server(hooks: SettingsChange, server: Json | None, as_found: dict[str, list[str]]) -> list[SettingsChange]:
+def _with_server(
+    hooks: SettingsChange, server: Json | None, as_found: dict[str, list[str]], path: str = ""
+) -> list[SettingsChange]:
     """Return the change to the hooks along with that to the MCP server.
 
     Some hosts keep their MCP servers in the file that has their hooks, and some in another.
     """
-    path, what = hooks.host.setup().mcp_settings_path(), f"{'add' if server else 'remove'} Hardwon's MCP server"
+    path, what = path or hooks.host.setup().mcp_settings_path(), f"{'add' if server else 'remove'} Hardwon's MCP server"
     if is_shared := path == hooks.settings.path:
         change = hooks._replace(what=f"{hooks.what}; {what}")
     else:
