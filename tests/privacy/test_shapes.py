@@ -38,6 +38,8 @@ def test_nearly_all_of_the_quarter_that_was_kept_aside_is_caught():
         "prompt --pwd /home/dev/shop",
         'docker run -v "$PWD:/work" shop',
         "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db\n- name: PORT\n  value: production1",
+        'GITHUB_TOKEN="${POOL_TOKEN:-${GITHUB_TOKEN:-}}"',
+        "length_key: str = ATTR_CODE_LENGTH",
         "max_tokens: 4096",
         "<password>${env.PASSWORD}</password>",
         "Access denied for user 'root' (using password: YES)",
@@ -62,6 +64,7 @@ def test_placeholders_and_code_survive(text):
         ("git commit -m 'Add secret rotation'", "1 file changed", 0),
         ("docker compose --env-file .env run app pytest -q", FAILURE, 1),
         ("grep -rh --include='*.py' import .", "import os", 0),
+        ('source .env; pytest > "$LOG"; tail "$LOG"', FAILURE, 1),
         ("for f in *.py; do cat $f; done", "import os", 0),
     ],
 )

@@ -27,7 +27,8 @@ def is_shown_by(command: str, withholds: Withholds) -> bool:
     # In `for f in .env*; do cat $f; done`, one part names the file and another prints it.
     if not any(map(_prints_unnamed_files, calls)):
         return False
-    return any(withholds(word) or withholds(word.strip("*")) for word in re.split(r"""[\s;|&()<>"'`=]+""", command))
+    words = re.split(r"""[\s;|&()<>"'`=]+""", re.sub(r"(?:\bsource |env-file[ =])[^\s;]+", "", command))
+    return any(withholds(word) or withholds(word.strip("*")) for word in words)
 
 
 def is_named_in(arguments: str, withholds: Withholds) -> bool:

@@ -18,7 +18,7 @@ _CLOSING = r"""(?:\\{0,3}["'`]|\*\*)?\]?"""
 _TYPE = r"(?:(?::[ &]{0,2}| )(?:'static )?[sS]tr(?:ing)?(?= ?=)| \[[^\]\n]{0,30}\](?=:)| \d(?=:))?"
 _SIGN = r"(?P<sign>[ \t]{0,80}(?::=|\?=|=>|=(?!=)|:(?!:))(?:\*\*)?[ \t]{0,80})"
 _LEAD = (  # what may stand between the sign and the value
-    r"""\$\{\w+:?-|(?<=:)-(?=\w)"""  # a shell's default
+    r"""\$\{\w+:?-|(?<=:)-"""  # a shell's default
     r"""|"[^"\n]*" -> """  # the old value, in a plan
     r"""|\[(?=")|[bru](?=["'])|(?<==)\{(?=[^\s}]+\};)"""  # a list's bracket, a string's prefix, ODBC's brace
     r"""|(?:\(\s+|\s+string\(\d+\) |(?<==)\s+)(?=["'])"""  # the way to a string on the next line

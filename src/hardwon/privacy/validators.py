@@ -24,7 +24,7 @@ _JUDGED = 200  # a value's start says enough about it
 
 def is_literal(value: str) -> bool:
     """Return whether a value is no placeholder, no reference to a secret kept elsewhere and no earlier redaction."""
-    value = value[:_JUDGED]
+    value = value[:_JUDGED].replace("\\$", "$")
     if (
         value.startswith(("${", "$(", "{{", "#{", "[REDACTED", "$env:", "op://", "\\S", " + "))
         or value.lower() in _NOT_VALUES
@@ -66,7 +66,7 @@ def is_random(value: str) -> bool:
         return False
     if re.fullmatch(r"[0-9a-fA-F-]{16,}", value):
         return bool(re.search(r"[a-fA-F]", value))
-    if value.startswith("--") or (value.islower() and not re.search(r"\d", value)):
+    if value.startswith("--") or re.fullmatch(r"[^A-Z\d]+|[A-Z]+(?:_[A-Z]+)+", value):
         return False
     letters = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", value)
     size = sum(map(len, letters))
@@ -78,7 +78,7 @@ def is_random(value: str) -> bool:
 
 def is_place(value: str) -> bool:
     """Return whether a value is a path or a URL."""
-    return bool(re.match(r"[A-Z]:\\|[a-z]{2,9}://|[~.]{1,2}/|/(?:[A-Z]?[a-z]+(?:/|$)|[a-z]+-)", value))
+    return bool(re.match(r"[A-Z]:[\\/]|[a-z]{2,9}://|(?:~|\.\.?|\.[a-z]+)/|/(?:[A-Z]?[a-z]+(?:/|$)|[a-z]+-)", value))
 
 
 def is_digest(value: str) -> bool:
