@@ -96,9 +96,7 @@ def _flatten(commands: list[SimpleCommand], nesting: int = 0) -> Iterator[Simple
     for command in commands:
         command.typed = list(dropwhile(lambda word: word.raw in _KEYWORDS, command.words))
         command.words = _unwrap(command.words)
-        values = [word.value for word in command.words]
-        is_shell = len(values) == 3 and programs.base_name(values[0]) in ("sh", "bash", "zsh", "dash")
-        if is_shell and values[1] in ("-c", "-lc", "-ic", "-ec") and nesting < 3 and (inner := shell.split(values[2])):
+        if nesting < 3 and (inner := _given_to_a_shell(command.words)):
             for child in inner:
                 child.depth += command.depth + 1
             inner[-1].then = command.then
@@ -106,6 +104,21 @@ def _flatten(commands: list[SimpleCommand], nesting: int = 0) -> Iterator[Simple
             yield from _flatten(inner, nesting + 1)
         else:
             yield command
+
+
+def _given_to_a_shell(words: list[Word]) -> list[SimpleCommand]:
+    """Return the commands inside `bash -c`, `pwsh -Command` or `cmd /c`, or none if the words are no such call."""
+    values = [word.value for word in words]
+    program = programs.base_name(values[0]).lower() if values else ""
+    if program in ("sh", "bash", "zsh", "dash"):
+        return shell.split(values[2]) if len(values) == 3 and values[1] in ("-c", "-lc", "-ic", "-ec") else []
+    if program not in ("pwsh", "powershell", "cmd"):
+        return []
+    from hardwon.runs.commands import powershell
+
+    flags = [at for at, value in enumerate(values) if value.lower() in ("-c", "-command", "/c", "//c")]
+    rest = words[flags[0] + 1 :] if flags else []
+    return powershell.split(rest[0].value if len(rest) == 1 else " ".join(word.raw for word in rest))
 
 
 def _unwrap(words: list[Word]) -> list[Word]:

@@ -85,8 +85,10 @@ _FIXING = frozenset(("--fix", "--write", "--apply", "--autocorrect", "--fix-only
 
 
 def base_name(word: str) -> str:
-    """Return a program's name without its folder or `.exe`, and Python's or pip's without its version."""
-    name = word.replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
+    """Return a program's name without its folder or Windows' ending, and Python's or pip's without its version."""
+    name = word.replace("\\", "/").rpartition("/")[2]
+    if name[-4:].lower() in (".exe", ".cmd", ".bat"):
+        name = name[:-4].lower()
     if name.startswith(("python", "pip")):
         name = re.sub(r"^(python|pip)[\d.]*$", r"\1", name)
     return name

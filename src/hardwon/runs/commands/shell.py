@@ -6,6 +6,7 @@ tree-sitter's bash grammar would cost each hook more than a whole interpreter st
 import re
 
 from hardwon.model.record import Record
+from hardwon.runs.commands.dialects import is_powershell
 
 MAX_SUBSTITUTIONS = 30  # one inside another
 _OPERATOR = re.compile(r"&&|\|\||\|&?|;;?|&(?!>)|[\n()]")
@@ -43,8 +44,16 @@ def quote(text: str) -> str:
 
 
 def split(command: str) -> list[SimpleCommand]:
-    """Return the line's simple commands, in order. A substitution stays inside its word."""
-    return _Scanner(command).commands(nesting=0)
+    """Return the line's simple commands, in order. A substitution stays inside its word.
+
+    A line that is plainly PowerShell is read as that.
+    """
+    commands = _Scanner(command).commands(nesting=0)
+    if is_powershell(command, commands):
+        from hardwon.runs.commands import powershell
+
+        return powershell.split(command)
+    return commands
 
 
 def substitutions(command: str) -> list[str]:

@@ -113,4 +113,5 @@ def _deletes_sources(arguments: tuple[str, ...]) -> bool:
 
 
 def _is_build_output(path: str) -> bool:
-    return not path.startswith(("/", "~", "$", "..")) and not _BUILD_OUTPUT.isdisjoint(path.split("/"))
+    is_outside = path.startswith(("/", "~", "$", "..")) or path[1:2] == ":"  # as in `C:/`
+    return not is_outside and not _BUILD_OUTPUT.isdisjoint(path.split("/"))
