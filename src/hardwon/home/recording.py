@@ -18,10 +18,6 @@ class Recording(Record):
     marks: tuple[str, ...] = ()  # the git folders, identities and remotes of the chosen repositories
     off: tuple[str, ...] = ()  # and of those that were switched off
 
-    def covers(self, marks: Collection[str]) -> bool:
-        """Return whether the repository with these marks may be recorded."""
-        return set(marks).isdisjoint(self.off) and (self.everywhere or not set(marks).isdisjoint(self.marks))
-
     def switched(self, marks: Collection[str], *, on: bool) -> "Recording":
         """Return a copy in which the repository with these marks is switched on or off."""
         others = tuple(mark for mark in self.off if mark not in marks)

@@ -19,7 +19,10 @@ from hardwon.hosts import HOOKED, sender_of
 from hardwon.hosts.fields import Json, string
 from hardwon.model.errors import BadInput, TooLarge
 from hardwon.model.recall import fence
-from hardwon.workspace.locate import locate, marks_of
+from hardwon.model.workspace.checkouts import Checkout
+from hardwon.workflows.core.chosen import is_recorded, with_chosen_top
+from hardwon.workflows.core.touched import checkouts_for
+from hardwon.workspace.locate import read_checkout, reftable_state
 
 if TYPE_CHECKING:
     from hardwon.hosts.protocols import HookDialect
@@ -52,27 +55,39 @@ def _handle(home: Home, arguments: list[str], deadline: Deadline) -> None:
     log_fired(home, host.name)
     dialect, event = host.hooks(), string(payload, "hook_event_name") or "".join(arguments[1:2])
     folder = dialect.folder_of(payload) or os.getcwd()
-    checkout, recording = locate(folder), load_recording(home)
-    is_recorded = not recording or recording.covers(marks_of(checkout))
+    recording = load_recording(home)
+    own = with_chosen_top(recording, read_checkout(folder))
     if (observation := dialect.observe(event, {**payload, "cwd": folder})) is None:
         return
+    checkouts = [
+        _with_head(home, each) for each in checkouts_for(home, observation, own) if is_recorded(recording, each)
+    ]
     if observation.type == "guard":
         deadline.release()
         if observation.command or home.has_checks():  # only a rule's check has anything to say before an edit
-            from hardwon.workflows.live.guard import check_call
+            from hardwon.workflows.live.guard import check_call, strictest
 
-            _reply(_ruling(dialect, event, check_call(home, observation, checkout, is_recorded=is_recorded)))
-    elif is_recorded:
-        from hardwon.workflows.live.observe import observe
+            rulings = [check_call(home, observation, each, is_recorded=bool(checkouts)) for each in checkouts or [own]]
+            _reply(_ruling(dialect, event, strictest(rulings)))
+    elif checkouts:
+        from hardwon.workflows.live.observe import observe_in
 
-        if push := observe(home, observation, checkout, when_redacted=deadline.release):
+        if push := observe_in(home, observation, checkouts, deadline.release):
             _reply(dialect.reply(event, push.text, push.notice))
         if observation.type in _STARTS_UPKEEP and not observation.agent:
             from hardwon.home.config import load_settings
             from hardwon.upkeep.launch import start_upkeep
 
-            if load_settings(home, checkout.root).enabled:
+            if load_settings(home, own.root).enabled:
                 start_upkeep(home)
+
+
+def _with_head(home: Home, checkout: Checkout) -> Checkout:
+    if not reftable_state(checkout):
+        return checkout
+    from hardwon.workspace.heads import with_remembered_head
+
+    return with_remembered_head(home, checkout)
 
 
 def _ruling(dialect: "HookDialect", event: str, found: "Ruling") -> Json | None:

@@ -131,6 +131,12 @@ class BadKey(StoreError):
     code = "bad_key"
 
 
+class GitUnanswered(HardwonError):
+    """Git was too slow for a hook, or refused the checkout."""
+
+    code = "git_unanswered"
+
+
 class OutOfTime(BaseException):
     """A hook's deadline has passed. It is not an Exception, so that only the code which saves the event catches it."""
 

@@ -27,7 +27,10 @@ from hardwon.store.opening import open_store
 from hardwon.tasks import effects
 from hardwon.upkeep.embedding import embed
 from hardwon.upkeep.moves import follow_moves
+from hardwon.upkeep.splits import join_splits
 from hardwon.workflows.core import audit
+from hardwon.workflows.core.chosen import is_recorded
+from hardwon.workflows.install.recording import follow_remotes
 from hardwon.workflows.knowledge.indexing import index_recorded
 from hardwon.workflows.learning.rebuild import catch_up
 from hardwon.workflows.learning.session_pass import reflect
@@ -35,7 +38,8 @@ from hardwon.workflows.startup.finish_erasure import finish_erasing
 from hardwon.workflows.startup.open_context import drain_spool
 from hardwon.workflows.sync import client
 from hardwon.workflows.transfer.import_transcripts import TranscriptImporter
-from hardwon.workspace.locate import locate, marks_of
+from hardwon.workspace.heads import forget_heads
+from hardwon.workspace.locate import locate
 
 
 class UpkeepReport(NamedTuple):
@@ -58,6 +62,8 @@ def upkeep(
         with suppress(StoreLocked):
             store.use_log()  # a rotation or a restore that was cut off has left it without one
         spooled = drain_spool(home, store)
+        follow_remotes(home)
+        join_splits(home, store)
         from_transcripts = _read_hooked_transcripts(home, store)
         if rebuild:
             sessions.unlearn_all(store)
@@ -75,6 +81,7 @@ def upkeep(
         follow_moves(store)
         audit.seal(home, store)
         _sweep_dead_workers_locks(home)
+        forget_heads(home)
     if settings.distills:  # outside the lock, since a model may take minutes
         from hardwon.upkeep.distill.run import distill_in_upkeep
 
@@ -115,8 +122,7 @@ def _read_hooked_transcripts(home: Home, store: Store) -> int:
     added, recording = 0, load_recording(home)
     for session in sessions.with_unread_transcript(store):
         checkout = locate(session.worktree)
-        may_record = recording is None or recording.covers(marks_of(checkout))
-        if may_record and os.path.isfile(session.transcript) and os.path.isdir(session.worktree):
+        if is_recorded(recording, checkout) and os.path.isfile(session.transcript) and os.path.isdir(session.worktree):
             importer = TranscriptImporter(home, store, only=checkout, hooked=True)
             with suppress(BadInput, BadConfig):  # a new session's transcript has no messages yet
                 importer.import_file(session.transcript)

@@ -9,10 +9,11 @@ from hardwon.model.wording import word_set
 from hardwon.model.workspace.checkouts import Checkout, TreeState
 from hardwon.model.workspace.diffs import diff_texts
 from hardwon.privacy.redactor import Redactor
-from hardwon.workspace.git import committed_files, git
+from hardwon.workspace.git import committed_files, git, head_of
+from hardwon.workspace.locate import reftable_state
 
 STATUS_FLAGS = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
-_MAX_FILES, _MAX_FILE_BYTES, _MAX_SECONDS = 100, 190_000, 0.35
+_MAX_FILES, _MAX_FILE_BYTES, MAX_SECONDS = 100, 190_000, 0.35
 _BY_PRODUCTS = word_set(
     "__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis node_modules .venv .tox .coverage .gradle"
 )
@@ -20,8 +21,12 @@ _BY_PRODUCTS = word_set(
 
 def take(checkout: Checkout, redactor: Redactor) -> TreeState:
     """Read and redact the checkout's dirty files. The state is incomplete if they are too many or time runs out."""
-    deadline = time.monotonic() + _MAX_SECONDS
-    if (status := git(checkout.root, "status", *STATUS_FLAGS, seconds=_MAX_SECONDS)) is None:
+    deadline = time.monotonic() + MAX_SECONDS
+    if reftable_state(checkout):  # git did not name the commit in time, and without it every file would look new
+        if not (head := head_of(checkout.root, MAX_SECONDS / 2)):
+            return TreeState("", {}, {}, complete=False)
+        checkout = checkout._replace(commit=head[1])
+    if (status := git(checkout.root, "status", *STATUS_FLAGS, seconds=MAX_SECONDS)) is None:
         return TreeState(checkout.commit, {}, {}, complete=False)
     # Tracked files come first, so that a heap of untracked ones cannot crowd them out.
     paths = worth_watching([entry[3:] for entry in status.split(b"\0") if entry])

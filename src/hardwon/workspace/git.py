@@ -16,8 +16,23 @@ def unredirected_environment() -> dict[str, str]:
 
 def git(folder: str, *arguments: str, stdin: bytes = b"", seconds: float = 0.5) -> bytes | None:
     """Run git and return what it printed, or None if it is missing, failed or took too long."""
+    done = _run(folder, arguments, stdin, seconds)
+    return done.stdout if done and done.returncode == 0 else None
+
+
+def complaint(folder: str, *arguments: str, seconds: float) -> str:
+    """Run git and return what it said as it failed, or nothing if it did not."""
+    done = _run(folder, arguments, b"", seconds)
+    if not done or done.returncode == 0:
+        return ""
+    return done.stderr.decode(errors="replace").strip() or f"exit code {done.returncode}"
+
+
+def _run(
+    folder: str, arguments: tuple[str, ...], stdin: bytes, seconds: float
+) -> subprocess.CompletedProcess[bytes] | None:
     try:
-        done = subprocess.run(
+        return subprocess.run(
             [*_READ_ONLY, *arguments],
             cwd=folder,
             env={**unredirected_environment(), "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"},
@@ -27,7 +42,14 @@ def git(folder: str, *arguments: str, stdin: bytes = b"", seconds: float = 0.5) 
         )
     except (OSError, subprocess.TimeoutExpired):
         return None
-    return done.stdout if done.returncode == 0 else None
+
+
+def head_of(folder: str, seconds: float) -> tuple[str, str] | None:
+    """Return the branch and the commit, either of which may be empty, or None if git gives no answer."""
+    found = git(folder, "cat-file", "--batch-check", stdin=b"HEAD\n", seconds=seconds)
+    if found is None or (branch := git(folder, "branch", "--show-current", seconds=seconds)) is None:
+        return None
+    return os.fsdecode(branch).strip(), found.split()[0].decode() if b" commit " in found else ""
 
 
 def landmark_commits(folder: str, seconds: float) -> list[str]:
@@ -40,12 +62,12 @@ def landmark_commits(folder: str, seconds: float) -> list[str]:
     return ((roots or b"") + (head or b"")).decode().split()
 
 
-def holds_any(folder: str, commits: Collection[str], seconds: float) -> bool:
-    """Return whether the repository has any of these commits."""
+def holds_any(folder: str, commits: Collection[str], seconds: float) -> bool | None:
+    """Return whether the repository has any of these commits, or None if git gives no answer."""
     if not commits:
         return False
     answer = git(folder, "cat-file", "--batch-check", stdin="\n".join(commits).encode() + b"\n", seconds=seconds)
-    return b" commit " in (answer or b"")
+    return None if answer is None else b" commit " in answer
 
 
 def committed_files(folder: str, commit: str, paths: Collection[str]) -> dict[str, bytes | None] | None:

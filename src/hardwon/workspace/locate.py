@@ -3,6 +3,7 @@
 import os
 import re
 
+from hardwon.home import system
 from hardwon.model.journal.events import Observation
 from hardwon.model.workspace.checkouts import Checkout
 
@@ -11,17 +12,55 @@ _BIRTHMARKS = ("description", "objects/info", "refs/tags")
 
 
 def locate(folder: str) -> Checkout:
-    """Return the checkout around a folder. A folder outside git counts as a checkout of its own."""
+    """Return the checkout around a folder. Git is asked for its branch and commit if they are in a reftable."""
+    checkout = read_checkout(folder)
+    if not reftable_state(checkout):
+        return checkout
+    from hardwon.workspace.git import head_of
+
+    branch, commit = head_of(checkout.root, seconds=10) or ("", "")
+    return checkout._replace(branch=branch, commit=commit)
+
+
+def read_checkout(folder: str) -> Checkout:
+    """Return the checkout around a folder, as far as files tell. A folder outside git is a checkout of its own."""
     start = root = os.path.realpath(folder)
-    while not (git_folder := _git_folder(root)):
+    while not (git_folder := _git_folder(root) or _git_folder_of_jj(root)):
         if (parent := os.path.dirname(root)) == root:
             return Checkout(start, os.path.join(start, ".git"))
         root = parent
     common = os.path.realpath(os.path.join(git_folder, _read(git_folder, "commondir") or "."))
     branch, commit = _head(git_folder, common)
     revision = f"{_modified(common, 'config')}:{bool(commit or os.path.isdir(os.path.join(common, 'reftable')))}"
+    checkout = Checkout(root, common, identity_at(common), revision)
+    # Git's HEAD says nothing of a jj workspace that git does not know.
+    return checkout._replace(branch=branch, commit=commit) if has_git(checkout) else checkout
+
+
+def identity_at(common: str) -> str:
+    """Return what a git folder is recognised by after a move, or nothing if there is none."""
     born = next(filter(None, (_modified(common, name) for name in _BIRTHMARKS)), 0)
-    return Checkout(root, common, f"{os.stat(common).st_ino}:{born}", revision, branch, commit)
+    return f"{os.stat(common).st_ino}:{born}" if os.path.isdir(common) else ""
+
+
+def has_git(checkout: Checkout) -> bool:
+    """Return whether git can be run on the checkout's files. It cannot in a plain folder, or in most jj workspaces."""
+    return bool(checkout.identity and _git_folder(checkout.root))
+
+
+def reftable_state(checkout: Checkout) -> str:
+    """Return a text that changes with any reference, or nothing unless the references are in a reftable."""
+    if checkout.commit or not (shared := _read(checkout.common, "reftable/tables.list")) or not has_git(checkout):
+        return ""
+    return f"{shared} {_read(_git_folder(checkout.root), 'reftable/tables.list')}"
+
+
+def superproject_of(checkout: Checkout) -> Checkout | None:
+    """Return the checkout that this one is a submodule of, or None."""
+    if f"{os.sep}modules{os.sep}" not in checkout.common:
+        return None
+    outer = read_checkout(os.path.dirname(checkout.root))
+    return outer if checkout.common.startswith(outer.common + os.sep) else None
 
 
 def with_real_paths(observation: Observation) -> Observation:
@@ -46,17 +85,22 @@ def remotes_of(checkout: Checkout) -> list[str]:
 
     A local one is given as its git folder.
     """
-    sections = re.findall(r'(?ms)^\s*\[remote "[^\n]*"\](.*?)(?=^\s*\[|\Z)', _read(checkout.common, "config"))
+    return remotes_at(checkout.common, checkout.root)
+
+
+def remotes_at(common: str, root: str = "") -> list[str]:
+    """Return the remotes of a git folder, as `remotes_of` does. A relative one starts at `root`, or beside it."""
+    sections = re.findall(r'(?ms)^\s*\[remote "[^\n]*"\](.*?)(?=^\s*\[|\Z)', _read(common, "config"))
     urls = (url.strip('"') for section in sections for url in re.findall(r"(?m)^\s*url\s*=\s*(.+?)\s*$", section))
-    return [canonical_remote(url, checkout.root) for url in urls]
+    return [canonical_remote(url, root or os.path.dirname(common)) for url in urls]
 
 
 def canonical_remote(url: str, root: str) -> str:
     """Return a hosted remote as `host/path`, and a local one as its git folder or else its real path."""
     if hosted := hosted_remote(url):
         return hosted
-    path = os.path.realpath(os.path.join(root, url.removeprefix("file://")))
-    return locate(path).common if _git_folder(path) else path
+    path = os.path.realpath(os.path.join(root, system.path_of_url(url)))
+    return read_checkout(path).common if _git_folder(path) else path
 
 
 def hosted_remote(url: str) -> str:
@@ -75,13 +119,24 @@ def marks_of(checkout: Checkout) -> list[str]:
 
     There are several, so that the choice holds for a move or another clone.
     """
-    return [mark for mark in (checkout.common, checkout.identity, *remotes_of(checkout)) if mark]
+    marks = [mark for mark in (checkout.common, checkout.identity, *remotes_of(checkout)) if mark]
+    # Earlier releases took a jj workspace for a plain folder, and saved the choice under that.
+    return [*marks, os.path.join(checkout.root, ".git")] if checkout.identity and not has_git(checkout) else marks
 
 
 def _git_folder(root: str) -> str:
     path = os.path.join(root, ".git")
     if os.path.isfile(path):
         path = os.path.join(root, _read(root, ".git").removeprefix("gitdir:").strip())
+    return path if os.path.isfile(os.path.join(path, "HEAD")) else ""
+
+
+def _git_folder_of_jj(root: str) -> str:
+    """Return the git folder behind a jj workspace. In a later one, `.jj/repo` is a file that names the first's."""
+    repository = os.path.join(root, ".jj", _read(root, ".jj/repo") or "repo")
+    if not (target := _read(repository, "store/git_target")):
+        return ""
+    path = os.path.join(repository, "store", target)
     return path if os.path.isfile(os.path.join(path, "HEAD")) else ""
 
 
@@ -105,7 +160,7 @@ def _read(folder: str, name: str) -> str:
     try:
         with open(os.path.join(folder, name), encoding="utf-8", errors="surrogateescape") as file:
             return file.read().strip()
-    except OSError:
+    except (OSError, ValueError):  # a path that was read from a file may hold a NUL
         return ""
 
 

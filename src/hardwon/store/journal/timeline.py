@@ -75,6 +75,12 @@ def first_of(store: Store, session: str, *types: EventType) -> Event | None:
     return next(iter(_select(store, condition, session=session)), None)
 
 
+def last_of(store: Store, session: str) -> Event | None:
+    """Return the last event of a session's main agent, or None."""
+    condition = "e.session = :session AND e.agent = '' ORDER BY e.time DESC, e.sequence DESC LIMIT 1"
+    return next(iter(_select(store, condition, session=session)), None)
+
+
 def latest(store: Store, session: str, limit: int, *, since: float = 0, until: float = 1e18) -> list[Event]:
     """Return the session's last events that could bear on a failure, oldest first."""
     condition = f"""e.session = :session AND e.time BETWEEN :since AND :until AND {_CONSEQUENTIAL}

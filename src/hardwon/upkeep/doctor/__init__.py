@@ -6,7 +6,7 @@ from hardwon.home.folders import Home
 from hardwon.hosts import HOOKED
 from hardwon.model.errors import HardwonError
 from hardwon.model.workspace.checkouts import Checkout
-from hardwon.upkeep.doctor import distill, hooks, setup, storage
+from hardwon.upkeep.doctor import distill, hooks, repository, setup, storage
 from hardwon.upkeep.doctor.check import HealthCheck
 
 
@@ -20,7 +20,8 @@ def examine(home: Home, checkout: Checkout) -> list[HealthCheck]:
         _guarded("search", lambda: setup.check_search(home)),
         *setup.check_sync(home, checkout),
         *distill.check_distill(home),
-        setup.check_git(),
+        repository.check_git(checkout),
+        *repository.check_splits(home, checkout),
         *(hooks.check_host(home, host) for host in HOOKED.values()),
         *hooks.check_hook_errors(home),
     ]

@@ -1,6 +1,5 @@
-"""Checks what the user has set up: the configuration, recording, the model, sharing and git."""
+"""Checks what the user has set up: the configuration, recording, the model and sharing."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -15,9 +14,9 @@ from hardwon.model.workspace.checkouts import Checkout
 from hardwon.store.opening import open_store, store_exists
 from hardwon.store.sync import shares
 from hardwon.upkeep.doctor.check import HealthCheck
+from hardwon.workflows.core.chosen import is_recorded, is_switched_off
 from hardwon.workflows.core.redaction import redactor_of
 from hardwon.workflows.core.repository import repository_of
-from hardwon.workspace.locate import marks_of
 
 
 def check_configuration(home: Home, checkout: Checkout) -> HealthCheck:
@@ -37,11 +36,11 @@ def check_configuration(home: Home, checkout: Checkout) -> HealthCheck:
 def check_recording(home: Home, checkout: Checkout) -> HealthCheck:
     """Check that hooks record this repository."""
     recording = load_recording(home)
-    if recording and not set(recording.off).isdisjoint(marks_of(checkout)):
+    if is_switched_off(recording, checkout):
         return HealthCheck("recording", "warning", "This repository is switched off.", "Run `hardwon on`.")
     if recording is None or recording.everywhere:
         return HealthCheck("recording", "ok", "Hooks record every repository.")
-    if recording.covers(marks_of(checkout)):
+    if is_recorded(recording, checkout):
         return HealthCheck("recording", "ok", "Hooks record this repository.")
     return HealthCheck("recording", "warning", "Hooks do not record this repository.", "Run `hardwon init` here.")
 
@@ -72,11 +71,3 @@ def check_sync(home: Home, checkout: Checkout) -> Iterator[HealthCheck]:
             yield HealthCheck("sync", "ok", detail)
         else:
             yield HealthCheck("sync", "warning", detail, "Run `hardwon sync`.")
-
-
-def check_git() -> HealthCheck:
-    if path := shutil.which("git"):
-        return HealthCheck("git", "ok", f"{path}.")
-    return HealthCheck(
-        "git", "warning", "git is not on PATH, so edits made through the shell go unseen.", "Install git."
-    )

@@ -9,7 +9,7 @@ from hardwon.model.errors import BadConfig
 from hardwon.model.journal.events import SWITCHED_OFF, Observation
 from hardwon.runs.commands.parser import Invocation, parse_stages
 from hardwon.workflows.core.repository import settings_for
-from hardwon.workspace.locate import locate
+from hardwon.workspace.locate import read_checkout
 
 _BREAKS = str.maketrans("'\"`(),=;", " " * 8)
 _MOST_WORDS, _LONGEST = 200, 20_000
@@ -28,7 +28,7 @@ def _names_one(home: Home, observation: Observation, root: str) -> bool:
     seen = {root}
     for path in _paths_in(observation):
         folder = os.path.realpath(path) if "\0" not in path else root
-        while folder not in seen and not os.path.lexists(os.path.join(folder, ".git")):
+        while folder not in seen and not any(os.path.lexists(os.path.join(folder, top)) for top in (".git", ".jj")):
             seen.add(folder)
             folder = os.path.dirname(folder)
         if folder not in seen and _is_off(home, folder):
@@ -39,7 +39,7 @@ def _names_one(home: Home, observation: Observation, root: str) -> bool:
 
 def _is_off(home: Home, folder: str) -> bool:
     try:
-        return not settings_for(home, locate(folder)).enabled
+        return not settings_for(home, read_checkout(folder)).enabled
     except BadConfig:  # it may be trying to say so
         return True
 

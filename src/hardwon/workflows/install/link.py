@@ -4,6 +4,7 @@ from hardwon.govern.repositories import merge_repositories
 from hardwon.govern.review import require_person
 from hardwon.model.errors import NotFound
 from hardwon.store import repositories
+from hardwon.store.connection import Store
 from hardwon.store.journal import sessions
 from hardwon.store.sync import shares
 from hardwon.workflows.core.context import AppContext
@@ -28,9 +29,14 @@ def link(ctx: AppContext, other_folder: str) -> str:
     if source != target:
         if shares.get(store, source) or shares.get(store, target):  # the other's memories would go to the team
             require_person(ctx.actor, "link a shared repository")
-        with store.transaction():
-            for session in sessions.recent(store, source, limit=-1):
-                sessions.set_learned(store, session.id, learned=False)
-            merge_repositories(store, source, target)
+        join(store, source, target)
         catch_up(ctx.home, store)
     return target
+
+
+def join(store: Store, source: str, target: str) -> None:
+    """Give everything of one repository to another. Run `rebuild.catch_up` afterwards."""
+    with store.transaction():
+        for session in sessions.recent(store, source, limit=-1):
+            sessions.set_learned(store, session.id, learned=False)
+        merge_repositories(store, source, target)

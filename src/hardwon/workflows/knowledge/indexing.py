@@ -15,6 +15,7 @@ from hardwon.store import knowledge, repositories
 from hardwon.store.connection import Store
 from hardwon.store.erasure import tombstones
 from hardwon.store.journal import sessions
+from hardwon.workflows.core.chosen import is_recorded
 from hardwon.workflows.core.context import AppContext, require_enabled
 from hardwon.workflows.core.repository import registered, repository_of, settings_for
 from hardwon.workspace import trunk
@@ -38,7 +39,7 @@ def index_recorded(home: Home, store: Store, current: Checkout | None = None) ->
     """
     recording = load_recording(home)
     roots = [root for known in repositories.known(store) for root in _roots(store, known.id)[:1]]
-    recorded = [clone for clone in map(locate, roots) if recording is None or recording.covers(marks_of(clone))]
+    recorded = [clone for clone in map(locate, roots) if is_recorded(recording, clone)]
     changed = 0
     for checkout in {clone.common: clone for clone in (*recorded, *filter(None, [current]))}.values():
         with suppress(BadConfig):  # `doctor` reports it

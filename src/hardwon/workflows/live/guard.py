@@ -19,7 +19,7 @@ from hardwon.runs.risk.rating import Risk
 if TYPE_CHECKING:
     from hardwon.recall.push import Push
 
-__all__ = ["GuardDecision", "Ruling", "check_call"]
+__all__ = ["GuardDecision", "Ruling", "check_call", "strictest"]
 
 Ruling: TypeAlias = "GuardDecision | Push | None"  # a stop or a notice, the rules to mention, or nothing
 
@@ -46,6 +46,17 @@ def check_call(home: Home, intent: Observation, checkout: Checkout, *, is_record
         log_error(home, "guard", error)
         decision, is_repeat = guard.decide(hazards, "", settings), False
     return decision if decision.answer != "record" or (is_repeat and settings.pushes) else None
+
+
+def strictest(rulings: list[Ruling]) -> Ruling:
+    """Return the ruling that holds where several repositories have a say: a refusal, then a question, then any."""
+    stops = [
+        each
+        for answer in ("deny", "ask")
+        for each in rulings
+        if isinstance(each, GuardDecision) and each.answer == answer
+    ]
+    return next(filter(None, (*stops, *rulings)), None)
 
 
 def _from_memory(home: Home, intent: Observation, checkout: Checkout, settings: Settings, *, advises: bool) -> Ruling:
@@ -91,7 +102,7 @@ def _record(
     intent = intent._replace(branch=checkout.branch, commit=checkout.commit)
     event = redacted(home, intent, checkout.root, redactor_of(settings))
     with open_store(home, timeout=STORE_TIMEOUT, may_migrate=False) as store:
-        repository = repository_of(store, checkout, git_seconds=GIT_SECONDS)
+        repository = repository_of(store, checkout, git_seconds=GIT_SECONDS, can_wait=True)
         as_a_run = journal.digest_of_input(store, event._replace(type="command"))
         earlier = timeline.hazardous_runs(store, repository, as_a_run, time.time() - DAY)
         # Trying again what failed is no repeat.

@@ -10,7 +10,7 @@ from hardwon.capture.events import envelope
 from hardwon.home.folders import Home
 from hardwon.home.hook_log import log_error
 from hardwon.hosts import actors
-from hardwon.model.errors import HardwonError, StoreError
+from hardwon.model.errors import GitUnanswered, HardwonError, StoreError
 from hardwon.model.journal.events import Event, Observation, Origin
 from hardwon.model.settings import Settings
 from hardwon.model.workspace.checkouts import Checkout, TreeState
@@ -22,7 +22,7 @@ from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.core.redaction import redacted, redactor_of, with_result, with_risk
 from hardwon.workflows.core.repository import repository_of, settings_for
 from hardwon.workflows.live.moments import FAILURE_BUDGET, moments_due
-from hardwon.workspace.locate import with_real_paths
+from hardwon.workspace.locate import has_git, with_real_paths
 
 if TYPE_CHECKING:
     from hardwon.recall.push import Push
@@ -61,8 +61,10 @@ def observe(
         when_redacted()
         event = with_result(home, event)
         store = open_store(home, timeout=STORE_TIMEOUT, may_migrate=False)
-        repository = repository_of(store, checkout, git_seconds=GIT_SECONDS)
+        repository = repository_of(store, checkout, git_seconds=GIT_SECONDS, can_wait=True)
         ctx = AppContext(home, store, checkout, repository, settings, actors.agent())
+        if observation.ends and redactor:
+            observation, event = _as_a_run(ctx, observation, redactor) or (observation, event)
         stored = record(ctx, observation.origin, event, redactor)
     except BaseException as error:
         from hardwon.store.journal import spool
@@ -83,6 +85,27 @@ def observe(
     finally:
         if store:
             store.close()
+
+
+def observe_in(
+    home: Home, observation: Observation, checkouts: list[Checkout], when_redacted: Callable[[], None]
+) -> Push | None:
+    """Record an observation in each of the checkouts, and return their replies as one."""
+    pushes = [push for each in checkouts if (push := observe(home, observation, each, when_redacted=when_redacted))]
+    if len(pushes) < 2:
+        return next(iter(pushes), None)
+    from hardwon.recall.push import joined
+
+    return joined(pushes)
+
+
+def _as_a_run(ctx: AppContext, notice: Observation, redactor: Redactor) -> tuple[Observation, Event] | None:
+    """Return the notification that a background command has ended as a run of that command, if it can be joined."""
+    from hardwon.workflows.live.background import ended_run
+
+    if (run := ended_run(ctx, notice)) is None:
+        return None
+    return run, with_result(ctx.home, with_risk(redacted(ctx.home, run, ctx.checkout.root, redactor), ctx.settings))
 
 
 def reply_to(ctx: AppContext, stored: Event, *, repeat_advice: bool = False) -> Push | None:
@@ -106,7 +129,7 @@ def record(ctx: AppContext, origin: Origin, event: Event, redactor: Redactor | N
     still_open = occurrences.still_open(store, session.id) if session and event.type == "command" else []
     is_in_an_episode = bool(event.signatures or still_open)
     state = None
-    if is_in_an_episode and redactor and ctx.checkout.identity:
+    if is_in_an_episode and redactor and has_git(ctx.checkout):
         from hardwon.learn.fixes.failures import deserves_snapshot
         from hardwon.store.learning import dirty_files
 
@@ -114,6 +137,10 @@ def record(ctx: AppContext, origin: Origin, event: Event, redactor: Redactor | N
         if deserves_snapshot(event, still_open):
             previous = dirty_files.load(store, session.id) if session and still_open else None
             event, state = _with_file_changes(event, ctx.checkout, previous, redactor)
+            if not (state.complete or state.files or state.unread):
+                log_error(
+                    ctx.home, "git", GitUnanswered("`git status` gave no answer in time, so a fix may stay unverified.")
+                )
     # Upkeep makes room, and may not run before a long turn has ended.
     if (
         ctx.has_checkout

@@ -14,12 +14,12 @@ from hardwon.store.admin import copies
 from hardwon.store.connection import Store
 from hardwon.store.journal import journal, sessions, spool
 from hardwon.store.opening import open_store
+from hardwon.workflows.core.chosen import checkout_of
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.core.redaction import with_result
 from hardwon.workflows.core.repository import repository_of, settings_for
 from hardwon.workflows.learning.rebuild import catch_up
 from hardwon.workflows.startup.finish_erasure import finish_erasing
-from hardwon.workspace.locate import locate
 
 # Opens a context for one call, as `open_context` does.
 ContextFactory = Callable[[], AbstractContextManager[AppContext]]
@@ -54,7 +54,7 @@ def checkout_at(folder: str) -> Checkout:
     """Return the checkout around a folder. Raise BadInput if there is no such folder."""
     if not os.path.isdir(folder):
         raise BadInput(f"{folder} is not a folder.", "Give the path of a checkout.")
-    return locate(folder)
+    return checkout_of(find_home(), folder)
 
 
 def drain_spool(home: Home, store: Store) -> int:
