@@ -50,6 +50,7 @@ def with_applicability(store: Store, memory: Memory, history: GitHistory) -> Mem
 def _overdue(memory: Memory) -> ApplicabilityVerdict | None:
     if memory.details.get("failure") == "flaky" and memory.seen_at < time.time() - _TRUST_A_FLAKY_NOTE_FOR:
         return ApplicabilityVerdict(
-            "unknown", f"last seen {age(memory.seen_at)}, so check it again: hardwon verify {memory.id}"
+            "unknown",
+            f"last seen {age(memory.seen_at)}, so check it again (outside a sandbox: hardwon verify {memory.id})",
         )
     return None

@@ -4,9 +4,11 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import apsw
+
 from hardwon.home.files import link_into_place, make_folder, remove, temporary_name
 from hardwon.home.folders import Home
-from hardwon.model.errors import StoreOutdated
+from hardwon.model.errors import StoreOutdated, StoreUnwritable
 from hardwon.store import migrations
 from hardwon.store.connection import too_new
 from hardwon.store.keys import NEXT_KEY_FILE, NEXT_STORE_FILE, STORE_FILE, is_between_keys, key_for
@@ -19,7 +21,10 @@ def store_exists(home: Home) -> bool:
 
 
 def open_store(home: Home, *, timeout: float = 30.0, may_migrate: bool = True) -> SqliteStore:
-    """Open the home's store, making it if there is none. `timeout` is how many seconds to wait for another writer."""
+    """Open the home's store, making it if there is none. `timeout` is how many seconds to wait for another writer.
+
+    Where its folder cannot be written, the store is opened for reading, and a write raises StoreUnwritable.
+    """
     path = home.data_file(STORE_FILE)
     try:
         make_folder(home.data)
@@ -38,7 +43,17 @@ def open_store(home: Home, *, timeout: float = 30.0, may_migrate: bool = True) -
                         _create(path, key)
     except OSError as error:
         raise unwritable(error.filename or path, error) from error
-    store = SqliteStore(path, key, timeout=timeout)
+    try:
+        return _checked(SqliteStore(path, key, timeout=timeout), may_migrate)
+    except StoreUnwritable as error:
+        if not isinstance(error.__cause__, (apsw.CantOpenError, apsw.ReadOnlyError)):
+            raise
+    from hardwon.store.read_only import ReadOnlyStore
+
+    return _checked(ReadOnlyStore(path, key, timeout=timeout), may_migrate)
+
+
+def _checked(store: SqliteStore, may_migrate: bool) -> SqliteStore:
     try:
         check_version(store, may_migrate)
     except BaseException:

@@ -1,5 +1,6 @@
 """Implements the store on SQLite, and says what its driver's errors mean to a user."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -41,11 +42,15 @@ class SqliteStore(Store):
             if create:
                 os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
             self._inode = _inode_of(path)
-            self.connection = apsw.Connection(path, flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI)
+            self.connection = self._connect()
             self.connection.set_busy_timeout(int(timeout * 1000))
             for name, value in cipher_settings(key, passphrase).items():
                 self.connection.pragma(name, value)
         self.run("PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON")
+        self.run("PRAGMA fullfsync = ON")  # on macOS, a plain sync leaves a commit in the drive's cache
+
+    def _connect(self) -> apsw.Connection:
+        return apsw.Connection(self.path, flags=apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_URI)
 
     def __enter__(self) -> "SqliteStore":
         return self
@@ -217,6 +222,11 @@ def damaged(path: str) -> StoreDamaged:
 def unwritable(path: str, error: Exception) -> StoreUnwritable:
     """Return the error for a path that cannot be written."""
     reason = getattr(error, "strerror", None) or str(error)
-    return StoreUnwritable(
-        f"{path} cannot be written: {reason}.", "Check its permissions and the free space on its disk."
-    )
+    remedy = "Check its permissions and the free space on its disk."
+    is_denied = getattr(error, "errno", None) in (errno.EROFS, errno.EACCES, errno.EPERM)
+    if is_denied or isinstance(error, (apsw.ReadOnlyError, apsw.CantOpenError, apsw.PermissionsError)):
+        remedy = (
+            "In an agent's sandbox, use Hardwon's MCP tool `remember`, `feedback` or `task`, or ask the user to run "
+            "this. Elsewhere, check its permissions."
+        )
+    return StoreUnwritable(f"{path} cannot be written: {reason}.", remedy)

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 
 from hardwon.home.config import load_settings
 from hardwon.home.files import require_utf8
 from hardwon.home.folders import Home
 from hardwon.home.recording import load_recording
-from hardwon.model.errors import BadConfig, GitUnanswered
+from hardwon.model.errors import BadConfig, GitUnanswered, StoreUnwritable
 from hardwon.model.settings import Settings
 from hardwon.model.workspace.checkouts import Checkout
 from hardwon.store import repositories
@@ -50,7 +51,8 @@ def repository_of(
             raise GitUnanswered("git did not say in time which repository a new checkout belongs to.")
     if not repository and not create:
         return ""
-    with store.transaction():
+    # A reader needs only the id, and may be in a sandbox.
+    with suppress(*(() if create else (StoreUnwritable,))), store.transaction():
         if (latest := repositories.registration(store, checkout.common)) and latest != entry:
             return latest.repository  # another hook got there first
         repository = repository or repositories.create(store)
