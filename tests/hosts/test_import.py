@@ -5,6 +5,7 @@ import lzma
 
 import pytest
 
+from hardwon.hosts.transcript_files import zstd
 from hosts.transcripts import (
     CLOSING,
     CURRENT,
@@ -41,11 +42,19 @@ def test_a_fix_is_learned_from_each_format(cli, repo, path, kind):
     assert "on_hand - reserved" in cli("show", memory["id"])
 
 
-@pytest.mark.parametrize(("ending", "compress"), [("gz", gzip.compress), ("xz", lzma.compress)])
+@pytest.mark.parametrize(("ending", "compress"), [("gz", gzip.compress), ("xz", lzma.compress), ("zst", zstd.compress)])
 def test_compressed_transcripts_are_found_in_a_folder_and_read(cli, repo, user, ending, compress):
     for kind in CURRENT:
         write(user.root / f"past/{kind.host}/log.jsonl.{ending}", compress(kind(repo.path).lesson().text().encode()))
     assert cli.json("import", user.root / "past") == {"sessions": 7, "events": 35, "skipped": 0, "unread_files": 0}
+
+
+def test_every_file_that_cannot_be_read_is_counted_and_named(cli, repo, user):
+    ClaudeCode(repo.path).lesson().save(user.root / "past/good.jsonl")
+    for number in range(7):
+        write(user.root / f"past/bad{number}.jsonl.zst", zstd.compress(b"{}")[:6] + b"damaged")
+    assert "Left out 7 files." in cli("import", user.root / "past")
+    assert all(f"bad{number}.jsonl.zst" in cli.errors.replace("\n", "") for number in range(7))
 
 
 @pytest.mark.parametrize("kind", FORMATS)

@@ -51,7 +51,7 @@ def test_every_recorded_payload_names_its_session_and_folder(host):
     ("pattern", "codes"),
     [
         ("claude/main/*.jsonl", [1, 0]),
-        ("claude/edge/*.jsonl", [3, None, 0, 0, None, 0, 1, None, 0]),
+        ("claude/edge/*.jsonl", [3, None, 0, 0, None, 0, 1, None, 0, 4, 0]),
         ("codex/main/*.jsonl", [1, 0, 0]),
         ("codex/direct/*.jsonl", [1, 0]),
         ("codex/edge/*.jsonl", [3, 1, 4, 0, 0]),
@@ -80,7 +80,7 @@ def test_a_fix_is_learned_from_a_recorded_transcript_and_injected_text_is_not_re
 @pytest.mark.parametrize(
     ("pattern", "commands", "edits"),
     [
-        ("codex-real/codex/*.xz", 416, 12),
+        ("codex-real/codex/*.xz", 417, 12),
         ("codex-real/claude/*.xz", 12, 1),
         ("gemini-real/*.xz", 6, 3),
         ("mini-swe-agent/*.json", 10, 0),

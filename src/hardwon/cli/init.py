@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from hardwon.cli.distill import settle_distill
-from hardwon.cli.import_ import import_summary
+from hardwon.cli.import_ import UNTRUSTED_NOTE, import_summary, name_refusals
 from hardwon.cli.terminal import Yes, confirm, progress, say
 from hardwon.cli.upkeep import embed_with_progress
 from hardwon.cli.views.host_changes import show_and_confirm
@@ -86,15 +86,20 @@ def _learn_from_the_past(hosts: list[Host]) -> None:
     from hardwon.workflows.install.host_setup import past_transcripts
     from hardwon.workflows.memories.browse import list_memories
     from hardwon.workflows.startup.open_context import open_context
+    from hardwon.workflows.transfer.entire import entire_transcripts
     from hardwon.workflows.transfer.import_files import read_and_learn
     from hardwon.workflows.transfer.import_transcripts import TranscriptImporter
 
     with open_context() as ctx:
         importer = TranscriptImporter(ctx.home, ctx.store, only=ctx.checkout)
-        imported = read_and_learn(importer, past_transcripts(ctx.checkout, hosts), progress)
+        kept = entire_transcripts([ctx.checkout.root])
+        imported = read_and_learn(importer, past_transcripts(ctx.checkout, hosts), progress, kept)
     with open_context() as ctx:
         learned = list_memories(ctx)
+    name_refusals(imported.refusals)
     say(("✓ ", "green"), import_summary(imported))
+    if kept:
+        say(f"  {UNTRUSTED_NOTE}")
     if not learned:
         say("  Nothing learned yet: that takes a session which runs a check or changes a file.")
         return

@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 
 from hardwon.model.actors import Actor
 from hardwon.model.errors import NotAllowed
+from hardwon.model.journal.events import ENTIRE_HOST
 from hardwon.model.memories.memory import Memory, Status
 from hardwon.model.settings import Settings
 from hardwon.privacy.screening import is_standing_order, steering_in
@@ -30,7 +31,7 @@ def status_of(memory: Memory, settings: Settings, actor: Actor) -> tuple[Status,
     if risk := _risk_in(memory):
         return "pending", f"risky: it {risk}"
     if memory.details.get("hearsay"):
-        return "pending", "reported: only CI's runs count as evidence without review"
+        return "pending", _why_hearsay(memory)
     if memory.kind == "policy":
         return "pending", "policy: only a person sets one"
     if loosening := _loosening_in(memory):
@@ -56,6 +57,12 @@ def check_allowed(memory: Memory, settings: Settings, actor: Actor) -> None:
     for path in filter(None, paths):
         if not all(any(_is_under(path, glob) for glob in globs) for globs in settings.agents_paths):
             raise NotAllowed(f"Agents may not save memories about {path}.", remedy)
+
+
+def _why_hearsay(memory: Memory) -> str:
+    if memory.details.get("conditions", {}).get("host") == ENTIRE_HOST:
+        return "untrusted: it comes from a session in the repository's refs"
+    return "reported: only CI's runs count as evidence without review"
 
 
 def _is_under(path: str, glob: str) -> bool:

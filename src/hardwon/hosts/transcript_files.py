@@ -7,6 +7,7 @@ import lzma
 import os
 import re
 import stat
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +20,13 @@ from hardwon.hosts import HOSTS, Host
 from hardwon.hosts.fields import Json, moment_of, tables
 from hardwon.model.errors import BadInput, TooLarge, UnknownFormat
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 _ENDINGS = (".jsonl", ".json")
+_OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\0": lzma.open, b"\x28\xb5\x2f\xfd": zstd.open}
 MAX_ROW_CHARACTERS = 256_000_000  # also in a file that is one document
 MAX_EXPANSION, ANY_MAY_EXPAND_TO = 500, 4_000_000
 _OPENS_A_DOCUMENT = r"[\s\ufeff]*+[\[{][\s\[{]*+"
@@ -29,6 +36,8 @@ _DECODER, _NOT_BLANK = json.JSONDecoder(), re.compile(r"[^\s\ufeff]")  # `cat` l
 
 class Transcript:
     """A transcript file, read row by row. Rows that cannot be read are skipped and counted."""
+
+    is_local = True  # the files that it names may be read
 
     def __init__(self, path: str) -> None:
         self.path = path
@@ -40,8 +49,15 @@ class Transcript:
 
     def clock(self, stamp: object) -> float:
         """Set and return the time of the current row. A row with no time of its own comes just after the last."""
-        self.now = moment_of(stamp) or (self.now or os.path.getmtime(self.path)) + 0.001
+        self.now = moment_of(stamp) or (self.now or self.written_at()) + 0.001
         return self.now
+
+    def written_at(self) -> float:
+        return os.path.getmtime(self.path)
+
+    def size(self) -> int:
+        """Return its size in bytes, as it is stored."""
+        return os.path.getsize(self.path)
 
     def edition(self) -> tuple[str, str]:
         """Return a name unique to this transcript, and a version string that changes whenever it does."""
@@ -72,7 +88,7 @@ class Transcript:
     def _noting_damage(self) -> Iterator[None]:
         try:
             yield
-        except (EOFError, lzma.LZMAError, zlib.error, gzip.BadGzipFile):
+        except (EOFError, lzma.LZMAError, zlib.error, zstd.ZstdError, gzip.BadGzipFile):
             self.skipped += 1  # cut off; the rows before the cut have been read
         except OSError as error:
             raise BadInput(f"{self.path} cannot be read: {error.strerror}.", "Check it and its permissions.") from error
@@ -99,13 +115,13 @@ class Transcript:
             raise BadInput(f"{self.path} is a pipe, a device or a folder.", "Save the transcript to a file first.")
         with open(self.path, "rb") as raw:
             magic = raw.read(6)
-        opener: Any = gzip.open if magic.startswith(b"\x1f\x8b") else lzma.open if magic == b"\xfd7zXZ\0" else open
+        opener: Any = next((opener for start, opener in _OPENERS.items() if magic.startswith(start)), open)
         binary = opener(self.path, "rb")
         return io.TextIOWrapper(binary, encoding=encoding_of(binary.peek(4)[:4]), errors="replace")
 
     def _parse(self, file: IO[str]) -> Iterator[Json]:
         is_first, number = True, 0
-        room = max(ANY_MAY_EXPAND_TO, MAX_EXPANSION * os.path.getsize(self.path))
+        room = max(ANY_MAY_EXPAND_TO, MAX_EXPANSION * self.size())
         while line := file.readline(most := min(room, MAX_ROW_CHARACTERS) + 1):
             number += 1
             if is_first and re.fullmatch(_OPENS_A_DOCUMENT, line):
@@ -165,7 +181,7 @@ def _host_of(path: str) -> Host | None:
 
 def find_transcripts(folder: str) -> list[str]:
     """Return the sorted paths under a folder that are named like transcripts or like a host's database."""
-    named = ((path, path.lower().removesuffix(".gz").removesuffix(".xz")) for path in files_under(folder))
+    named = ((path, re.sub(r"\.(?:gz|xz|zst)\Z", "", path.lower())) for path in files_under(folder))
     return sorted(
         path for path, name in named if _host_of(path) or (name.endswith(_ENDINGS) and not name.endswith(".meta.json"))
     )

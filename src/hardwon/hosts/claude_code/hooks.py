@@ -17,7 +17,11 @@ def observe(event: str, payload: Json) -> Observation | None:
         tool, arguments = string(payload, "tool_name"), table(payload, "tool_input")
         base = base._replace(duration_ms=integer(payload, "duration_ms"))
         said, failed = string(payload, "error", "tool_response"), event == "PostToolUseFailure"
-        found = tools.tool_call(base, tool, arguments, table(payload, "tool_response"), said, failed=failed)
+        if "persistedOutputPath" in (result := table(payload, "tool_response")):
+            from hardwon.hosts.claude_code.saved_output import with_whole_output
+
+            result = with_whole_output(result)
+        found = tools.tool_call(base, tool, arguments, result, said, failed=failed)
         return found._replace(exit_code=None, running=True) if payload.get("is_interrupt") else found
     if event == "PreToolUse":
         return _about_to(base, string(payload, "tool_name"), table(payload, "tool_input"))

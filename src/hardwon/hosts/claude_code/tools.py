@@ -10,7 +10,10 @@ EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _REJECTED = ("The user doesn't want to proceed", "The user doesn't want to take this action")
 _INTERRUPTED = "[Request interrupted by user"
 _HOOKS_REFUSAL = r"(?s)PreToolUse:\w+ hook (?:blocking )?error[^\n]{0,300}?: (?:\[[^\n]{1,300}?\]: )?(.+)"
-_NOT_TYPED = ("<command-", "<local-command-", "<bash-", "<system-reminder>", "Caveat: ", "Operation stopped by hook")
+_NOT_TYPED = (
+    *("<command-", "<local-command-", "<bash-", "<system-reminder>", "Caveat: ", "Operation stopped by hook"),
+    *("<teammate-message", "<ci-monitor-event"),
+)
 
 
 def tool_call(base: Observation, tool: str, arguments: Json, result: Json, said: str, *, failed: bool) -> Observation:
@@ -41,17 +44,32 @@ def tool_call(base: Observation, tool: str, arguments: Json, result: Json, said:
 def user_text(base: Observation, text: str) -> Observation | None:
     """Return the observation for text in the user's turn, or None for the host's own chatter."""
     text = (
-        re.sub(r"(?s)\A(?:<(ide_\w+|system-reminder)>.*?</\1>\s*)+", "", text.strip())
+        re.sub(r"(?s)\A(?:<(ide_\w+|system-reminder|system[_-]instruction)>.*?</\1>\s*)+", "", text.strip())
         if "<" in text[:9]
         else text.strip()
     )
     if text.startswith("<task-notification>"):
-        summary, code = re.search(r"<summary>(.{0,2000})</summary>", text), re.search(r"exit code (\d{1,3})", text)
-        said = summary[1] if summary else ""
-        return base._replace(tool="task-notification", text=said, exit_code=int(code[1]) if code else None)
+        return _notification(base, text)
+    # The host's own commands, such as /model, begin with their name. A hook is given the line as it was typed.
+    if text.startswith("<command-message>") and (task := tagged("command-args", text)):
+        text = f"{tagged('command-name', text)} {task}".strip()
     if text.startswith(_INTERRUPTED):
         return base._replace(type="interruption")
     return base._replace(type="prompt", text=text) if text and not text.startswith(_NOT_TYPED) else None
+
+
+def tagged(tag: str, text: str) -> str:
+    """Return what stands in the first element of this name, or an empty string."""
+    inside, closed, _ = text.partition(f"<{tag}>")[2].partition(f"</{tag}>")
+    return inside.strip() if closed else ""
+
+
+def _notification(base: Observation, text: str) -> Observation:
+    summary, path = tagged("summary", text), tagged("output-file", text)
+    base = base._replace(tool="task-notification", text=summary[:2000])
+    if not (codes := re.findall(r"exit code (\d{1,3})", summary)):  # the command's own words come first
+        return base
+    return base._replace(exit_code=int(codes[-1]), ends=tagged("tool-use-id", text), paths=(path,) if path else ())
 
 
 def _ran(error: str) -> bool:

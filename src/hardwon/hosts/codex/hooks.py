@@ -15,7 +15,7 @@ folder_of = payloads.folder_of
 def observe(event: str, payload: Json) -> Observation | None:
     base = payloads.begin("codex", payload)
     if event == "UserPromptSubmit":
-        prompt = base._replace(type="prompt", text=string(payload, "prompt"))
+        prompt = base._replace(type="prompt", text=items.request_in(string(payload, "prompt")))
         return payloads.delivered_as(prompt, string(payload, "turn_id"))
     if event == "PreToolUse" and string(payload, "tool_name") == "Bash":
         return payloads.about_to_run(base, "Bash", command_line(table(payload, "tool_input").get("command")))

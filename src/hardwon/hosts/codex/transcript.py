@@ -4,6 +4,7 @@ Recent versions write each finished call as an `item_completed` row; older ones 
 Where both are there the item comes first, and the output is then passed over.
 """
 
+import hashlib
 import json
 import posixpath
 import re
@@ -12,7 +13,7 @@ from contextlib import suppress
 
 from hardwon.hosts.codex import items, patches
 from hardwon.hosts.edits import from_patch
-from hardwon.hosts.fields import Json, as_text, command_line, decoded, integer, string, table, text_of
+from hardwon.hosts.fields import Json, as_text, command_line, decoded, integer, string, table, tables, text_of
 from hardwon.hosts.transcript_files import Transcript
 from hardwon.model.journal.events import COMPACTOR, Observation, Origin
 
@@ -31,8 +32,8 @@ def recognises(row: Json) -> bool:
 def read(transcript: Transcript) -> Iterator[Observation]:
     rollout = _Rollout(transcript)
     for number, row in enumerate(transcript.rows()):
-        yield from rollout.read(row, number)
-    yield from rollout.end_turn()
+        yield from map(rollout.with_row, rollout.read(row, number))
+    yield from map(rollout.with_row, rollout.end_turn())
 
 
 class _Rollout:
@@ -44,6 +45,19 @@ class _Rollout:
         self.running: dict[str, Observation] = {}  # by process, until `write_stdin` polls it to its end
         self.closing: Observation | None = None
         self.prompt = ""  # the turn's, which up to three rows repeat
+        self.first_thread, self.said = "", 0  # the thread that forks began from, and how many messages came so far
+        self.has_items = False
+        self.cells: dict[str, tuple[str, str, list[str]]] = {}  # scripts still running: call, source and output
+        self.ended: dict[str, Json] = {}  # by call, the ends of processes that have not been polled
+
+    def with_row(self, observation: Observation) -> Observation:
+        """Name an event as a fork's copy will be named. A copy has other times and row numbers, but the same order."""
+        origin = observation.origin
+        if not self.first_thread or origin.row:
+            return observation
+        self.said += not origin.call
+        name = origin.call or f"{self.said}:{hashlib.sha256(observation.text.encode(errors='replace')).hexdigest()}"
+        return observation._replace(origin=origin._replace(row=f"{self.first_thread}:{name}"))
 
     def read(self, row: Json, number: int) -> Iterator[Observation]:
         payload = table(row, "payload") or row
@@ -64,7 +78,10 @@ class _Rollout:
             yield from self._output(string(payload, "call_id"), *call, payload.get("output", payload.get("result")))
         elif kind == "patch_apply_end" and payload.get("success"):
             yield patches.edit(self._finish(string(payload, "call_id")), patches.from_report(table(payload, "changes")))
+        elif kind == "exec_command_end":
+            self.ended[string(payload, "call_id")] = payload
         elif kind in ("task_complete", "turn_aborted"):
+            yield from self._left_running()
             yield from self.end_turn() if kind == "task_complete" else [self.base._replace(type="interruption")]
             self.closing, self.prompt = None, ""
         elif kind in ("message", "user_message", "agent_message", ""):
@@ -76,11 +93,28 @@ class _Rollout:
             yield self.closing
         self.closing = None
 
+    def _left_running(self) -> Iterator[Observation]:
+        """Yield the commands that were not polled to their end in this turn."""
+        for process, run in list(self.running.items()):
+            if end := self.ended.get(run.origin.call):
+                del self.running[process]
+                run = run._replace(output=string(end, "aggregated_output") or run.output, running=False)
+                yield items.with_execution(run, end)
+            elif not run.running:
+                self.running[process] = run = run._replace(running=True)
+                name = f"{run.origin.call or run.origin.delivery}:started"  # a later turn may yet see its end
+                yield run._replace(origin=run.origin._replace(call=name, row=""))
+        self.ended.clear()
+
     def _note_context(self, payload: Json) -> None:
         base, git = self.base, table(payload, "git")
+        if not self.said:  # a fork's own first row is followed by its ancestors'
+            self.first_thread = string(payload, "forked_from_id", "id") or self.first_thread
         if not self.named and (own := string(payload, "id")):
-            parent = string(payload, "parent_thread_id") or string(payload, "session_id") or own
-            base = base._replace(origin=base.origin._replace(session=parent), agent="" if parent == own else own)
+            spawn = table(payload, "source", "subagent", "thread_spawn")
+            parent = string({**spawn, **payload}, "parent_thread_id", "session_id") or own
+            is_subagent = parent != own or "subagent" in table(payload, "source")
+            base = base._replace(origin=base.origin._replace(session=parent), agent=own if is_subagent else "")
             self.named = True
         self.base = base._replace(
             cwd=string(payload, "cwd") or base.cwd,
@@ -91,11 +125,12 @@ class _Rollout:
 
     def _finish(self, call: str) -> Observation:
         self.calls.pop(call, None)
+        self.running = {process: run for process, run in self.running.items() if run.origin.call != call}
         self.closing = None
         return self.base._replace(origin=self.base.origin._replace(call=call))
 
     def _message(self, role: str, text: str) -> Iterator[Observation]:
-        text = text.strip()
+        text = (items.request_in(text) if role == "user" else text).strip()
         if role == "assistant" and text and not (self.closing and self.closing.text == text):
             self.closing = self.base._replace(type="message", text=text)
         elif role == "user" and text and not re.match(_NOT_TYPED, text) and not self.base.agent:
@@ -106,6 +141,7 @@ class _Rollout:
 
     def _item(self, item: Json) -> Iterator[Observation]:
         kind, call = item.get("type"), string(item, "id")
+        self.has_items |= kind in ("UserMessage", "CommandExecution")
         if kind in ("UserMessage", "AgentMessage"):
             yield from self._message("user" if kind == "UserMessage" else "assistant", text_of(item.get("content")))
         elif kind in ("CommandExecution", "FileChange") and item.get("status") == "declined":
@@ -130,16 +166,45 @@ class _Rollout:
             folder = posixpath.join(base.cwd, string(arguments, "workdir")).rstrip("/")
             yield patches.edit(base._replace(cwd=folder), from_patch(patch))
         elif name in _SHELLS or name == "write_stdin":
-            folder = posixpath.join(base.cwd, string(arguments, "workdir", "cwd")).rstrip("/")
-            started = base._replace(type="command", tool="Bash", command=command, cwd=folder)
-            if run := started if name in _SHELLS else self.running.pop(str(arguments.get("session_id")), None):
-                run = run._replace(output=run.output + output, exit_code=exit_code, time=base.time)
-                if process:
-                    self.running[process] = run
-                else:
-                    yield run
-        elif name != "exec":  # that one holds JavaScript; the calls it made have rows of their own
+            yield from self._shell(base._replace(output=output, exit_code=exit_code), arguments, process)
+        elif name == "exec":
+            if not self.has_items:  # or else the calls that it made have rows of their own
+                yield from self._script(call, string(arguments, "input"), [], result)
+        elif name == "wait" and (cell := self.cells.pop(str(arguments.get("cell_id")), None)):
+            yield from self._script(*cell, result)
+        else:
             yield base._replace(type="delegation" if name == "spawn_agent" else "tool", text=as_text(arguments))
+
+    def _shell(self, call: Observation, arguments: Json, process: str) -> Iterator[Observation]:
+        """Yield the command that a call ran or polled, unless `process` says that it is still running."""
+        if call.tool in _SHELLS:
+            folder = posixpath.join(call.cwd, string(arguments, "workdir", "cwd")).rstrip("/")
+            command = command_line(arguments.get("cmd") or arguments.get("command"))
+            run = call._replace(type="command", tool="Bash", command=command, cwd=folder)
+        elif started := self.running.pop(str(arguments.get("session_id")), None):
+            run = started._replace(output=started.output + call.output, exit_code=call.exit_code, time=call.time)
+        else:
+            return
+        if process:
+            self.running[process] = run
+        else:
+            yield run._replace(running=False)
+
+    def _script(self, call: str, source: str, earlier: list[str], result: object) -> Iterator[Observation]:
+        from hardwon.hosts.codex.scripts import shell_calls
+
+        first, *rest = [text_of(part) for part in tables(result)] or [text_of(result)]
+        header, _, output = first.partition("Output:\n")
+        printed = [*earlier, *filter(None, [output]), *rest]
+        if cell := re.match(r"Script running with cell ID (\S+)", header):
+            self.cells[cell[1]] = call, source, printed
+        elif header.startswith("Script completed"):  # of one that failed, it is not known how far it came
+            for number, made in enumerate(shell_calls(source, printed)):
+                # Its hook had an id that is not in the transcript, so the two are matched by their command.
+                origin = self.base.origin._replace(delivery=f"{call}:{number}")
+                origin = origin._replace(row=f"{self.first_thread or origin.session}:{origin.delivery}")
+                found = self.base._replace(origin=origin, tool=made.tool, output=made.output, exit_code=made.exit_code)
+                yield from self._shell(found, made.arguments, made.process)
 
 
 def _arguments(call: Json) -> Json:

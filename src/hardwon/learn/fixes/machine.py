@@ -1,6 +1,6 @@
 """Tells a lesson about the user's machine from one about the repository."""
 
-from hardwon.model.journal.events import CI_HOST, HEARSAY_HOST
+from hardwon.model.journal.events import CI_HOST, UNTRUSTED_HOSTS
 from hardwon.model.learning.episodes import QUOTING, Episode
 from hardwon.runs.commands.parser import parse_stages
 from hardwon.runs.commands.programs import HOUSEKEEPING
@@ -9,7 +9,7 @@ from hardwon.runs.commands.programs import HOUSEKEEPING
 def is_about_the_machine(episode: Episode) -> bool:
     """Return whether the lesson is about its shell, a program that it lacks, or its build of a standard tool."""
     remedy, error = episode.remedy, episode.signature
-    if remedy is None or remedy.type != "workaround" or episode.conditions.get("host") in (CI_HOST, HEARSAY_HOST):
+    if remedy is None or remedy.type != "workaround" or episode.conditions.get("host") in (CI_HOST, *UNTRUSTED_HOSTS):
         return False
     if remedy.added == (QUOTING,):
         return True

@@ -27,6 +27,8 @@ Channel = Literal["hook", "transcript", "export"]
 Snapshot = Literal["none", "taken", "compared", "incomplete"]
 # The hosts of the events that a team's server is told of. It chooses between them by the sender's role.
 CI_HOST, HEARSAY_HOST = "api-ci", "api"
+ENTIRE_HOST = "entire"  # of the sessions in a repository's git refs, which anyone who can push may have written
+UNTRUSTED_HOSTS = (HEARSAY_HOST, ENTIRE_HOST)
 RUN_HOST = "run"  # of what `hardwon run` records: a day's commands, and no agent's session
 COMPACTOR = "compaction"  # the `agent` of a message that sums up a context as it is compacted
 SWITCHED_OFF = "switched-off"  # the `tool` of a call that touched a repository which is not to be recorded
@@ -49,6 +51,12 @@ class Origin(Record):
     delivery: str = ""  # unique within its own channel only
     transcript: str = ""
     owner: str = ""  # if not this machine's user
+    row: str = ""  # unique everywhere, and the same in a fork's copy of the transcript
+
+
+def end_of(start: Origin) -> Origin:
+    """Return the origin of a background command's end, which is an event apart from its start."""
+    return start._replace(call=f"{start.call}:ended", row=start.row and f"{start.row}:ended")
 
 
 class Observation(Record):
@@ -72,6 +80,7 @@ class Observation(Record):
     commit: str = ""
     tokens: int | None = None
     running: bool = False  # the command went to the background or was interrupted; its result is not known
+    ends: str = ""  # the call of the background command whose end this reports; `paths` has its output's file
 
 
 class Event(Record):

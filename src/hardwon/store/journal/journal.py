@@ -29,6 +29,19 @@ def recorded_as(store: Store, repository: str, origin: Origin) -> str | None:
     return event
 
 
+def holder_of(store: Store, repository: str, origin: Origin) -> str | None:
+    """Return the host's id of the session that has this origin's event, or a copy of it, or None if none has.
+
+    It is empty if the event has since been let go.
+    """
+    sql = """SELECT coalesce((SELECT s.host_id FROM events e JOIN sessions s ON s.tenant = e.tenant AND s.id = e.session
+                              WHERE e.tenant = :tenant AND e.id = a.event), '')
+             FROM event_aliases a WHERE a.tenant = :tenant AND a.repository = :repository AND a.alias = :alias"""
+    aliases = _aliases(store, origin) if origin.call or origin.delivery else []
+    holders = (store.value(sql, repository=repository, alias=alias) for alias in aliases)
+    return next((str(holder) for holder in holders if holder is not None), None)
+
+
 def has_event(store: Store, event: str) -> bool:
     return bool(store.value("SELECT 1 FROM events WHERE tenant = :tenant AND id = :id", id=event))
 
@@ -42,14 +55,16 @@ def append(store: Store, repository: str, origin: Origin, event: Event) -> Event
     """Append an event and return it as stored, or None if the journal already had it or it has been erased."""
     if not (origin.call or origin.delivery):
         origin = origin._replace(delivery=event.id)
-    alias = _alias(store, origin)
-    marks = (("event", event.id), ("alias", alias), ("session", origin.host, origin.session))
-    if is_recorded(store, repository, origin) or tombstones.exists(store, marks, event.time):
+    aliases = _aliases(store, origin)
+    marks = (("event", event.id), *(("alias", alias) for alias in aliases), ("session", origin.host, origin.session))
+    if holder_of(store, repository, origin) is not None or tombstones.exists(store, marks, event.time):
         return None
     session = sessions.touch(store, repository, origin, event)
     event, input_digest = event._replace(session=session.id), digest_of_input(store, event)
     twin = None if origin.call and not session.restored else _twin(store, origin, event, input_digest)
-    store.insert("event_aliases", repository=repository, alias=alias, event=twin or event.id, channel=origin.channel)
+    known_as = {"repository": repository, "event": twin or event.id, "channel": origin.channel}
+    for alias in aliases:
+        store.insert("event_aliases", alias=alias, **known_as)
     if twin:
         return None
     if event.type in ("message", "plan") and _has_seen_a_repository_that_is_off(store, session.id):
@@ -85,6 +100,12 @@ def save_result(store: Store, event: str, result: RunResult) -> None:
 def _has_seen_a_repository_that_is_off(store: Store, session: str) -> bool:
     sql = "SELECT 1 FROM events WHERE tenant = :tenant AND session = :session AND tool = :tool LIMIT 1"
     return bool(store.value(sql, session=session, tool=SWITCHED_OFF))
+
+
+def _aliases(store: Store, origin: Origin) -> list[str]:
+    """Return the origin's alias and, if a fork's copy would not share that, its row's."""
+    needs_row = origin.row and len(origin.call) < _UNIQUE_ID_LENGTH
+    return [_alias(store, origin), *([store.digest(origin.host, "", "row", origin.row)] if needs_row else [])]
 
 
 def _alias(store: Store, origin: Origin) -> str:

@@ -7,6 +7,7 @@ from hardwon.home.folders import Home
 from hardwon.hosts import HOSTS
 from hardwon.learn.distill.question import SpokenLine, lines_of, size_of
 from hardwon.model.errors import BadConfig
+from hardwon.model.journal.events import ENTIRE_HOST
 from hardwon.model.settings import Settings
 from hardwon.store import knowledge
 from hardwon.store.connection import Store
@@ -87,6 +88,8 @@ def _bad_answers(store: Store, repository: str, session: str) -> int:
 
 
 def _lines_since(store: Store, session: SessionRecord, moment: float, settings: Settings) -> list[SpokenLine]:
+    if session.host == ENTIRE_HOST:
+        return []
     redact = redactor_of(settings).redact  # the rules may be stricter than when it was recorded
     events = (event for event in timeline.latest(store, session.id, limit=-1, since=moment) if event.time > moment)
     lines = lines_of(event._replace(text=redact(event.text)) for event in events)

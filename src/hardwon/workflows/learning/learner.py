@@ -11,7 +11,7 @@ from hardwon.learn.fixes.explanations import weakness
 from hardwon.learn.fixes.failures import OpenFailure
 from hardwon.learn.fixes.misses import is_miss
 from hardwon.model.ids import fingerprint
-from hardwon.model.journal.events import CI_HOST, HEARSAY_HOST, Event
+from hardwon.model.journal.events import CI_HOST, UNTRUSTED_HOSTS, Event
 from hardwon.model.journal.run_results import FailureOccurrence
 from hardwon.model.learning.episodes import Episode
 from hardwon.model.memories.memory import Anchor, Memory
@@ -30,7 +30,7 @@ from hardwon.workflows.core.context import AppContext
 
 WINDOW = 200  # events; a failure older than this is no longer followed
 _MOST_NOTES_FOR_A_RUN = 3
-_ISOLATED_HOSTS = {CI_HOST, HEARSAY_HOST, *(host.name for host in HOSTS if host.isolated)}
+_ISOLATED_HOSTS = {CI_HOST, *UNTRUSTED_HOSTS, *(host.name for host in HOSTS if host.isolated)}
 
 
 def learn_from_latest(ctx: AppContext, event: Event) -> None:
@@ -57,7 +57,7 @@ class Learner:
 
         `history` gives the session's events before this one. It is called only when they are needed.
         """
-        history, self._is_hearsay = cache(history), event.host == HEARSAY_HOST
+        history, self._is_hearsay = cache(history), event.host in UNTRUSTED_HOSTS
         if event.type == "command":
             self._close_episodes(event, history)
             self._note_failures(event, history)

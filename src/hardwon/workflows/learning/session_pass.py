@@ -20,7 +20,7 @@ from hardwon.learn.sessions.facts import facts_from, fingerprint_of, is_fact_fro
 from hardwon.learn.sessions.objections import objection_to
 from hardwon.learn.sessions.rules import rules_from
 from hardwon.model.errors import StoreError
-from hardwon.model.journal.events import REPORT_TOOL, Event
+from hardwon.model.journal.events import ENTIRE_HOST, REPORT_TOOL, Event
 from hardwon.model.memories.memory import Memory
 from hardwon.model.memories.signals import source_of
 from hardwon.model.settings import Settings
@@ -75,6 +75,8 @@ def _reflect_on(store: Store, session: SessionRecord, settings: Settings) -> boo
 
     Reading it is slow, so that is done before the write lock is taken.
     """
+    if session.host == ENTIRE_HOST:  # nobody vouches for its words, or for which commands worked
+        return True
     # Anyone can write a report, so it shows nothing of which commands work here.
     seen = [event for event in timeline.with_reads(store, session.id) if event.tool != REPORT_TOOL]
     events = [_with_commit_output(store, event) for event in seen]

@@ -2,16 +2,20 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
+from hardwon.hosts.transcript_files import find_transcripts
 from hardwon.model.errors import BadInput
 from hardwon.model.progress import Progress
 from hardwon.store.journal.sessions import unlearned, unreflected
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.learning.rebuild import catch_up
 from hardwon.workflows.learning.session_pass import reflect
+from hardwon.workflows.transfer.entire import EntireTranscript, entire_transcripts
 from hardwon.workflows.transfer.import_export import ExportImporter, is_export
-from hardwon.workflows.transfer.import_transcripts import TranscriptImporter
+from hardwon.workflows.transfer.import_transcripts import TranscriptImporter, transcripts_in
+from hardwon.workspace.locate import locate
 
 
 class ImportReport(NamedTuple):
@@ -30,7 +34,22 @@ class ImportReport(NamedTuple):
         return {**counts, "unread_files": len(self.refusals), **from_exports}
 
 
-def import_files(ctx: AppContext, files: Sequence[str], progress: Progress, *, into_here: bool) -> ImportReport:
+def sources_in(paths: Sequence[str], here: str) -> tuple[list[str], list[EntireTranscript]]:
+    """Return the files to import, and the transcripts in git refs. With no paths, the refs are those of `here`."""
+    kept = entire_transcripts(paths or [locate(here).root])
+    if not (paths or kept):
+        raise BadInput(
+            "No transcript is named, and the Entire CLI keeps none in this repository's refs.",
+            "Give a transcript or a folder of them, or fetch the branch entire/checkpoints/v1.",
+        )
+    roots = {transcript.root for transcript in kept}
+    others = [path for path in paths if os.path.realpath(path) not in roots or find_transcripts(path)]
+    return transcripts_in(others) if others else [], kept
+
+
+def import_files(
+    ctx: AppContext, files: Sequence[str], progress: Progress, *, into_here: bool, kept: Sequence[EntireTranscript] = ()
+) -> ImportReport:
     """Import the exports and then the transcripts, and learn from both.
 
     With `into_here`, all belongs to this repository, wherever it ran.
@@ -40,19 +59,27 @@ def import_files(ctx: AppContext, files: Sequence[str], progress: Progress, *, i
         reimport.import_file(path)
     importer = TranscriptImporter(ctx.home, ctx.store, into=ctx.checkout if into_here else None)
     importer.sessions, importer.events, importer.skipped = reimport.sessions, reimport.events, reimport.skipped
-    imported = read_and_learn(importer, [path for path in files if path not in exports], progress)
+    imported = read_and_learn(importer, [path for path in files if path not in exports], progress, kept)
     return imported._replace(memories=reimport.memories) if exports else imported
 
 
-def read_and_learn(importer: TranscriptImporter, transcripts: Sequence[str], progress: Progress) -> ImportReport:
-    """Import transcripts and learn from them. A file that cannot be read is reported, and stops no other."""
+def read_and_learn(
+    importer: TranscriptImporter, transcripts: Sequence[str], progress: Progress, kept: Sequence[EntireTranscript] = ()
+) -> ImportReport:
+    """Import transcripts and learn from them. A file that cannot be read is reported, and stops no other.
+
+    Those that are `kept` in git come last, so that a session which is also on this machine is read from its own file.
+    """
     home, store, refusals = importer.home, importer.store, []
+    readers = [partial(importer.import_file, path) for path in transcripts]
+    readers += [partial(importer.import_kept, transcript) for transcript in kept]
     sizes = [os.path.getsize(path) if os.path.exists(path) else 0 for path in transcripts]
+    sizes += [transcript.size() for transcript in kept]
     with store.in_bulk():
         with progress("Reading transcripts", sum(sizes)) as advance:
-            for path, size in zip(transcripts, sizes, strict=True):
+            for read, size in zip(readers, sizes, strict=True):
                 try:
-                    importer.import_file(path)
+                    read()
                 except BadInput as refusal:
                     refusals.append(refusal)
                 advance(size)

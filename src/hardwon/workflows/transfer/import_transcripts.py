@@ -13,13 +13,19 @@ from hardwon.model.journal.events import Event, Observation, Origin
 from hardwon.model.workspace.checkouts import Checkout
 from hardwon.privacy.text import readable
 from hardwon.store.connection import Store
+from hardwon.store.erasure import tombstones
 from hardwon.store.journal import imports, journal, sessions
+from hardwon.workflows.core.chosen import checkout_of
 from hardwon.workflows.core.redaction import redacted, redactor_of, with_result, with_risk
 from hardwon.workflows.core.repository import repository_of, settings_for
-from hardwon.workspace.locate import locate, with_real_paths
+from hardwon.workflows.core.touched import checkouts_for
+from hardwon.workflows.transfer.entire import EntireTranscript, as_untrusted
+from hardwon.workflows.transfer.forks import ForkTracker
+from hardwon.workspace.locate import with_real_paths
 
 _BATCH = 100  # events in one transaction, so that a hook never waits long
 _HOOK_DUE_SECONDS = 5
+_OPENING = 20  # events, in which a fork is looked for before anything is recorded
 
 
 def transcripts_in(paths: Sequence[str]) -> list[str]:
@@ -30,7 +36,7 @@ def transcripts_in(paths: Sequence[str]) -> list[str]:
             raise BadInput(f"{path} does not exist.", "Give a transcript, or a folder of them.")
         found += find_transcripts(path) if os.path.isdir(path) else [path]
     if not found:
-        raise BadInput(f"There is no transcript in {paths[0]}.", "They end in .jsonl or .json, and may be .gz or .xz.")
+        raise BadInput(f"There is no transcript in {paths[0]}.", "They end in .jsonl or .json, and may be compressed.")
     return list(dict.fromkeys(found))
 
 
@@ -55,7 +61,7 @@ class TranscriptImporter:
         self.sessions: set[str] = set()  # that gained events
         self.events = self.skipped = 0
         self.absent_folders: set[str] = set()  # that transcripts ran in, and that are not on this machine
-        self._locate = cache(locate)
+        self._locate = cache(lambda folder: checkout_of(home, folder))
         self._repository = cache(lambda checkout: repository_of(store, checkout))
         self._settings = cache(lambda checkout: settings_for(home, checkout))
         self._redactor = cache(lambda checkout: redactor_of(self._settings(checkout)))
@@ -70,6 +76,37 @@ class TranscriptImporter:
                 refusals.append(refusal)
         if refusals:
             raise refusals[0]
+
+    def import_kept(self, transcript: EntireTranscript) -> None:
+        """Import a transcript from a repository's refs as untrusted, unless the session is or was this machine's."""
+        owner = self.into or self._locate(transcript.root)
+        if not self._settings(owner).enabled:
+            raise BadInput(f"Hardwon is switched off in {owner.root}.", "Run `hardwon on` there.")
+        repository, (name, state) = self._repository(owner), transcript.edition()
+        if imports.last_import(self.store, repository, name).state == state:
+            return
+        host = transcript.identify()
+        own = Origin(host.name, readable(transcript.name), "transcript")
+        if sessions.find(self.store, repository, own) or tombstones.exists(self.store, [("session", *own[:2])]):
+            return
+        observations = map(as_untrusted, map(_with_usable_names, host.transcripts().read(transcript)))
+        prepared = self._prepare_untrusted(observations, owner)
+        while batch := list(islice(prepared, _BATCH)):
+            self.keep(batch)
+        self.skipped += transcript.skipped
+        imports.note_import(self.store, repository, name, imports.ImportState(state, transcript.skipped))
+
+    def _prepare_untrusted(
+        self, observations: Iterator[Observation], owner: Checkout
+    ) -> Iterator[tuple[str, Origin, Event]]:
+        """Yield events that belong to no worktree here, whichever folders they name."""
+        repository, opening = self._repository(owner), list(islice(observations, _OPENING))
+        forks, now = ForkTracker(self.store, repository, opening), time.time()
+        for observation in chain(opening, observations):
+            if origin := forks.place(observation):
+                event = redacted(self.home, observation, opening[0].cwd, self._redactor(owner))
+                event = with_risk(event._replace(worktree="", time=min(event.time, now)), self._settings(owner))
+                yield repository, origin, with_result(self.home, event)
 
     def _import(self, transcript: Transcript) -> None:
         observations = map(_with_usable_names, transcript.identify().transcripts().read(transcript))
@@ -98,18 +135,18 @@ class TranscriptImporter:
         )
 
     def _prepare(self, observations: Iterator[Observation], owner: Checkout) -> Iterator[tuple[str, Origin, Event]]:
-        root = ""
-        for observation in observations:
-            local = self._locate(observation.cwd) if os.path.isdir(observation.cwd) else None
+        root, opening = "", list(islice(observations, _OPENING))
+        forks = cache(lambda repository: ForkTracker(self.store, repository, opening))
+        for observation, local in self._placed(chain(opening, observations)):
             # Paths start at the top of the checkout or, where that is not here, at the session's first folder.
             root = root or observation.cwd
             checkout = owner
             if local and local.identity and not self.into and local.common != owner.common:
-                if self.only or not self._settings(local).enabled:
+                if (self.only and local == self._locate(observation.cwd)) or not self._settings(local).enabled:
                     continue
                 checkout = local
             repository = self._repository(checkout)
-            if journal.is_recorded(self.store, repository, observation.origin):
+            if (origin := forks(repository).place(observation)) is None:
                 continue
             if self.hooked and _is_hook_due(observation):
                 self._left_to_hooks = True
@@ -119,7 +156,14 @@ class TranscriptImporter:
             else:
                 top = root
             event = redacted(self.home, observation, top, self._redactor(checkout))
-            yield repository, observation.origin, with_result(self.home, with_risk(event, self._settings(checkout)))
+            yield repository, origin, with_result(self.home, with_risk(event, self._settings(checkout)))
+
+    def _placed(self, observations: Iterator[Observation]) -> Iterator[tuple[Observation, Checkout | None]]:
+        """Yield each observation with every checkout that a hook would file it under, or with None if none is here."""
+        for observation in observations:
+            own = self._locate(observation.cwd) if os.path.isdir(observation.cwd) else None
+            for local in checkouts_for(self.home, observation, own) if own and not self.into else [own]:
+                yield observation, local
 
     def keep(self, batch: list[tuple[str, Origin, Event]]) -> None:
         """Append a batch of events in one transaction, and mark their sessions to be learned again."""
@@ -146,5 +190,6 @@ def _with_usable_names(observation: Observation) -> Observation:
     JSON can hold a NUL or a lone surrogate; a path or a database key cannot.
     """
     origin = observation.origin
-    session, call, delivery, cwd = map(readable, (origin.session, origin.call, origin.delivery, observation.cwd))
-    return observation._replace(origin=origin._replace(session=session, call=call, delivery=delivery), cwd=cwd)
+    session, call, delivery, row = map(readable, (origin.session, origin.call, origin.delivery, origin.row))
+    origin = origin._replace(session=session, call=call, delivery=delivery, row=row)
+    return observation._replace(origin=origin, cwd=readable(observation.cwd))

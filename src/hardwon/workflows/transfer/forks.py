@@ -1,0 +1,40 @@
+"""Decides which session each event of a transcript belongs to. A fork has a new id, and repeats its parent's rows."""
+
+from collections.abc import Iterable
+
+from hardwon.model.journal.events import Observation, Origin
+from hardwon.store.connection import Store
+from hardwon.store.journal import journal, sessions
+
+
+class ForkTracker:
+    """Follows one transcript in one repository, and joins it to the session whose events it repeats.
+
+    `opening` are its first observations: not every one of them need have been recorded in a way that a copy shows.
+    """
+
+    def __init__(self, store: Store, repository: str, opening: Iterable[Observation]) -> None:
+        self._store, self._repository, self._parent = store, repository, ""
+        for observation in opening:
+            if self._is_recorded(observation.origin) and self._parent:
+                break
+
+    def place(self, observation: Observation) -> Origin | None:
+        """Return the origin to record an observation under, or None if the journal has it already."""
+        origin = observation.origin
+        if self._is_recorded(origin):
+            return None
+        if not self._parent:
+            return origin
+        joined = origin._replace(session=self._parent)
+        if self._is_recorded(joined):
+            return None
+        # Hooks know a fork only by its new id, so from their first report on it is a session of its own.
+        own = sessions.find(self._store, self._repository, origin)
+        return origin if own and observation.time >= own.started_at else joined
+
+    def _is_recorded(self, origin: Origin) -> bool:
+        holder = journal.holder_of(self._store, self._repository, origin)
+        if holder and holder != origin.session:
+            self._parent = holder
+        return holder is not None
