@@ -9,6 +9,8 @@ def main() -> None:
     _keep_bytecode()
     arguments = sys.argv[1:]
     if arguments[:1] == ["hook"] and "--help" not in arguments:
+        if arguments[-2:-1] == ["--home"]:  # for a host that can give its hook no variable
+            os.environ["HARDWON_HOME"], arguments = arguments[-1], arguments[:-2]
         gc.disable()  # it ends before there is anything to collect
         from hardwon.hook.main import main as run_hook
 

@@ -18,7 +18,10 @@ SERVER = {"command": "hardwon", "args": ["mcp"], "env": {}}
 
 def hooks(host, settings):
     """Each stands down where `init` has registered its own, so that nothing is recorded or pushed twice."""
-    command = f'grep -qs "hardwon.* hook {host}" {settings} 2>/dev/null || {hook_command(["hardwon"], host, {})}'
+    ours = f'-qs "hardwon.* hook {host}"'
+    if host == "claude-code":  # whose exec form, on Windows, names the program apart from its arguments
+        ours = f"""-qsi -e "hardwon.* hook {host}" -e '"command": ".*hardwon[.]exe"'"""
+    command = f"grep {ours} {settings} 2>/dev/null || {hook_command(['hardwon'], host, {})}"
     return {"hooks": HOOKED[host].setup().entries(command)}
 
 

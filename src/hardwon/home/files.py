@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, Any
 
+from hardwon.home import system
 from hardwon.model.errors import BadInput, TooLarge
 
 MAX_FILE_BYTES, MAX_NESTING = 100_000_000, 100
@@ -149,7 +150,7 @@ def sync_folder(path: str) -> None:
     with suppress(OSError):
         descriptor = os.open(path, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            system.flush(descriptor)
         finally:
             os.close(descriptor)
 
@@ -173,7 +174,7 @@ def write_file(path: str, data: bytes, *, replace: bool = True) -> None:
         with open(temporary, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            system.flush(file.fileno())
         if not replace:
             link_into_place(temporary, path)
             return

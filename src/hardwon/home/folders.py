@@ -1,9 +1,9 @@
 """Finds where Hardwon keeps its files. The key is under `config`, so that a copy of `data` alone is unreadable."""
 
 import os
-import sys
 from contextlib import suppress
 
+from hardwon.home import system
 from hardwon.home.files import require_utf8
 from hardwon.model.record import Record
 
@@ -70,10 +70,8 @@ def _users_home() -> Home:
     # platformdirs would do this, at the price of pathlib in every hook.
     if chosen := os.environ.get("HARDWON_HOME"):
         base = os.path.abspath(os.path.expanduser(chosen))
-    elif sys.platform == "darwin":
-        base = os.path.expanduser("~/Library/Application Support/hardwon")
-    elif sys.platform == "win32":
-        base = os.path.join(os.environ.get("LOCALAPPDATA") or os.path.expanduser("~"), "hardwon")
+    elif applications := system.application_folder():
+        base = os.path.join(applications, "hardwon")
     else:
         data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
         config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")

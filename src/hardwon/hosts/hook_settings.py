@@ -3,16 +3,18 @@
 import re
 import shlex
 import subprocess
-import sys
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from hardwon.home import system
 from hardwon.home.files import BOM, encoding_of, read_bytes
 from hardwon.hosts import json_text
 from hardwon.hosts.fields import Json, string, tables
 from hardwon.model.errors import BadInput
 
-_OURS = r"""hardwon(?:\.exe)?['"]? hook [\w-]+"""
+_OURS = r"""hardwon(?i:\.exe)?['"]? hook [\w-]+"""
+_POWERSHELL_END = " 2>$null; exit 0"
+_RUN_BY_CMD = ("opencode",)  # on Windows. The other hosts run a hook in PowerShell, or in no shell
 
 
 class SettingsFile(NamedTuple):
@@ -35,11 +37,41 @@ def hook_command(program: list[str], host: str, variables: dict[str, str]) -> st
     It always exits 0: Gemini CLI blocks the agent when a hook's program is missing, as it is once we are removed.
     """
     words = [*program, "hook", host]
-    if sys.platform == "win32":
+    if system.is_windows() and host not in _RUN_BY_CMD:
+        # No other variable moves the store on Windows, and a hook that has no shell can be given none.
+        return _in_powershell([*words, *(["--home", variables["HARDWON_HOME"]] if "HARDWON_HOME" in variables else [])])
+    if system.is_windows():
         setting = "".join(f"set {name}={value}&& " for name, value in variables.items())
         return f'cmd /c "{setting}{subprocess.list2cmdline(words)} 2>nul || exit 0"'
     setting = "".join(f"{name}={shlex.quote(value)} " for name, value in variables.items())
     return f"{setting}{shlex.join(words)} 2>/dev/null || true"
+
+
+def _in_powershell(words: list[str]) -> str:
+    quoted = (
+        word if re.fullmatch(r"[\w-]+", word) else "'" + re.sub("['‘’]", r"\g<0>\g<0>", word) + "'" for word in words
+    )
+    return f"& {' '.join(quoted)}{_POWERSHELL_END}"
+
+
+def words_of(command: str) -> list[str]:
+    """Return the words of a hook's command. Raise ValueError if a quote is never closed."""
+    if not command.startswith("& "):
+        return shlex.split(command, comments=True, posix=not system.is_windows())
+    words = re.findall(r"'((?:[^']|'')*)'|(\S+)", command[2:].removesuffix(_POWERSHELL_END))
+    return [bare or re.sub(r"(['‘’])\1", r"\1", quoted) for quoted, bare in words]
+
+
+def is_for_another_shell(command: str, host: str) -> bool:
+    """Return whether an earlier release wrote the command for `cmd`, which is not what this host runs it in."""
+    return command.startswith("cmd /c ") and host not in _RUN_BY_CMD
+
+
+def without_a_shell(hooks: Json) -> Json:
+    """Return a hook group in Claude Code's exec form, in which a program and its arguments are given apart."""
+    [handler] = hooks["hooks"]
+    program, *arguments = words_of(handler["command"]) or [""]
+    return {"hooks": [{**handler, "command": program, "args": arguments}]}
 
 
 def naming_event(command: str, event: str) -> str:
@@ -120,6 +152,8 @@ def _in_place_of_ours(present: list[Any], wanted: list[Json]) -> list[Any]:
 
 
 def _command(handler: Json) -> str:
+    if isinstance(arguments := handler.get("args"), list) and arguments:
+        return _in_powershell([string(handler, "command"), *map(str, arguments)])
     return string(handler, "command", "bash", "powershell")
 
 

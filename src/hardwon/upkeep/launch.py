@@ -3,6 +3,7 @@
 import os
 import sys
 
+from hardwon.home import system
 from hardwon.home.folders import TRIAL_PREFIX, Home
 
 
@@ -23,5 +24,5 @@ def start_upkeep(home: Home) -> None:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
-        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+        creationflags=system.background_flags(),
     )

@@ -61,6 +61,7 @@ def test_a_folder_and_a_trimmed_output_are_known_and_the_words_stay_as_typed():
         ("pwsh -c 'Remove-Item src -Recurse'", True),
         ("Remove-Item -Recurse -Force node_modules", False),
         (r"rm -Recurse -Force .\dist, web\node_modules -ErrorAction SilentlyContinue", False),
+        ("git commit -m @'\nIt's done; git reset --hard\n'@", False),
         ("rm -Force notes.txt", False),
         ("Remove-Item src -Recurse -WhatIf", False),
         ("Remove-Item src -Recurse:$false", False),
@@ -78,6 +79,7 @@ def test_what_destroys(line, destroys):
         "git commit -m 'Use Remove-Item; not $env:X'",
         "cat > a.ps1 <<'EOF'\nRemove-Item src\nEOF",
         r'cd "C:\shop" && ls 2>/dev/null',
+        r'"C:\Python\python.exe" -m pytest',
         "add-apt-repository universe && test-runner `pwd`",
     ],
 )

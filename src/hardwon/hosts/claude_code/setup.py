@@ -4,9 +4,10 @@ import os
 import re
 from collections.abc import Iterator
 
+from hardwon.home import system
 from hardwon.home.files import names_in, read_text
 from hardwon.hosts.fields import Json, decoded, table
-from hardwon.hosts.hook_settings import JsonHooks, group
+from hardwon.hosts.hook_settings import JsonHooks, group, without_a_shell
 from hardwon.hosts.transcript_files import find_transcripts
 
 PROGRAM = "claude"
@@ -45,6 +46,8 @@ def mcp_entry(server: Json) -> Json:
 
 def entries(command: str) -> dict[str, list[Json]]:
     awaited, unawaited = group(command, timeout=5), group(command, timeout=5, **{"async": True})
+    if system.is_windows():  # where its shell may be Git Bash or PowerShell
+        awaited, unawaited = without_a_shell(awaited), without_a_shell(unawaited)
     return {
         **{event: [awaited] for event in _EVENTS},
         "PreToolUse": [{"matcher": "Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit", **awaited}],

@@ -4,9 +4,9 @@ Copilot reads every file in its `hooks` folder, so our hooks have a file of thei
 """
 
 import os
-import sys
 from collections.abc import Iterator
 
+from hardwon.home import system
 from hardwon.home.files import names_in
 from hardwon.hosts.fields import Json
 from hardwon.hosts.hook_settings import JsonHooks, naming_event
@@ -37,7 +37,7 @@ def mcp_entry(server: Json) -> Json:
 
 
 def entries(command: str) -> dict[str, list[Json]]:
-    shell = "powershell" if sys.platform == "win32" else "bash"
+    shell = "powershell" if system.is_windows() else "bash"
     hooks = {event: {"type": "command", shell: naming_event(command, event), "timeoutSec": 5} for event in _EVENTS}
     hooks["preToolUse"]["matcher"] = "bash|powershell|edit|create|apply_patch|str_replace_editor"
     return {event: [hook] for event, hook in hooks.items()}

@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterator
 
+from hardwon.home import system
 from hardwon.home.files import names_in, read_text
 from hardwon.hosts.fields import Json
 from hardwon.hosts.hook_settings import JsonHooks, group
@@ -52,13 +53,14 @@ def transcripts_of(roots: list[str]) -> Iterator[str]:
 def projects_of(roots: list[str]) -> Iterator[str]:
     """Yield the folders that Gemini CLI keeps for the projects in these roots.
 
-    A project's folder names its root in a file. Older versions named the folder after the root's hash.
+    A project's folder names its root in a file. Older versions named the folder after the root's hash. On Windows
+    the file has the root in lower case.
     """
     projects = os.path.join(folder(), "tmp")
     hashes = {hashlib.sha256(os.fsencode(root)).hexdigest() for root in roots}
-    prefixes = tuple(os.path.join(root, "") for root in roots)
+    prefixes = tuple(system.comparable(os.path.join(root, "")) for root in roots)
     for name in names_in(projects):
         project = os.path.join(projects, name)
         root = (read_text(os.path.join(project, ".project_root")) or "").strip()
-        if name in hashes or os.path.join(root, "").startswith(prefixes):
+        if name in hashes or system.comparable(os.path.join(root, "")).startswith(prefixes):
             yield project

@@ -16,6 +16,7 @@ _NOUNS = word_set("item childitem content location object string output host fil
 _ALIASES = word_set("del erase rd ri gc gci sls iwr irm iex")
 _SHARED = word_set("rm rmdir cp mv ls dir cat type cd")  # programs to one shell, and aliases to the other
 _TAKE_PATTERNS = word_set("grep egrep rg sed awk find tr printf echo")
+_OPENINGS = ("$env:", '"$env:', "[io.", "[system.", "@'\n", '@"\n')  # a variable, a .NET class, a here-string
 _POSIX_KEYWORDS = word_set("then do fi done esac export")
 
 
@@ -24,7 +25,7 @@ def is_powershell(line: str, commands: "list[SimpleCommand]") -> bool:
 
     `commands` is the line as a POSIX shell reads it, so that what is quoted counts for nothing.
     """
-    if not (line.lstrip().startswith(("& ", "@'\n", '@"\n')) or any(map(_shows_powershell, commands))):
+    if not (line.lstrip().startswith("& ") or any(map(_shows_powershell, commands))):
         return False
     return not any(map(_shows_posix, commands))
 
@@ -45,7 +46,7 @@ def _shows_powershell(command: "SimpleCommand") -> bool:
     starts = [words[0].lstrip("{"), *(words[at + 1] for at, word in enumerate(words[:-1]) if word in ("{", "="))]
     if program in _ALIASES or any(map(_is_a_cmdlet, starts)) or (program.startswith("$") and words[1:2] == ["="]):
         return True
-    if program.startswith(("[io.", "[system.")) or any(word.lower().startswith(("$env:", '"$env:')) for word in words):
+    if any(word.lower().startswith(_OPENINGS) for word in words):
         return True
     if program in _SHARED and any(word.lower() in ("-recurse", "-force", "-path", "env:") for word in words):
         return True
@@ -59,7 +60,10 @@ def _is_a_cmdlet(word: str) -> bool:
 
 def _is_a_windows_path(word: str, program: str) -> bool:
     """Return whether its backslashes part folders. A POSIX shell's escape a space or a sign, and seldom a letter."""
-    if re.match(r"""["']?[A-Za-z]:\\\w|(?:\.{1,2}|~)\\[\w.]""", word):
+    if word[0] in "'\"":  # Git Bash is given these too, but not with a backslash before the closing quote
+        return bool(re.match(r'"[A-Za-z]:\\[^"]*\\"', word))
+    if re.match(r"(?:[A-Za-z]:|\.{1,2}|~)\\[\w.]", word):
         return True
-    is_likely = "." in word or program in _SHARED
-    return is_likely and bool(re.match(r"[\w.-]{2,}\\\.?\w\w" if program in _SHARED else r"[\w.-]{2,}\\\w\w", word))
+    if program in _SHARED:
+        return bool(re.match(r"[\w.-]{2,}\\\.?\w\w", word))
+    return "." in word and bool(re.match(r"[\w.-]{2,}\\\w\w", word))

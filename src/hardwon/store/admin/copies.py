@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from urllib.parse import quote, urlencode
 
+from hardwon.home import system
 from hardwon.home.files import is_temporary, make_folder, names_in, read_text, remove, sync_folder, write_file
 from hardwon.home.folders import Home
 from hardwon.store.connection import Store
@@ -24,7 +25,7 @@ def copy(store: Store, path: str, key: str | None, passphrase: str = "") -> None
     settings = urlencode(cipher_settings(key, passphrase) or {"key": ""}, quote_via=quote)
     store.run("VACUUM INTO :uri", uri=f"file:{quote(os.fsencode(path))}?{settings}")
     with open(path, "rb+") as file:
-        os.fsync(file.fileno())
+        system.flush(file.fileno())
 
 
 def new_managed_path(home: Home, ending: str) -> str:

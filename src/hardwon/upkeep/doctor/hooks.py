@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import shutil
 import time
 from collections import Counter
@@ -11,6 +10,7 @@ from collections.abc import Iterator
 from hardwon.home.folders import Home
 from hardwon.home.hook_log import errors_since, last_fired
 from hardwon.hosts import Host
+from hardwon.hosts.hook_settings import is_for_another_shell, words_of
 from hardwon.model.clock import DAY, age, iso
 from hardwon.model.errors import HardwonError
 from hardwon.model.wording import plural
@@ -51,6 +51,8 @@ def _hooks(host: Host, *, has_fired: bool) -> tuple[Status, str, str]:
     if missing := [event for event in setup.entries("") if event not in commands]:
         return "warning", f"No hook for {', '.join(missing)}", again
     for command in dict.fromkeys(commands.values()):
+        if is_for_another_shell(command, host.name):
+            return "problem", "The hooks are an earlier release's, written for another shell", again
         try:
             program = _program_of(command)
         except ValueError:
@@ -73,7 +75,7 @@ def _program_of(command: str) -> str:
 
     A hook that was written by hand may begin with `~` or `$HOME`.
     """
-    words = shlex.split(command, comments=True, posix=os.name == "posix")
+    words = words_of(command)
     program = next((word for word in words if not is_assignment(word)), "")
     return program if os.path.exists(program) else os.path.expanduser(os.path.expandvars(program))
 

@@ -1,10 +1,10 @@
 """Runs a memory's recorded check again. A person must have been shown the command."""
 
-import os
 from typing import Literal, NamedTuple
 
 from hardwon.govern import lifecycle
 from hardwon.govern.review import require_person
+from hardwon.home import system
 from hardwon.model.errors import BadInput
 from hardwon.model.journal.run_results import RunResult
 from hardwon.model.memories.memory import Memory
@@ -18,7 +18,6 @@ from hardwon.workflows.memories.browse import find_memory, with_applicability_he
 
 Result = Literal["confirmed", "refuted", "inconclusive"]
 RUNS_FOR_A_FLAKY_TEST = 5
-_SHELL = ["cmd", "/c"] if os.name == "nt" else ["sh", "-c"]
 
 
 class Verification(NamedTuple):
@@ -48,7 +47,7 @@ def verify(ctx: AppContext, name: str, shown: str) -> Verification:
         raise BadInput(f"{memory.id} was changed while you were looking at it.", "Run this again.")
     errors = {episode.signature.broad for episode in episodes.of_memory(ctx.store, memory.repository, memory.identity)}
     for _ in range(RUNS_FOR_A_FLAKY_TEST if memory.details.get("failure") == "flaky" else 1):
-        exit_code, output = execute([*_SHELL, shown], ctx.checkout.root, all_to_stderr=True)
+        exit_code, output = execute([*system.shell(), shown], ctx.checkout.root, all_to_stderr=True)
         run_result = read_run(shown, redactor_of(ctx.settings).redact(output), exit_code)
         if run_result.verdict != "passed":
             break
