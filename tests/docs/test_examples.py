@@ -31,7 +31,8 @@ def shop(user):
     """A repository that has the files which the examples name, and hosts that do nothing."""
     files = {"cart.py": CART, "src/cart.py": CART, "requirements.txt": "psycopg==3.2.1\n"}
     repo = user.repo(files={**files, "reports/junit.xml": REPORT, "build.log": "cart.py:1: error: Missing return\n"})
-    repo.sh("echo >> cart.py")
+    checkpoints = user.repo("checkpoints", {"ab/cdef012345/0/full.jsonl": Codex("/elsewhere").lesson().text()})
+    repo.sh(f"git fetch -q {checkpoints.path} HEAD:refs/heads/entire/checkpoints/v1 && echo >> cart.py")
     ClaudeCode(repo.path).lesson().save(repo.path / "old/session.jsonl")
     MiniSweAgent(repo.path).lesson().save(repo.path / "run.traj.json")
     Codex(repo.path).lesson().save(user.home / ".codex/sessions/2025/06/15/rollout-1.jsonl")

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from hardwon.upkeep.distill.backlog import unread
+from hardwon.workflows.startup.open_context import open_context
 from hosts.transcripts import FAILURE, PROMPT, ClaudeCode, Codex
 from support.users import PYTEST, Agent, write
 
@@ -41,6 +43,8 @@ def test_their_words_are_nobodys_instruction_and_their_files_are_not_opened(cli,
     assert cli.json("list", "--all")["memories"] == []
     assert {(event["host"], event["worktree"]) for event in cli.events()} == {("entire", "")}
     assert "heliotrope" not in cli("export")
+    with open_context() as ctx:
+        assert list(unread(ctx.home, ctx.store)) == []
     cli("import", log.save(user.root / "own.jsonl"))  # the same words count once they are the user's own
     assert "tabs" in cli("list")
 
