@@ -23,6 +23,7 @@ def _password(chance, length):
 
 _MAKERS = {
     "p": lambda chance: _password(chance, chance.randint(14, 24)),
+    "r": lambda chance: _password(chance, 24),
     "s": lambda chance: "".join(_password(chance, 6) + symbol for symbol in chance.sample("!#%^*@+", 2)) + "x7Kq2w",
     "w": lambda chance: chance.choice(("Marzipan", "tangerine", "Quokka")) + str(chance.randint(10, 9999)),
     "h": lambda chance: chance.randbytes(chance.choice((16, 20, 32))).hex(),

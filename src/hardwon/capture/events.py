@@ -131,7 +131,8 @@ def _without_secret_files(observation: Observation, redactor: Redactor, found: s
 def _without_handled_secrets(command: str, output: str, exit_code: int | None, found: set[str]) -> tuple[str, str]:
     """Return the command and its output, less any secret that it was given or was run to print."""
     folded = command.lower()
-    if not any(cue in folded for cue in _HANDLING_CUES):
+    has_a_long_word = any(len(word) >= 14 and word.strip("'\"")[-14:].isalnum() for word in folded.split())
+    if not (has_a_long_word or any(cue in folded for cue in _HANDLING_CUES)):
         return command, output
     from hardwon.capture.secret_commands import without_secrets
 

@@ -28,14 +28,15 @@ _SHOWING = word_set(
 _TAKING = word_set(
     "set put add create update insert store edit login unseal encrypt import chpasswd htpasswd convertto"
 )
+_SIGNING_IN = word_set("auth config configure push publish upload connect register")
 _PRINTING = (
     r"(?:openssl rand|wg gen(?:key|psk)|oc whoami (?:-t|--show-token)|(?:gpg2?|age|sops) (?:.* )?-d|pwgen"
     r"|\S+ artisan key:generate)(?: |$)"
 )
-_ACCEPTING = r"sudo (?:-\w+ )*-S |ssh-keygen .*-[NP] |\S+ (?:add_user|change_password|alias set) "
+_ACCEPTING = r"sudo (?:-\w+ )*-S |ssh-keygen .*-[NP] |(?:sudo )?\S+ (?:add_user|change_password|alias set) "
 _VALUE_FLAGS = ("--body", "-b", "--value", "-w", "--from-literal", "--secret-string", "--plaintext")
 _MOUNTS = ("/run/secrets/", "/var/run/secrets/")  # where containers are given theirs
-_MOST_WORDS = 60
+_MOST_WORDS, _SHORTEST_RANDOM = 60, 14
 
 
 def without_secrets(command: str, output: str, exit_code: int | None, found: set[str]) -> tuple[str, str]:
@@ -46,7 +47,7 @@ def without_secrets(command: str, output: str, exit_code: int | None, found: set
     given |= {word.raw for call in calls for word in call.typed if word.value in given and word.value not in command}
     for value in sorted(given, key=len, reverse=True)[:_MOST_WORDS]:
         if value in command:
-            alone = rf"(?:(?<![^\s'\"=<])|(?<= -b)){re.escape(value)}(?![^\s'\"|;&)])"
+            alone = rf"(?:(?<![^\s'\"=<:])|(?<= -b)){re.escape(value)}(?![^\s'\"|;&)])"
             command, count = re.subn(alone, mask("input"), command)
             output = re.sub(alone, mask("input"), output) if count else output
             found.update(["input"] if count else [])
@@ -73,6 +74,7 @@ def _given(calls: Sequence[Invocation]) -> Iterator[str]:
     """Yield what is handed to each call that takes a secret, in its arguments or on standard input."""
     for at, call in enumerate(calls):
         if not _takes_a_secret(call):
+            yield from _random_arguments(call)
             continue
         yield from _secret_arguments(call)
         yield from _on_standard_input(call)
@@ -82,6 +84,14 @@ def _given(calls: Sequence[Invocation]) -> Iterator[str]:
                 yield from (word for word in feeder.arguments if not re.fullmatch(r"-[neE]+|(?:%s|\\n)+", word))
             if not feeder.before:
                 break
+
+
+def _random_arguments(call: Invocation) -> Iterator[str]:
+    """Yield the random words given to a command that signs in, configures or publishes, whatever flag they follow."""
+    values = (word.rpartition(":")[2] for word in call.arguments[:_MOST_WORDS])
+    found = [value for value in values if len(value) >= _SHORTEST_RANDOM and value.isalnum()]
+    if found and not _SIGNING_IN.isdisjoint(call.words[:_MOST_WORDS]):
+        yield from (value for value in found if validators.is_credential(value) and not validators.is_digest(value))
 
 
 def _on_standard_input(call: Invocation) -> Iterator[str]:

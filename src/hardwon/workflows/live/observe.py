@@ -13,6 +13,7 @@ from hardwon.hosts import actors
 from hardwon.model.errors import GitUnanswered, HardwonError, StoreError
 from hardwon.model.journal.events import Event, Observation, Origin
 from hardwon.model.settings import Settings
+from hardwon.model.wording import masks_in
 from hardwon.model.workspace.checkouts import Checkout, TreeState
 from hardwon.privacy.redactor import Redactor
 from hardwon.store.journal import journal, sessions
@@ -174,4 +175,6 @@ def _with_file_changes(
     if previous is None:
         return event._replace(snapshot="taken" if state.complete else "incomplete"), state
     changes = changes_between(checkout.root, previous, state, redactor)
-    return event._replace(snapshot="incomplete" if changes is None else "compared", changes=tuple(changes or ())), state
+    masks = {*event.redacted, *(name for change in changes or () for name in masks_in(change.diff))}
+    event = event._replace(changes=tuple(changes or ()), redacted=tuple(sorted(masks)))
+    return event._replace(snapshot="incomplete" if changes is None else "compared"), state
