@@ -7,6 +7,9 @@ from contextlib import contextmanager
 
 import pytest
 
+from hardwon.store.sync import shares
+from hardwon.upkeep.splits import join_splits
+from hardwon.workflows.startup.open_context import open_context
 from support.users import BUGGY, TESTS, Agent, imported_by, teach_setup
 
 GIT = shutil.which("git")
@@ -56,6 +59,16 @@ def test_upkeep_joins_what_was_split_and_doctor_names_it_until_then(user, repo, 
     assert knows(clone)
     assert "midnight" in repo.hardwon("recall", "ledger export")
     assert "repository" not in checks(clone)
+
+
+def test_joining_a_repository_that_is_shared_is_left_to_a_person(user, repo, clone):
+    with git_that(REFUSING, user):
+        clone.hardwon("remember", "The ledger export runs at midnight.")
+    with open_context(str(repo.path)) as ctx, ctx.store.transaction():
+        shares.save(ctx.store, shares.Share(ctx.repository, "", "team", "r_team"))
+        join_splits(ctx.home, ctx.store)
+    assert not knows(clone)
+    assert f"hardwon link {repo.path}" in checks(clone)["repository"]["remedy"]
 
 
 def test_upkeep_keeps_apart_projects_that_only_share_a_templates_remote(repo):

@@ -54,6 +54,16 @@ def test_a_fix_made_from_the_folder_above_is_the_repositorys(billing, command):
     assert events(above) == []
 
 
+def test_a_check_that_is_run_in_the_folder_above_still_sees_the_edit(billing):
+    above, command = billing.at("work"), f"{PYTEST} billing"
+    agent = Agent(above)
+    agent.run(command)
+    agent.edit("billing/stock.py", "+ reserved", "- reserved")
+    agent.run(command)
+    billing.write("stock.py", BUGGY)
+    assert FIX in Agent(above).run(command)
+
+
 def test_a_command_that_spans_two_repositories_stays_with_its_session(billing):
     above, both = billing.at("work"), "git -C billing status; git -C site status"
     for command in (both, "git -C billing log", "cd nowhere && make"):
@@ -95,9 +105,9 @@ def test_a_rule_holds_from_the_folder_above_and_cannot_be_left_by_cd(billing):
 
 def test_an_import_files_events_as_the_hook_does(user, billing):
     above = billing.at("work")
-    session = ClaudeCode(above.path).run("ls").run("cd billing && make lint")
+    session = ClaudeCode(above.path).run("ls").run("cd billing && pytest")
     above.hardwon("import", session.save(user.root / "above.jsonl"))
-    assert (commands(above), commands(billing)) == (["ls"], ["cd billing && make lint"])
+    assert (commands(above), commands(billing)) == (["ls"], ["cd billing && pytest"])
 
 
 def test_a_submodule_is_recorded_and_switched_off_with_its_superproject(repo, submodule):

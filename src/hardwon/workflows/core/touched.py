@@ -18,8 +18,8 @@ _MOST_PLACES, _LONGEST_COMMAND = 20, 20_000
 def checkouts_for(home: Home, observation: Observation, own: Checkout) -> list[Checkout]:
     """Return the checkouts that an event belongs to, given the one that its session is in.
 
-    That is `own` unless the event lies wholly in one other repository, which is recorded. A session's own repository
-    then still has what may bear on its checks, such as an edit to a submodule, and any folder's guard is still asked.
+    That is `own` unless the event lies wholly in one other repository, which is recorded. `own` then still has
+    what may bear on a check that is run there, which would otherwise seem to pass by itself, and its guard is asked.
     """
     try:
         other = _other_checkout(observation, own)
@@ -27,7 +27,7 @@ def checkouts_for(home: Home, observation: Observation, own: Checkout) -> list[C
             return [own]
     except (BadConfig, OSError, ValueError):  # the last is a path that no file can have
         return [own]
-    is_shared = observation.type == "guard" or (own.identity and not _only_checks(observation.command))
+    is_shared = observation.type == "guard" or not _only_checks(observation.command)
     return [other, own] if is_shared else [other]
 
 
