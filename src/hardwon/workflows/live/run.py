@@ -12,13 +12,14 @@ from contextlib import suppress
 from io import BufferedReader
 from typing import IO, NamedTuple, cast
 
+from hardwon.home import system
 from hardwon.home.folders import find_home
 from hardwon.home.hook_log import log_error
 from hardwon.model.clock import HOUR
 from hardwon.model.journal.events import RUN_HOST, Observation, Origin
 from hardwon.recall.push import Push
+from hardwon.workflows.core.chosen import checkout_of
 from hardwon.workflows.live.observe import observe
-from hardwon.workspace.locate import locate
 
 _HEAD_BYTES, _TAIL_BYTES = 200_000, 600_000
 _DAY_BEGINS = 4 * HOUR
@@ -38,7 +39,7 @@ def run(argv: list[str]) -> RunOutcome:
     exit_code, output = execute(argv)
     home = find_home()
     try:
-        checkout = locate(".")
+        checkout = checkout_of(home, ".")
         # A day's runs in one worktree are one session, so that a failure and its rerun meet.
         day = time.strftime("%Y-%m-%d", time.localtime(time.time() - _DAY_BEGINS))
         origin = Origin(RUN_HOST, os.environ.get("HARDWON_SESSION") or f"{day} {checkout.root}", "hook")
@@ -87,7 +88,7 @@ class _Recorder:
 def execute(argv: list[str], folder: str | None = None, *, all_to_stderr: bool = False) -> tuple[int, str]:
     """Run a command, passing its output through, and return its exit code and output. Long output loses its middle."""
     try:
-        process = subprocess.Popen(argv, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        process = subprocess.Popen(system.startable(argv), cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     except OSError as error:
         is_missing = isinstance(error, FileNotFoundError)
         message = f"{argv[0]}: {'command not found' if is_missing else error.strerror}"
