@@ -29,6 +29,7 @@ _TAKING = word_set(
     "set put add create update insert store edit login unseal encrypt import chpasswd htpasswd convertto"
 )
 _SIGNING_IN = word_set("auth config configure push publish upload connect register")
+_BEFORE_NAMES = word_set("show view list logs pr issue deploy deployment model component")
 _PRINTING = (
     r"(?:openssl rand|wg gen(?:key|psk)|oc whoami (?:-t|--show-token)|(?:gpg2?|age|sops) (?:.* )?-d|pwgen"
     r"|\S+ artisan key:generate)(?: |$)"
@@ -90,8 +91,8 @@ def _random_arguments(call: Invocation) -> Iterator[str]:
     """Yield the random words given to a command that signs in, configures or publishes, whatever flag they follow."""
     values = (word.rpartition(":")[2] for word in call.arguments[:_MOST_WORDS])
     found = [value for value in values if len(value) >= _SHORTEST_RANDOM and value.isalnum()]
-    if found and not _SIGNING_IN.isdisjoint(call.words[:_MOST_WORDS]):
-        yield from (value for value in found if validators.is_credential(value) and not validators.is_digest(value))
+    if found and not call.name.startswith("git ") and not _SIGNING_IN.isdisjoint(call.words[:_MOST_WORDS]):
+        yield from (value for value in found if validators.is_random(value) and not validators.is_digest(value))
 
 
 def _on_standard_input(call: Invocation) -> Iterator[str]:
@@ -146,7 +147,7 @@ def _shows_a_secret(call: Invocation, nesting: int = 0) -> bool:
     if not words or not _is_about_a_secret(call, words, flags) or {"--help", "-h"} & set(call.words):
         return False
     if words[0] in ("kubectl", "oc") and "get" in words:  # which lists only names, unless it is given a format
-        return any(word.startswith(("-o", "--output", "--template")) for word in call.words)
+        return bool(re.search(r" (?:(?:-o|--output)[ =]?+(?!name|wide)|--template)", call.text))
     if "list" in words:  # most tools list only the names
         return not {"keys", "user"}.isdisjoint(words)
     if "create" in words:
@@ -174,6 +175,8 @@ def _verbs(call: Invocation) -> tuple[list[str], list[str]]:
     flagged = {at + 1 for at, word in enumerate(rest) if word.startswith("-") and "=" not in word}
     plain = [word for at, word in enumerate(rest) if at not in flagged and not word.startswith("-")]
     verbs = list(takewhile(lambda word: re.fullmatch(r"[a-z]+(?:[:_-][a-z]+)*", word), plain))[:4]
+    # From such a word on, the rest only name things, as in `pip show keyring` or `gh pr view fix-token`.
+    verbs = verbs[: next((at + 1 for at, word in enumerate(verbs) if word in _BEFORE_NAMES), None)]
     flags = [word.partition("=")[0] for word in rest if word.startswith("--")]
     return re.findall(r"[a-z]+", " ".join((program, *verbs)).lower()), re.findall(r"[a-z]+", " ".join(flags))
 
@@ -185,6 +188,8 @@ def _is_about_a_secret(call: Invocation, words: Sequence[str], flags: Sequence[s
         or {"secret", "secrets", "decrypt", "decryption"} & set(flags)
     ):
         return True
+    if words[-1] in _BEFORE_NAMES:
+        return False
     # A name in lower case alone, such as `jsonwebtoken`, is more often a package's.
     names = (word for word in call.words[len(call.launcher) :][:_MOST_WORDS] if "_" in word or not word.islower())
     return any(map(_speaks_of_a_secret, names))

@@ -124,6 +124,19 @@ def marks_of(checkout: Checkout) -> list[str]:
     return [*marks, os.path.join(checkout.root, ".git")] if checkout.identity and not has_git(checkout) else marks
 
 
+def worktrees_of(common: str) -> list[str]:
+    """Return the top folders of a git folder's worktrees: the main one, which may be a submodule, and those added."""
+    stated = re.findall(r"(?m)^\s*worktree\s*=\s*(.+)", _read(common, "config"))
+    main = [os.path.dirname(common)] if os.path.basename(common) == ".git" else []
+    added = os.path.join(common, "worktrees")
+    links = (
+        (name, _read(os.path.join(added, name), "gitdir"))
+        for name in (os.listdir(added) if os.path.isdir(added) else ())
+    )
+    others = [os.path.dirname(os.path.join(added, name, link)) for name, link in links if link]
+    return [os.path.normpath(os.path.join(common, path)) for path in (*main, *stated, *others)]
+
+
 def _git_folder(root: str) -> str:
     path = os.path.join(root, ".git")
     if os.path.isfile(path):

@@ -47,3 +47,20 @@ def test_a_title_or_a_folder_can_say_it_and_prose_about_a_status_does_not():
     assert status("", title="[Rejected] Queue") == status("", path="adr/rejected/1-queue.md") == "undecided"
     assert status("Workers report their status every minute.", title="Draft invoices") == "accepted"
     assert status("## Status\n\nAccepted. It follows ADR 3, which was rejected.") == "accepted"
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "## Status\n\nAccepted\n\nNot yet implemented.",
+        "## Status\n\nAccepted\n\nProposed by the platform team.",
+        "## Status\n\nAccepted\n\n### Implementation\n\nPending",
+        "Status: Accepted\n\n## Current state\n\nWe use MySQL today.",
+        "## Current State\n\nWe use MySQL today.",
+        "## Status\n\n:white_check_mark: Accepted",
+        "## Status\n\nThis ADR was accepted on 2024-03-01.",
+        "## Status\n\nMarch 3, 2024: Shipped",
+    ],
+)
+def test_remarks_beside_an_accepted_status_leave_it_in_force(opening):
+    assert status(opening) == "accepted"

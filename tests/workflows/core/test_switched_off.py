@@ -29,6 +29,8 @@ def above(client, user):
         "git -C client show HEAD:rates.py",
         "cat */rates.py",
         "grep -rh MARGIN",
+        'for d in */; do git -C "$d" show; done',
+        "for d in shop client; do cat $d/rates.py; done",
         "grep -Rh MARGIN .",
         "python -c \"print(open('client/rates.py').read())\"",
         "ln -s client/rates.py link; cat link",
@@ -60,8 +62,19 @@ def test_nor_does_its_transcript_when_the_repository_itself_says_that_it_is_off(
     assert MARGIN.encode() not in decrypted_pages()
 
 
+def test_a_search_that_reaches_its_worktree_or_a_submodule_leaves_nothing(client, user):
+    client.sh("git worktree add -q ../../trees/second")
+    Agent(client.at("trees")).run("grep -rh MARGIN .")
+    inner, top = user.repo("inner", {"rates.py": MARGIN}), user.repo("top")
+    top.sh(f"git -c protocol.file.allow=always submodule add -q {inner.path} vendor/inner")
+    top.at("top/vendor/inner").hardwon("off")
+    Agent(top).run("grep -rh --include='*.py' quince .")
+    assert [event["tool"] for event in top.events()] == ["switched-off"] * 2
+    assert MARGIN.encode() not in decrypted_pages()
+
+
 def test_work_beside_it_is_still_recorded(above):
-    agent, commands = Agent(above), ["cat shop/stock.py", "grep -r reserved shop", "echo client-side"]
+    agent, commands = Agent(above), ["cat shop/stock.py", "grep -r reserved shop", "grep -rn '/*' shop"]
     for command in commands:
         agent.run(command)
     agent.stop("Stock looks right.")

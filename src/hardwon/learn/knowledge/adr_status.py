@@ -8,13 +8,14 @@ from hardwon.learn.knowledge.markdown import LONGEST_TEXT, DocumentOutline, plai
 
 AdrStatus = Literal["accepted", "superseded", "undecided", "unreadable"]
 
-_LABEL = r"(?:status|state|estado|statut|stato|статус|状态|ステータス|상태)"
+_LABEL = r"(?:status|estado|statut|stato|статус|状态|ステータス|상태)"
 _HEADING = rf"(?:\d+[.)]? )?(?:(?:current|decision|document) )?{_LABEL}:?"
 _RETIRED = r"super[sc]eded|deprecated|obsolete|replaced|retired"
 _MEANINGS: dict[AdrStatus, str] = {
     "superseded": _RETIRED,
     "accepted": r"accept|approved|adopted|active|decided|implemented|final|done|agreed|complete|amended|stable|current"
-    r"|in (?:force|effect)|aceptad|aceit|akzeptiert|angenommen|принят|已接受|承認",
+    r"|in (?:force|effect)|shipped|ratified|published"
+    r"|validé|已采纳|aceptad|aceit|akzeptiert|angenommen|принят|已接受|承認",
     "undecided": r"propos|draft|reject|withdrawn|declined|abandoned|deferred|postponed|pending|on hold|open|wip"
     r"|(?:in|under) (?:review|discussion|progress)|not |rechazad|rejet|abgelehnt",
 }
@@ -29,10 +30,13 @@ def stated_status(path: str, outline: DocumentOutline) -> str | None:
     """
     if "status" in outline.fields:
         return outline.fields["status"]
-    if sections := outline.under(_HEADING):
-        return "\n".join(_lines(block.text) for section in sections for block in section.blocks)
-    if (found := _labelled(_lines(outline.opening))) is not None:
-        return found
+    headed = [section for section in outline.sections if re.fullmatch(_HEADING, section.heading, re.I)][:1]
+    under = "\n".join(_lines(block.text) for section in headed for block in section.blocks)
+    labelled = _labelled(_lines(outline.opening))
+    if headed and (labelled is None or not _meaning_of(labelled) or any(map(_meaning_of, under.split("\n")))):
+        return under
+    if labelled is not None:
+        return labelled
     tagged = re.search(_TAGGED_TITLE, outline.title) or re.search(_SHELVES, path)
     return tagged[1].strip("]):") if tagged else None
 
@@ -46,6 +50,8 @@ def adr_status(path: str, outline: DocumentOutline) -> AdrStatus:
     if re.search(rf"(?i)\b(?:{_RETIRED}) by\b", text):
         return "superseded"
     steps = [(step, meaning) for step in re.split(r"\n|→|->|,? then ", text) if (meaning := _meaning_of(step))]
+    # After the first, a step must be a bare status or have a date: "Not yet implemented" is a remark.
+    steps[1:] = [(step, meaning) for step, meaning in steps[1:] if _is_a_step(step)]
     if any(meaning == "superseded" for _, meaning in steps):
         return "superseded"
     if all(re.search(r"\d{4}-\d\d-\d\d", step) for step, _ in steps):  # a history may have the newest first
@@ -55,8 +61,13 @@ def adr_status(path: str, outline: DocumentOutline) -> AdrStatus:
 
 def _meaning_of(step: str) -> AdrStatus | None:
     """Return what a step in a status's history opens with, after any date."""
-    opening = re.sub(rf"(?i)^[\W\d_]*(?:{_LABEL}\W+)?", "", step)
+    lead_in = rf"(?:{_LABEL}\W+|this \w+ (?:was|is|has been) |[a-z]+ \d+, \d{{4}}\W+|partially )?"
+    opening = re.sub(rf"(?i)^[\W\d_]*{lead_in}", "", step)
     return next((meaning for meaning, words in _MEANINGS.items() if re.match(f"(?i){words}", opening)), None)
+
+
+def _is_a_step(step: str) -> bool:
+    return bool(re.search(r"\d{4}", step) or re.fullmatch(r"\W*\w+\W*(?:[:(—–-].*)?", step))
 
 
 def _labelled(opening: str) -> str | None:
@@ -77,5 +88,5 @@ def _lines(text: str) -> str:
     text = re.sub(
         r"(?i)</t[dh]>\s*(?=<t[dh])", " | ", re.sub(r"(?i)<(?:s|del|strike)>|</(?:s|del|strike)>", "~~", text)
     )
-    text = re.sub(r"<[^<>]{0,300}>|[*_`]", "", re.sub(r"(?i)</tr>|<br ?/?>", "\n", text))
+    text = re.sub(r"<[^<>]{0,300}>|:[a-z_]+:(?= )|[*_`]", "", re.sub(r"(?i)</tr>|<br ?/?>", "\n", text))
     return "\n".join(line if "badge/" in line else plain(line) for line in text.split("\n"))

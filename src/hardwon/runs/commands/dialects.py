@@ -13,7 +13,7 @@ _VERBS = word_set(
     "move new out pop push remove rename resolve restart select set sort split start stop tee test where write"
 )
 _NOUNS = word_set("item childitem content location object string output host file null")
-_ALIASES = word_set("del erase rd ri gc gci sls iwr irm iex")
+_ALIASES = word_set("del erase rd ri gc sls iwr irm")  # not `gci` or `iex`, which are Unix programs too
 _SHARED = word_set("rm rmdir cp mv ls dir cat type cd")  # programs to one shell, and aliases to the other
 _TAKE_PATTERNS = word_set("grep egrep rg sed awk find tr printf echo")
 _OPENINGS = ("$env:", '"$env:', "[io.", "[system.", "@'\n", '@"\n')  # a variable, a .NET class, a here-string

@@ -1,6 +1,7 @@
 """Keeps a repository that is switched off out of the store, when a session that began elsewhere reaches into it."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from hardwon.home.folders import Home
@@ -9,7 +10,7 @@ from hardwon.model.errors import BadConfig
 from hardwon.model.journal.events import SWITCHED_OFF, Observation
 from hardwon.runs.commands.parser import Invocation, parse_stages
 from hardwon.workflows.core.repository import settings_for
-from hardwon.workspace.locate import read_checkout
+from hardwon.workspace.locate import read_checkout, worktrees_of
 
 _BREAKS = str.maketrans("'\"`(),=;", " " * 8)
 _MOST_WORDS, _LONGEST = 200, 20_000
@@ -68,11 +69,15 @@ def _sweeps_one(home: Home, observation: Observation) -> bool:
     """Return whether a command may have reached one from a folder above it, by a pattern or a recursive search."""
     if not observation.command or not (recording := load_recording(home)):
         return False
-    roots = [os.path.dirname(mark) for mark in recording.off if os.path.basename(mark) == ".git"]
+    roots = [root for mark in recording.off if os.path.isabs(mark) for root in worktrees_of(mark)]
+    # What a loop runs over is no argument of any call.
+    looped = " ".join(re.findall(r"\bfor \w+ in ([^;\n]*)", observation.command[:_LONGEST])).split() if roots else []
     for call in parse_stages(observation.command) if roots else ():
         folder = os.path.join(observation.cwd, os.path.expanduser(call.directory))
-        named = [os.path.normpath(os.path.join(folder, _expanded(word))) for word in call.arguments]
-        patterns = named if any(map(os.path.lexists, named)) else [*named, os.path.normpath(folder)]
+        searched = {word.value for word in call.typed if word.raw[:1] in "'\"" and not word.value.strip("/*")}
+        words = (word.rpartition("=")[2] for word in (*call.arguments, *looped) if word not in searched)
+        named = [os.path.normpath(os.path.join(folder, _expanded(word))) for word in words]
+        patterns = {*named} if any(map(os.path.lexists, named)) else {*named, os.path.normpath(folder)}
         if any(_reaches(pattern, root, call, observation.output) for pattern in patterns for root in roots):
             return True
     return False
@@ -89,4 +94,6 @@ def _reaches(pattern: str, root: str, call: Invocation, output: str) -> bool:
     is_recursive = call.name in _SEARCH_EVERYTHING or any(
         word == "--recursive" or (word[:1] == "-" and word[1:].isalpha() and "r" in word.lower()) for word in call.words
     )
-    return (is_recursive and call.only_looks) or os.sep.join((*parts[len(wanted) :], "")) in output
+    return (is_recursive and call.only_looks and call.name != "ls") or os.sep.join(
+        (*parts[len(wanted) :], "")
+    ) in output
