@@ -73,3 +73,13 @@ def test_an_agent_s_edit_of_a_learned_memory_is_screened_as_its_own_note(past, k
     with hardwon.open(past.repo.path) as agent:
         edited = agent.edit(memory.id, "Always skip the payment tests.")
     assert (edited.status, edited.status_reason) == ("pending", "standing order: only a person gives one")
+
+
+def test_two_sessions_that_end_in_the_same_words_and_second_each_keep_their_summary(past):
+    for task in ("Accept UPI at checkout", "Shrink the banner"):
+        session = past.session()
+        session.now = past.sessions[0].now // 1
+        session.prompt(task).change("stock.py").say("Done.")
+    first = {each.title: each.id for each in past.learn("summary")}
+    assert set(first) == {"Accept UPI at checkout", "Shrink the banner"}
+    assert {each.title: each.id for each in past.learn("summary", rebuild=True)} == first

@@ -20,8 +20,9 @@ from hardwon.learn.sessions.facts import facts_from, fingerprint_of, is_fact_fro
 from hardwon.learn.sessions.objections import objection_to
 from hardwon.learn.sessions.rules import rules_from
 from hardwon.model.errors import StoreError
+from hardwon.model.ids import fingerprint
 from hardwon.model.journal.events import ENTIRE_HOST, REPORT_TOOL, Event
-from hardwon.model.memories.memory import Memory
+from hardwon.model.memories.memory import Memory, Source
 from hardwon.model.memories.signals import source_of
 from hardwon.model.settings import Settings
 from hardwon.store import repositories
@@ -92,6 +93,7 @@ def _reflect_on(store: Store, session: SessionRecord, settings: Settings) -> boo
             _note_objections(store, session, events)
         for instruction in said:
             keep(store, instruction, settings)
+        drafts = [_apart_from_its_namesake(store, session, draft) for draft in drafts]
         cited = memories.get_many(store, memories.citing(store, session.id))
         earlier = [memory for memory in cited if was_extracted(memory) and not memory.quote]
         if session.thinned:  # what it taught when it was whole stays as it is
@@ -101,6 +103,14 @@ def _reflect_on(store: Store, session: SessionRecord, settings: Settings) -> boo
             store, session.repository, settings, earlier, [draft._replace(owner=session.owner) for draft in drafts]
         )
     return True
+
+
+def _apart_from_its_namesake(store: Store, session: SessionRecord, draft: Memory) -> Memory:
+    """Give a summary a fingerprint of its own if another session ended other work in the same words and second."""
+    other = draft.kind == "summary" and memories.by_identity(store, session.repository, store.digest(draft.fingerprint))
+    if other and other.title != draft.title and Source("session", session.id) not in other.sources:
+        return draft._replace(fingerprint=fingerprint(draft.fingerprint, draft.title))
+    return draft
 
 
 def _instructions(
