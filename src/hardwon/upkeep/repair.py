@@ -22,7 +22,7 @@ from hardwon.upkeep.jobs import clear_leftovers
 from hardwon.upkeep.moves import follow_moves
 from hardwon.upkeep.salvage import salvage
 from hardwon.workflows.erasure.forget import erase_again
-from hardwon.workflows.knowledge.indexing import forget_how_far
+from hardwon.workflows.knowledge.indexing import reset_code_index
 from hardwon.workflows.learning.rebuild import catch_up
 from hardwon.workflows.learning.session_pass import reflect
 from hardwon.workflows.startup.finish_erasure import finish_erasing
@@ -108,6 +108,6 @@ def _reindex(store: Store) -> int:
             records.reindex(store, batch)
     search.rebuild(store)
     with store.transaction():
-        forget_how_far(store)
+        reset_code_index(store)
     follow_moves(store)
     return len(names)

@@ -101,6 +101,9 @@ class GitHistory:
             names = [commit[:10]]  # its branch is gone
         return self._contents([(name, "") for name in dict.fromkeys(names)], paths)
 
+    def tracked_files(self) -> list[str]:
+        return self.ask("ls-files", "-z").split("\0")
+
     def files_of(self, commit: str) -> list[str]:
         """Return the files that a commit added or changed."""
         listing = self.ask(*_CHANGES, "--name-only", "-z", commit) if _is_hash(commit) else ""

@@ -90,7 +90,7 @@ def _quotation(passages: Sequence[Passage], at: int, after_trouble: bool) -> tup
         is_outright = is_headed or bool(re.search(_CAUSE, prose))
         is_cause = is_outright or (after_trouble and _tells_what_was_wrong(sentence, prose))
         is_warning = bool(re.search(_WARNING, prose))
-        if not (is_cause or is_warning) or (re.search(_OF_THE_CONVERSATION, prose) and not _is_about_code(sentence)):
+        if not (is_cause or is_warning) or (re.search(_OF_THE_CONVERSATION, prose) and not _names_a_symbol(sentence)):
             continue
         leans_back = re.match(_CARRIES_ON, sentence) or not (is_outright or _names_code(sentence))
         text = _joined(sentences[max(position - bool(leans_back), 0) :])
@@ -102,12 +102,12 @@ def _quotation(passages: Sequence[Passage], at: int, after_trouble: bool) -> tup
 
 
 def _tells_what_was_wrong(sentence: str, prose: str) -> bool:
-    if re.search(_BLAMES_CODE, prose) and _is_about_code(sentence):
+    if re.search(_BLAMES_CODE, prose) and _names_a_symbol(sentence):
         return True
     return bool(re.search(_REASON, prose) and re.search(_HOW_IT_WAS, prose))
 
 
-def _is_about_code(sentence: str) -> bool:
+def _names_a_symbol(sentence: str) -> bool:
     """Return whether a sentence names a symbol. A command in backticks is about the agent's own doings."""
     return bool(symbols_named_in(sentence))
 

@@ -1,12 +1,16 @@
 """Reads events from the journal: the tables `events`, `payloads` and, for run results, `readings`."""
 
 import json
+from typing import TYPE_CHECKING
 
 from hardwon.model.journal.events import Event, EventType, FileChange
 from hardwon.model.journal.run_results import ALGORITHM_VERSION, RunResult
 from hardwon.store import artifacts
 from hardwon.store.connection import Row, Store
 from hardwon.store.journal.journal import ENVELOPE
+
+if TYPE_CHECKING:
+    from hardwon.model.memories.memory import Memory
 
 _CONSEQUENTIAL = "e.type NOT IN ('read', 'tool', 'session_start', 'compaction', 'guard')"
 
@@ -37,6 +41,12 @@ def _event(store: Store, row: Row) -> Event:
 
 def get(store: Store, event: str) -> Event | None:
     return next(iter(_select(store, "e.id = :id", outputs=True, id=event)), None)
+
+
+def cited_by(store: Store, memory: "Memory") -> list[Event]:
+    """Return the events that a memory cites and that are still kept, oldest first."""
+    events = (get(store, source.id) for source in memory.sources if source.type == "event")
+    return sorted(filter(None, events), key=lambda event: event.time)
 
 
 def of_session(store: Store, session: str, *, outputs: bool = False) -> list[Event]:

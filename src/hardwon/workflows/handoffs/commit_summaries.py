@@ -99,9 +99,7 @@ class Turns:
         marks = []
         for summary in found[:_MOST_TURNS_AT_A_FILE]:
             if summary.id not in self._marks:
-                cited = (timeline.get(store, source.id) for source in summary.sources if source.type == "event")
-                events = sorted(filter(None, cited), key=lambda event: event.time)
-                self._marks[summary.id] = marks_in(events)
+                self._marks[summary.id] = marks_in(timeline.cited_by(store, summary))
                 edits = (mark.event.id for in_file in self._marks[summary.id].values() for mark in in_file)
                 self._summaries.update(dict.fromkeys(edits, summary))
             marks += self._marks[summary.id].get(path, [])

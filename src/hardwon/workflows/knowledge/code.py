@@ -7,7 +7,6 @@ from functools import partial
 from hardwon.govern import gate
 from hardwon.learn.knowledge.fix_lines import MOST_FILES_OF_A_FIX, explained_by, guarded_hunks, patch_of, says_it_fixes
 from hardwon.learn.relevance import is_code
-from hardwon.model.journal.events import Event
 from hardwon.model.memories.memory import Memory
 from hardwon.model.paging import batches
 from hardwon.model.workspace.diffs import Patch, parse_patch
@@ -56,7 +55,7 @@ def _fixing_patch(ctx: AppContext, memory: Memory) -> Patch:
             return {}
         return GitHistory(ctx.checkout).patch_of(memory.details["commit"], paths)
     if reason := memory.details.get("reason"):
-        patch = explained_by(reason, patch_of(_cited(ctx, memory)))
+        patch = explained_by(reason, patch_of(timeline.cited_by(ctx.store, memory)))
         return {in_any_checkout(path): hunks for path, hunks in patch.items()}
     if (remedy := memory.remedy) and remedy.diff:
         seen = episodes.of_memory(ctx.store, ctx.repository, memory.identity)
@@ -72,15 +71,10 @@ def _anchor_findings(ctx: AppContext, findings: Sequence[Memory]) -> None:
     for memory in waiting:
         if not (names := symbols_named_in(memory.text)):
             continue
-        edited = files_touched(_cited(ctx, memory))
+        edited = files_touched(timeline.cited_by(ctx.store, memory))
         paths = (anchor.path for anchor in memory.anchors if not is_secret(anchor.path))
         then = (files.at(path, memory.created_at, was_edited=path in edited) for path in paths)
         symbols = [anchor for file in then if file for anchor in anchor_symbols(*file, names)]
         if symbols := sorted(symbols, key=lambda anchor: names.index(anchor.name))[:_MOST_SYMBOLS]:
             with ctx.store.transaction():
                 gate.add_anchors(ctx.store, memory.id, symbols)
-
-
-def _cited(ctx: AppContext, memory: Memory) -> list[Event]:
-    events = (timeline.get(ctx.store, source.id) for source in memory.sources if source.type == "event")
-    return sorted(filter(None, events), key=lambda event: event.time)

@@ -116,7 +116,7 @@ def stop_indexing(ctx: AppContext) -> None:
     tombstones.add(ctx.store, [("knowledge", mark) for mark in marks_of(ctx.checkout)])
 
 
-def forget_how_far(store: Store) -> None:
+def reset_code_index(store: Store) -> None:
     """Have the next upkeep index the hunks of all fixes, and the files of commits, again."""
     for repository in repositories.known(store):
         for subject in ("code", "co-changes"):

@@ -37,7 +37,7 @@ def _instructions(ctx: AppContext, *, only_prohibitions: bool) -> list[str]:
 
 def _file_meant(subject: str, history: GitHistory) -> str:
     """Return the one tracked file that a subject names: by its path, or by words that are all in its path."""
-    tracked = history.ask("ls-files", "-z").split("\0")
+    tracked = history.tracked_files()
     for named in paths_named_in(subject):
         if len(alike := [path for path in tracked if f"/{path}".endswith(f"/{named}")]) == 1:
             return alike[0]

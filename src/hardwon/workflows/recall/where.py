@@ -85,7 +85,7 @@ def pointers_push(ctx: AppContext, ranking: PlaceRanking, budget: int) -> Push |
 
 def _ranked_on_request(ctx: AppContext, task: str) -> PlaceRanking:
     """Return the ranking with every tracked file in the running, which would be too slow for a hook."""
-    tracked = GitHistory(ctx.checkout).ask("ls-files", "-z").split("\0")
+    tracked = GitHistory(ctx.checkout).tracked_files()
     return ranked(ctx, redactor_of(ctx.settings).redact(readable(task), limit=20_000), tracked)
 
 
