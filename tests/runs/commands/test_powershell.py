@@ -80,6 +80,11 @@ def test_what_destroys(line, destroys):
         "cat > a.ps1 <<'EOF'\nRemove-Item src\nEOF",
         r'cd "C:\shop" && ls 2>/dev/null',
         r'"C:\Python\python.exe" -m pytest',
+        "ri Array#map",
+        "ri -f markdown -T File.open",
+        "sls deploy --stage dev -c serverless.yml",
+        "sls invoke local -f hello",
+        "sls --version",
         "add-apt-repository universe && test-runner `pwd`",
     ],
 )

@@ -13,7 +13,12 @@ _VERBS = word_set(
     "move new out pop push remove rename resolve restart select set sort split start stop tee test where write"
 )
 _NOUNS = word_set("item childitem content location object string output host file null")
-_ALIASES = word_set("del erase rd ri gc sls iwr irm")  # not `gci` or `iex`, which are Unix programs too
+_ALIASES = word_set("del erase rd gc iwr irm")  # not `gci` or `iex`, which are Unix programs too
+# So are Ruby's `ri` and Serverless's `sls`, which their arguments tell from the aliases.
+_ALIAS_ARGUMENTS = {
+    "ri": r"(?i)(?:.* )?-(?:r|rec\w*|fo|force|path|literalpath)(?: |$)",
+    "sls": r"""['"]|-[A-Za-z]{3}|[^-\s]\S* (?:-(?i:pat)|(?!-)\S*[.*])""",
+}
 _SHARED = word_set("rm rmdir cp mv ls dir cat type cd")  # programs to one shell, and aliases to the other
 _TAKE_PATTERNS = word_set("grep egrep rg sed awk find tr printf echo")
 _OPENINGS = ("$env:", '"$env:', "[io.", "[system.", "@'\n", '@"\n')  # a variable, a .NET class, a here-string
@@ -45,6 +50,8 @@ def _shows_powershell(command: "SimpleCommand") -> bool:
     program = words[0].lower()
     starts = [words[0].lstrip("{"), *(words[at + 1] for at, word in enumerate(words[:-1]) if word in ("{", "="))]
     if program in _ALIASES or any(map(_is_a_cmdlet, starts)) or (program.startswith("$") and words[1:2] == ["="]):
+        return True
+    if program in _ALIAS_ARGUMENTS and re.match(_ALIAS_ARGUMENTS[program], " ".join(words[1:])):
         return True
     if any(word.lower().startswith(_OPENINGS) for word in words):
         return True
