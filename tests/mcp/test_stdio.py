@@ -74,3 +74,13 @@ def test_a_bad_request_is_refused_and_the_next_is_answered(repo):
         True,
         True,
     )
+
+
+def test_a_cancelled_call_gets_no_reply_and_one_that_had_not_begun_does_not_run(repo):
+    calls = [request(name, "tools/call", name="remember", arguments={"text": f"Sell {name}."}) for name in ("figs", 2)]
+    cancellations = [
+        json.dumps({"method": "notifications/cancelled", "params": parameters})
+        for parameters in ({"requestId": "figs"}, {"requestId": "2"}, {"requestId": []}, {}, None)
+    ]
+    assert [reply["id"] for reply in replies_to(repo, *calls, *cancellations)] == [2]
+    assert [memory["text"] for memory in repo.memories()] == ["Sell 2."]

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, BinaryIO
+from weakref import WeakValueDictionary
 
 from hardwon import __version__
 from hardwon.mcp.listing import INSTRUCTIONS, listed_tools
@@ -66,6 +67,8 @@ class _StdioConnection:
         self._replies, self._pool, self._build = replies, pool, build
         self._loading: Future[MCPServer] | None = None
         self._writing = threading.Lock()
+        # Each call in progress, by its id as JSON, with the flag that cancels it. It goes when the call has ended.
+        self._calls: WeakValueDictionary[str, threading.Event] = WeakValueDictionary()
 
     def receive(self, line: bytes) -> None:
         try:
@@ -74,6 +77,8 @@ class _StdioConnection:
             return self._refuse({}, _NOT_JSON, "That line is not JSON.")
         if not isinstance(request, dict):
             return self._refuse({}, _NOT_A_REQUEST, "A request is a JSON object.")
+        if request.get("method") == "notifications/cancelled" and isinstance(request.get("params"), dict):
+            self._calls.get(json.dumps(request["params"].get("requestId")), threading.Event()).set()
         if "id" not in request or "method" not in request:
             return None  # a notification or a response
         request["params"] = request.get("params") or {}
@@ -96,7 +101,7 @@ class _StdioConnection:
             self._answer(request, {"tools": listed_tools()}, is_listing=True)
             self._server()
         elif method == "tools/call":
-            self._pool.submit(self._call, request, self._server())
+            self._start_call(request)
         elif method in _EMPTY_LISTS:
             self._answer(request, {_EMPTY_LISTS[method]: []}, is_listing=True)
         elif method == "ping":
@@ -108,15 +113,26 @@ class _StdioConnection:
         self._loading = self._loading or self._pool.submit(self._build)
         return self._loading
 
-    def _call(self, request: Message, loading: "Future[MCPServer]") -> None:
+    def _start_call(self, request: Message) -> None:
         name, arguments = request["params"].get("name"), request["params"].get("arguments") or {}
         if not isinstance(name, str) or not isinstance(arguments, dict):
             return self._refuse(request, _BAD_PARAMETERS, "`name` is a string, and `arguments` an object.")
+        cancelled = self._calls[json.dumps(request["id"])] = threading.Event()
+        self._pool.submit(self._call, request, self._server(), cancelled)
+        return None
+
+    def _call(self, request: Message, loading: "Future[MCPServer]", cancelled: threading.Event) -> None:
+        """Run a tool and reply. A cancelled call gets no reply, and does not run unless it has begun."""
+        name, arguments = request["params"]["name"], request["params"].get("arguments") or {}
         try:
-            result = _run_tool(loading.result(), name, arguments)
+            server = loading.result()
+            result = {} if cancelled.is_set() else _run_tool(server, name, arguments)
         except Exception as error:  # the host would wait for ever
-            return self._refuse(request, _INTERNAL, f"Hardwon failed ({type(error).__name__}). Run `hardwon doctor`.")
-        return self._answer(request, result)
+            if not cancelled.is_set():
+                self._refuse(request, _INTERNAL, f"Hardwon failed ({type(error).__name__}). Run `hardwon doctor`.")
+        else:
+            if not cancelled.is_set():
+                self._answer(request, result)
 
     def _answer(self, request: Message, result: Message, *, is_listing: bool = False) -> None:
         if _version_of(request):
