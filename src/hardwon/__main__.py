@@ -15,6 +15,9 @@ def main() -> None:
         from hardwon.hook.main import main as run_hook
 
         run_hook(arguments[1:])
+    elif not arguments and "CLAUDE_PROJECT_DIR" in os.environ and not os.isatty(0):
+        # Claude Code sets that for hooks. The status of a usage error, 2, would block the tool call.
+        sys.exit("Hardwon's hook was started without its arguments, and recorded nothing. Update Claude Code.")
     else:
         gc.set_threshold(50_000)  # imports make little garbage
         from hardwon.cli.app import main as run_cli

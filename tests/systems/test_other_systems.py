@@ -6,15 +6,18 @@ import os
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from hardwon.home import system
+from hardwon.home.extras import require_extra
 from hardwon.home.files import write_file
 from hardwon.home.folders import find_home
 from hardwon.hosts import HOOKED
 from hardwon.hosts.codex.items import with_execution
 from hardwon.hosts.hook_settings import hook_command
+from hardwon.model.errors import HardwonError
 from hardwon.model.journal.events import Observation, Origin
 from hardwon.store.opening import open_store
 from hardwon.upkeep.doctor.hooks import check_host
@@ -162,6 +165,33 @@ def test_macos_is_asked_to_empty_the_drive_s_cache(repo, macos, monkeypatch):
     assert (repo.path / "key").read_bytes() == b"two"
 
 
+@pytest.mark.parametrize(
+    ("machine", "release", "python", "said"),
+    [
+        ("x86_64", "24.1.0", (3, 14), "no wheel"),
+        ("arm64", "22.6.0", (3, 14), "no wheel"),
+        ("arm64", "24.1.0", (3, 14), "not installed"),
+        ("x86_64", "22.6.0", (3, 13), "not installed"),
+    ],
+)
+def test_a_mac_without_a_wheel_is_not_told_to_install_the_extra_again(monkeypatch, machine, release, python, said):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.setattr("hardwon.home.system.name", lambda: "darwin")
+    monkeypatch.setattr("platform.machine", lambda: machine)
+    monkeypatch.setattr("platform.release", lambda: release)
+    monkeypatch.setattr("hardwon.home.extras.sys", SimpleNamespace(version_info=python))
+    with pytest.raises(HardwonError, match=said):
+        require_extra("semantic")
+
+
+def test_a_hook_that_lost_its_arguments_blocks_nothing(repo):
+    assert repo.attempt(stdin="{}").returncode == 2
+    repo.user.env["CLAUDE_PROJECT_DIR"] = str(repo.path)
+    done = repo.spawn(BIN / "hardwon", stdin='{"hook_event_name": "PreToolUse"}')
+    assert (done.returncode, done.stdout, "without its arguments" in done.stderr) == (1, "", True)
+    assert "Usage" in repo.at_a_terminal(keys=())[1]
+
+
 def test_without_onnxruntime_search_goes_by_words(repo):
     teach_setup(repo)
     del repo.user.env["HARDWON_MODEL"]
@@ -178,6 +208,7 @@ def test_without_onnxruntime_search_goes_by_words(repo):
         r'cat "C:\shop\.env"',
         "@'\nSHOP=plumtree\n'@ | Set-Content .env",
         "gc .env | Select-Object -First 3",
+        "sls SHOP .env",
         "(Get-Content .env) -join ' '",
         "Select-String -Path .env -Pattern SHOP",
         "[IO.File]::ReadAllText('.env')",
