@@ -69,3 +69,10 @@ def test_a_reader_sees_one_moment(opener, store):
             append(other, "a")
         assert sequences(store) == []
     assert sequences(store) == [1]
+
+
+def test_an_events_copy_in_another_repository_is_found(store):
+    with store.transaction():
+        shared, _ = append(store, "a"), append(store, "b")
+        copy = journal.append(store, "r_2", ORIGIN._replace(call="a"), shared._replace(id=new_id("e"), session=""))
+    assert journal.copies_in(store, shared.session, copy.session) == [(shared.id, copy.id)]

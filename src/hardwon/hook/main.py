@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from hardwon.home.files import decode, read_at_most, shallow
 from hardwon.home.folders import DISTILLING_VARIABLE, Home, find_home
 from hardwon.home.hook_log import log_error, log_fired
-from hardwon.home.recording import load_recording
+from hardwon.home.recording import Recording, load_recording
 from hardwon.hook.deadline import Deadline
 from hardwon.hosts import HOOKED, sender_of
 from hardwon.hosts.fields import Json, string
@@ -21,7 +21,7 @@ from hardwon.model.errors import BadInput, TooLarge
 from hardwon.model.recall import fence
 from hardwon.model.workspace.checkouts import Checkout
 from hardwon.workflows.core.chosen import is_recorded, with_chosen_top
-from hardwon.workflows.core.touched import checkouts_for
+from hardwon.workflows.core.touched import checkouts_for, is_above_a_recorded_one
 from hardwon.workspace.locate import read_checkout, reftable_state
 
 if TYPE_CHECKING:
@@ -59,9 +59,13 @@ def _handle(home: Home, arguments: list[str], deadline: Deadline) -> None:
     own = with_chosen_top(recording, read_checkout(folder))
     if (observation := dialect.observe(event, {**payload, "cwd": folder})) is None:
         return
-    checkouts = [
-        _with_head(home, each) for each in checkouts_for(home, observation, own) if is_recorded(recording, each)
-    ]
+    touched = checkouts_for(home, recording, observation, own)
+    is_routed = touched != [own]
+    if observation.ends and _may_have_recorded(recording, own):
+        from hardwon.workflows.live.background import checkouts_awaiting
+
+        touched, is_routed = checkouts_awaiting(home, observation, own), False
+    checkouts = [_with_head(home, each) for each in touched if is_recorded(recording, each)]
     if observation.type == "guard":
         deadline.release()
         if observation.command or home.has_checks():  # only a rule's check has anything to say before an edit
@@ -72,14 +76,18 @@ def _handle(home: Home, arguments: list[str], deadline: Deadline) -> None:
     elif checkouts:
         from hardwon.workflows.live.observe import observe_in
 
-        if push := observe_in(home, observation, checkouts, deadline.release):
+        if push := observe_in(home, observation, checkouts, deadline.release, is_routed=is_routed):
             _reply(dialect.reply(event, push.text, push.notice))
-        if observation.type in _STARTS_UPKEEP and not observation.agent:
-            from hardwon.home.config import load_settings
-            from hardwon.upkeep.launch import start_upkeep
+    if observation.type in _STARTS_UPKEEP and not observation.agent and _may_have_recorded(recording, own):
+        from hardwon.home.config import load_settings
+        from hardwon.upkeep.launch import start_upkeep
 
-            if load_settings(home, own.root).enabled:
-                start_upkeep(home)
+        if load_settings(home, own.root).enabled:
+            start_upkeep(home)
+
+
+def _may_have_recorded(recording: Recording | None, own: Checkout) -> bool:
+    return is_recorded(recording, own) or is_above_a_recorded_one(recording, own)
 
 
 def _with_head(home: Home, checkout: Checkout) -> Checkout:

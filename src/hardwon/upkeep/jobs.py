@@ -37,7 +37,7 @@ from hardwon.workflows.learning.session_pass import reflect
 from hardwon.workflows.startup.finish_erasure import finish_erasing
 from hardwon.workflows.startup.open_context import drain_spool
 from hardwon.workflows.sync import client
-from hardwon.workflows.transfer.import_transcripts import TranscriptImporter
+from hardwon.workflows.transfer.import_transcripts import HOOK_DUE_SECONDS, TranscriptImporter
 from hardwon.workspace.heads import forget_heads
 from hardwon.workspace.locate import locate
 
@@ -117,16 +117,22 @@ def _sync(home: Home, store: Store) -> None:
 def _read_hooked_transcripts(home: Home, store: Store) -> int:
     """Import what is new in hooked sessions' transcripts, and return how many events that added.
 
-    No hook fires when a person rejects a tool call or interrupts; only the transcript shows that.
+    No hook fires when a person rejects a tool call or interrupts; only the transcript shows that. It also has the
+    words of a turn that began in another folder, and stays unread until that turn has ended.
     """
     added, recording = 0, load_recording(home)
     for session in sessions.with_unread_transcript(store):
         checkout = locate(session.worktree)
         if is_recorded(recording, checkout) and os.path.isfile(session.transcript) and os.path.isdir(session.worktree):
             importer = TranscriptImporter(home, store, only=checkout, hooked=True)
-            with suppress(BadInput, BadConfig):  # a new session's transcript has no messages yet
+            with suppress(BadInput, BadConfig, FileNotFoundError):  # a new session's transcript has no messages yet
                 importer.import_file(session.transcript)
+                if importer.has_open_turn and time.time() - os.path.getmtime(session.transcript) < HOOK_DUE_SECONDS:
+                    time.sleep(HOOK_DUE_SECONDS)  # only then is its last message known to be the closing one
+                    importer.import_file(session.transcript)
             added += importer.events
+            if importer.has_open_turn:
+                continue
         sessions.set_transcript_read(store, session)
     return added
 

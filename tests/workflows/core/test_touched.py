@@ -1,12 +1,18 @@
 """Which repository an event belongs to, in the kinds of checkout that people have."""
 
+import os
 import shutil
+import time
+from unittest.mock import Mock
 
 import pytest
 
+from hardwon.home.folders import find_home
+from hardwon.hook import main
 from hardwon.store.journal import sessions, timeline
 from hardwon.workflows.startup.open_context import open_context
-from hosts.transcripts import ClaudeCode
+from hosts.test_background import hooked
+from hosts.transcripts import CLOSING, FAILURE, PROMPT, SUCCESS, ClaudeCode
 from support.users import BUGGY, PYTEST, TESTS, Agent, decrypted_pages, teach_setup
 
 FIX = "on_hand - reserved"
@@ -20,6 +26,10 @@ def events(repo):
 
 def commands(repo):
     return [event.command for event in events(repo)]
+
+
+def words(repo):
+    return [event.text for event in events(repo) if event.type in ("prompt", "message")]
 
 
 def init(repo):
@@ -55,7 +65,8 @@ def test_a_fix_made_from_the_folder_above_is_the_repositorys(billing, command):
 
 
 def test_a_check_that_is_run_in_the_folder_above_still_sees_the_edit(billing):
-    above, command = billing.at("work"), f"{PYTEST} billing"
+    above, command = billing.at("work"), PYTEST
+    shutil.rmtree(billing.at("work/site").path)
     agent = Agent(above)
     agent.run(command)
     agent.edit("billing/stock.py", "+ reserved", "- reserved")
@@ -108,6 +119,128 @@ def test_an_import_files_events_as_the_hook_does(user, billing):
     session = ClaudeCode(above.path).run("ls").run("cd billing && pytest")
     above.hardwon("import", session.save(user.root / "above.jsonl"))
     assert (commands(above), commands(billing)) == (["ls"], ["cd billing && pytest"])
+
+
+@pytest.mark.parametrize("argument", ["billing/", "billing/test_stock.py::test_reserved_units_are_not_available"])
+def test_a_fix_checked_by_naming_the_repository_is_the_repositorys(billing, argument):
+    init(billing)
+    agent, command = Agent(billing.at("work")), f"{PYTEST} {argument} 2>&1 | tail -30"
+    agent.run(command)
+    agent.edit("billing/stock.py", "+ reserved", "- reserved")
+    agent.run(command)
+    billing.write("stock.py", BUGGY)
+    assert FIX in Agent(billing).run()
+
+
+def test_a_command_goes_where_all_of_its_paths_lie(billing):
+    above = billing.at("work")
+    above.write("notes.txt", "")
+    moved = ["make -C billing test", "ruff check --config=billing/stock.py"]
+    staying = ["pytest billing site", "diff notes.txt billing/stock.py", "echo billing", "pytest billing; pytest"]
+    for command in (*moved, *staying):
+        Agent(above).report(command)
+    assert (commands(billing), commands(above)[-4:]) == (moved, staying)
+
+
+def test_a_repository_keeps_its_command_that_names_another_and_a_look_is_not_passed_on(billing):
+    for command in ("pytest -c ../site/stock.py", "cat ../site/stock.py"):
+        Agent(billing).report(command)
+    assert (len(commands(billing)), commands(billing.at("work/site"))) == (2, ["pytest -c ../site/stock.py"])
+
+
+@pytest.mark.parametrize("is_alone_recorded", [False, True])
+def test_a_background_command_is_joined_to_its_end_where_it_was_filed(billing, is_alone_recorded):
+    if is_alone_recorded:
+        init(billing)
+    agent, command = Agent(billing.at("work")), f"cd billing && {PYTEST}"
+    hooked(agent, "b1", FAILURE, 1, command)
+    agent.edit("billing/stock.py", "+ reserved", "- reserved")
+    hooked(agent, "b2", SUCCESS, 0, command)
+    assert [event["exit_code"] for event in billing.events("command")] == [None, 1, None, 0]
+    billing.write("stock.py", BUGGY)
+    assert FIX in Agent(billing).run()
+
+
+def test_an_import_gives_each_repository_the_words_of_the_turns_that_touched_it(user, billing):
+    above = billing.at("work")
+    log = ClaudeCode(above.path).prompt("Hello.").say("Hi.").prompt(PROMPT).run("pytest billing").say(CLOSING)
+    log.prompt("Now the site.").run("cd site && make")
+    for _ in range(2):
+        above.hardwon("import", log.save(user.root / "above.jsonl"))
+        log.run("ls")
+    assert (words(billing), words(billing.at("work/site"))) == ([PROMPT, CLOSING], ["Now the site."])
+    assert len(words(above)) == 5
+
+
+@pytest.mark.parametrize("is_alone_recorded", [False, True])
+def test_a_hooked_turns_words_follow_its_work_once_it_has_ended(user, billing, is_alone_recorded):
+    if is_alone_recorded:
+        init(billing)
+    above, path, command = billing.at("work"), user.root / "above.jsonl", f"cd billing && {PYTEST}"
+    log = ClaudeCode(above.path, time.time() - 60).prompt("Of quince.").run("ls").say("Yes, quince.").prompt(PROMPT)
+    agent = Agent(above, session_id=log.session, transcript_path=str(path))
+    agent.say(PROMPT)
+    failed = agent.result(command, FAILURE, 1)
+    billing.hook("claude-code", failed)
+    os.utime(log.run(command, FAILURE, 1, failed["tool_use_id"]).save(path), (log.now, log.now))
+    billing.hardwon("upkeep")
+    assert words(billing) == []
+    log.now = time.time()
+    log.say(CLOSING).save(path)
+    agent.stop(CLOSING)
+    billing.hardwon("upkeep")
+    assert (words(billing), commands(billing)) == ([PROMPT, CLOSING], ["", command, ""])
+    assert PROMPT in billing.hardwon("resume")
+    assert (b"quince" in decrypted_pages()) != is_alone_recorded
+
+
+@pytest.mark.parametrize(("folder", "starts"), [("work", True), ("work/site", False)])
+def test_a_turns_end_above_a_recorded_repository_starts_upkeep(billing, monkeypatch, folder, starts):
+    init(billing)
+    started, payload = [], Agent(billing.at(folder)).payload("Stop", last_assistant_message="Done.")
+    monkeypatch.setattr("hardwon.upkeep.launch.start_upkeep", started.append)
+    monkeypatch.setattr(main, "_read_payload", lambda: payload)
+    main._handle(find_home(), ["claude-code"], Mock())
+    assert bool(started) == starts
+
+
+def test_no_words_follow_from_a_turn_that_touched_what_is_off_nor_the_agents_afterwards(user, billing):
+    above, site, other = billing.at("work"), billing.at("work/site"), user.repo("work/other")
+    init(billing)
+    site.hardwon("off")
+    log = ClaudeCode(above.path).prompt("Of quince.").run("pytest billing").run("cat site/stock.py").say("Quince.")
+    log.prompt(PROMPT).run("pytest billing").run("pytest other").say("As with the quince.")
+    path = log.save(user.root / "above.jsonl")
+    Agent(above, session_id=log.session, transcript_path=str(path)).report("pytest billing")
+    billing.hardwon("upkeep")
+    assert (words(billing), events(other), events(site)) == ([PROMPT], [], [])
+    assert b"uince" not in decrypted_pages()
+
+
+def test_an_agent_that_saw_what_is_off_leaves_no_message_in_a_repository_that_it_then_enters(billing):
+    billing.at("work/site").hardwon("off")
+    Agent(billing.at("work"), session_id="one").run("cat site/stock.py")
+    Agent(billing, session_id="one").stop("It has no quince.")
+    assert b"quince" not in decrypted_pages()
+
+
+@pytest.mark.parametrize("target", ["--repository", "--session"])
+def test_erasure_reaches_the_copies_in_the_folder_above(user, billing, target):
+    above = billing.at("work")
+    log = ClaudeCode(above.path).prompt("Of quince.").run("cd billing && touch quince").run("ls").say("Quince.")
+    above.hardwon("import", log.save(user.root / "above.jsonl"))
+    billing.at_a_terminal("forget", target, *[log.session] * (target == "--session"), "--yes")
+    assert commands(above) == ["ls"]
+    assert b"uince" not in decrypted_pages()
+
+
+def test_erasure_names_the_copies_that_are_another_repositorys_history(billing):
+    site = billing.at("work/site")
+    Agent(site).edit("../billing/stock.py", "+ reserved", "- reserved")
+    [kept] = events(site)
+    assert kept.session in billing.json("forget", "--repository", "--dry-run")["outstanding"][0]
+    assert kept.session in billing.at_a_terminal("forget", "--repository", "--yes")[1]
+    assert events(site) == [kept]
 
 
 def test_a_submodule_is_recorded_and_switched_off_with_its_superproject(repo, submodule):

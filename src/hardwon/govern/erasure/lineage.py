@@ -1,5 +1,6 @@
 """Works out everything that must be erased along with what is to be forgotten. It changes nothing."""
 
+import os
 import re
 from collections.abc import Callable, Iterable
 
@@ -17,7 +18,7 @@ from hardwon.store.admin.tokens import Token
 from hardwon.store.connection import Store
 from hardwon.store.erasure import tombstones
 from hardwon.store.handoffs import snapshots
-from hardwon.store.journal import sessions, timeline
+from hardwon.store.journal import journal, sessions, timeline
 from hardwon.store.journal.sessions import SessionRecord
 from hardwon.store.learning import episodes
 from hardwon.store.memories import memories
@@ -48,6 +49,7 @@ class ErasurePlan:
         self.tokens: list[Token] = []  # of the people, on a team's server
         self.target: dict[str, str] = {}  # for the audit log: what sort of thing was named, and its id if it has one
         self.unsearched: dict[str, list[str]] = {}  # each snapshot's files that are not text
+        self.copies_left: set[str] = set()  # sessions of other repositories that keep copies of what goes
         self.matches_a_user = False
 
     def __bool__(self) -> bool:
@@ -150,6 +152,26 @@ class ErasurePlan:
         for known in repositories.known(self.store):
             self.names.update(filter(matches, (*known.remotes, *(checkout.path for checkout in known.checkouts))))
         self.matches_a_user = any(map(matches, people.names(self.store)))
+
+    def add_copies(self) -> None:
+        """Add the copies of the plan's events that a session which worked in several repositories left in the others.
+
+        A whole session takes only those in the folders above it. The rest are other repositories' own history.
+        """
+        named = set(self.events)
+        for name in {event.session for event in self.events.values()}:
+            if not (session := self.sessions.get(name) or sessions.get(self.store, name)):
+                continue
+            for part in sessions.parts_of(self.store, session.host, session.host_id):
+                if part.id == name or part.id in self.sessions:
+                    continue
+                is_above = bool(part.worktree) and session.worktree.startswith(os.path.join(part.worktree, ""))
+                pairs = journal.copies_in(self.store, name, part.id)
+                for copy in filter(None, (timeline.get(self.store, copy) for event, copy in pairs if event in named)):
+                    if is_above or name not in self.sessions:
+                        self.add_event(copy)
+                    else:
+                        self.copies_left.add(part.id)
 
     def _add_matching_events(self, session: SessionRecord, matches: Callable[[str], bool]) -> None:
         for event in timeline.of_session(self.store, session.id, outputs=True):

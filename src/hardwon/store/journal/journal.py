@@ -42,6 +42,21 @@ def holder_of(store: Store, repository: str, origin: Origin) -> str | None:
     return next((str(holder) for holder in holders if holder is not None), None)
 
 
+def copies_in(store: Store, session: str, other: str) -> list[tuple[str, str]]:
+    """Return the id of each event of a session that another repository's session has too, with that of its copy."""
+    sql = """SELECT e.id, c.id FROM events e
+             JOIN event_aliases a ON a.tenant = e.tenant AND a.event = e.id
+             JOIN event_aliases b ON b.tenant = a.tenant AND b.alias = a.alias
+              AND b.repository = (SELECT repository FROM sessions WHERE tenant = :tenant AND id = :other)
+             JOIN events c ON c.tenant = b.tenant AND c.id = b.event
+             WHERE e.tenant = :tenant AND e.session = :session
+             UNION
+             SELECT e.id, c.id FROM events e
+             JOIN events c ON c.tenant = e.tenant AND c.session = :other AND c.input_digest = e.input_digest
+             WHERE e.tenant = :tenant AND e.session = :session AND e.type IN ('prompt', 'message')"""
+    return [(event, copy) for event, copy in store.rows(sql, session=session, other=other)]
+
+
 def has_event(store: Store, event: str) -> bool:
     return bool(store.value("SELECT 1 FROM events WHERE tenant = :tenant AND id = :id", id=event))
 
@@ -67,7 +82,7 @@ def append(store: Store, repository: str, origin: Origin, event: Event) -> Event
         store.insert("event_aliases", alias=alias, **known_as)
     if twin:
         return None
-    if event.type in ("message", "plan") and _has_seen_a_repository_that_is_off(store, session.id):
+    if event.type in ("message", "plan") and _has_seen_a_repository_that_is_off(store, origin):
         event = event._replace(text="")  # the agent may tell of what it saw there
     sequence = (store.value("SELECT max(sequence) FROM events WHERE tenant = :tenant") or 0) + 1
     fields = event._asdict()
@@ -97,9 +112,10 @@ def save_result(store: Store, event: str, result: RunResult) -> None:
     store.upsert("readings", "event", event=event, version=ALGORITHM_VERSION, verdict=result.verdict, data=data)
 
 
-def _has_seen_a_repository_that_is_off(store: Store, session: str) -> bool:
+def _has_seen_a_repository_that_is_off(store: Store, origin: Origin) -> bool:
     sql = "SELECT 1 FROM events WHERE tenant = :tenant AND session = :session AND tool = :tool LIMIT 1"
-    return bool(store.value(sql, session=session, tool=SWITCHED_OFF))
+    parts = sessions.parts_of(store, origin.host, origin.session)
+    return any(store.value(sql, session=part.id, tool=SWITCHED_OFF) for part in parts)
 
 
 def _aliases(store: Store, origin: Origin) -> list[str]:

@@ -41,6 +41,13 @@ def find(store: Store, repository: str, origin: Origin) -> SessionRecord | None:
     return next(iter(_select(store, condition, repository=repository, host=origin.host, id=origin.session)), None)
 
 
+def parts_of(store: Store, host: str, host_id: str) -> list[SessionRecord]:
+    """Return the sessions that one run of a host has, one in each repository that it touched."""
+    condition = """repository IN (SELECT id FROM repositories WHERE tenant = :tenant)
+                   AND host = :host AND host_id = :id ORDER BY started_at"""
+    return _select(store, condition, host=host, id=host_id)
+
+
 def touch(store: Store, repository: str, origin: Origin, event: Event) -> SessionRecord:
     """Note that the event's session was active, making it if it is new, and return it."""
     now, name, owner = event.time, event.session or new_id("s"), origin.owner or user_name()

@@ -140,6 +140,10 @@ def _receipt(ctx: AppContext, plan: ErasurePlan) -> Receipt:
     elsewhere = [f"the backup {path}; a restore from it erases this again" for path in sidecar.backups_elsewhere(home)]
     if os.path.isdir(trials := os.path.dirname(noted_trial(home))):
         elsewhere.append(f"the copy that `eval run` made in {trials}, until that run or the next ends")
+    elsewhere += [
+        f"the events that session {name} of another repository has too; `hardwon forget {name}` erases it"
+        for name in sorted(plan.copies_left)
+    ]
     elsewhere += team_copies.outstanding(plan)
     backups = [path for path in copies.managed(home) if not path.endswith(("-wal", "-journal", ".fingerprint"))]
     counts, names = counts_of(plan), sorted(plan.memories)
@@ -171,6 +175,8 @@ def _plan_erasure(ctx: AppContext, target: ErasureTarget, on_server: bool) -> Er
         plan.target = {"kind": "text"}
     if not plan:
         raise _nothing_found(ctx, target, plan)
+    if not on_server:  # there, clients name their own sessions
+        plan.add_copies()
     return plan
 
 

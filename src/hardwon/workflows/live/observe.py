@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from hardwon.capture.events import envelope
+from hardwon.home.config import load_settings
 from hardwon.home.folders import Home
 from hardwon.home.hook_log import log_error
 from hardwon.hosts import actors
@@ -41,21 +42,23 @@ def observe(
     *,
     repeat_advice: bool = False,
     when_redacted: Callable[[], None] = lambda: None,
+    is_routed: bool = False,
 ) -> Push | None:
     """Redact and record an observation, and return what to push in reply, if anything.
 
     Whatever keeps the event from the store, a deadline included, sends it to the spool. `when_redacted` is called once
-    the event is safe to spool.
+    the event is safe to spool. One that `is_routed` is already known to touch nothing that is switched off.
     """
     observation = with_real_paths(observation)._replace(branch=checkout.branch, commit=checkout.commit)
     redactor, event, store, ctx = None, envelope(observation, checkout.root), None, None
     settings = _UNTIL_THE_CONFIGURATION_IS_READ
     try:
         try:
-            if not (settings := settings_for(home, checkout)).enabled:
+            settings = load_settings(home, checkout.root) if is_routed else settings_for(home, checkout)
+            if not settings.enabled:
                 return None
             redactor = redactor_of(settings)
-            event = redacted(home, observation, checkout.root, redactor)
+            event = redacted(home, observation, checkout.root, redactor, is_local=not is_routed)
             event = with_risk(event, settings)
         except HardwonError as error:
             log_error(home, "configuration", error)
@@ -89,10 +92,16 @@ def observe(
 
 
 def observe_in(
-    home: Home, observation: Observation, checkouts: list[Checkout], when_redacted: Callable[[], None]
+    home: Home,
+    observation: Observation,
+    checkouts: list[Checkout],
+    when_redacted: Callable[[], None],
+    *,
+    is_routed: bool,
 ) -> Push | None:
     """Record an observation in each of the checkouts, and return their replies as one."""
-    pushes = [push for each in checkouts if (push := observe(home, observation, each, when_redacted=when_redacted))]
+    replies = (observe(home, observation, each, when_redacted=when_redacted, is_routed=is_routed) for each in checkouts)
+    pushes = [push for push in replies if push]
     if len(pushes) < 2:
         return next(iter(pushes), None)
     from hardwon.recall.push import joined

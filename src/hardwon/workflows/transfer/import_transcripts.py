@@ -7,8 +7,9 @@ from functools import cache
 from itertools import chain, islice
 
 from hardwon.home.folders import Home
+from hardwon.home.recording import load_recording
 from hardwon.hosts.transcript_files import Transcript, find_transcripts, transcripts_at
-from hardwon.model.errors import BadInput
+from hardwon.model.errors import BadConfig, BadInput
 from hardwon.model.journal.events import Event, Observation, Origin
 from hardwon.model.workspace.checkouts import Checkout
 from hardwon.privacy.text import readable
@@ -21,10 +22,11 @@ from hardwon.workflows.core.repository import repository_of, settings_for
 from hardwon.workflows.core.touched import checkouts_for
 from hardwon.workflows.transfer.entire import EntireTranscript, as_untrusted
 from hardwon.workflows.transfer.forks import ForkTracker
+from hardwon.workflows.transfer.turns import TurnTracker
 from hardwon.workspace.locate import with_real_paths
 
 _BATCH = 100  # events in one transaction, so that a hook never waits long
-_HOOK_DUE_SECONDS = 5
+HOOK_DUE_SECONDS = 5
 _OPENING = 20  # events, in which a fork is looked for before anything is recorded
 
 
@@ -44,7 +46,8 @@ class TranscriptImporter:
     """An importer of hosts' transcripts, which counts what it adds.
 
     With `into`, all belongs to that checkout's repository. With `only`, just what ran there is taken. With `hooked`,
-    what has only just happened is left to the hook that is about to report it.
+    what has only just happened is left to the hook that is about to report it, and the session may have begun
+    outside `only`.
     """
 
     def __init__(
@@ -58,6 +61,7 @@ class TranscriptImporter:
     ) -> None:
         self.home, self.store, self.into, self.only, self.hooked = home, store, into, only, hooked
         self._left_to_hooks = False
+        self.has_open_turn = False  # in the last transcript, whose words are to follow its work once it ends
         self.sessions: set[str] = set()  # that gained events
         self.events = self.skipped = 0
         self.absent_folders: set[str] = set()  # that transcripts ran in, and that are not on this machine
@@ -115,7 +119,8 @@ class TranscriptImporter:
             self.skipped += transcript.skipped
             return
         started_in = self._locate(first.cwd or ".")
-        if self.only and first.cwd and started_in.common != self.only.common:
+        is_visit = bool(self.only and first.cwd and started_in.common != self.only.common)
+        if is_visit and not self.hooked:
             return
         if not (self.into or self.only or started_in.identity or os.path.isdir(started_in.root)):
             self.absent_folders.add(first.cwd)
@@ -126,18 +131,22 @@ class TranscriptImporter:
         if (last := imports.last_import(self.store, *key)).state == state:
             return
         self._left_to_hooks = False
-        prepared = self._prepare(chain([first], observations), owner)
+        placed = self._placed(chain([first], observations))
+        if is_visit:
+            placed = ((observation, local) for observation, local in placed if local and local.common == owner.common)
+        prepared = self._prepare(placed, owner)
         while batch := list(islice(prepared, _BATCH)):
             self.keep(batch)
         self.skipped += max(transcript.skipped - last.skipped, 0)
-        imports.note_import(
-            self.store, *key, imports.ImportState("" if self._left_to_hooks else state, transcript.skipped)
-        )
+        state = "" if self._left_to_hooks or self.has_open_turn else state
+        imports.note_import(self.store, *key, imports.ImportState(state, transcript.skipped))
 
-    def _prepare(self, observations: Iterator[Observation], owner: Checkout) -> Iterator[tuple[str, Origin, Event]]:
-        root, opening = "", list(islice(observations, _OPENING))
-        forks = cache(lambda repository: ForkTracker(self.store, repository, opening))
-        for observation, local in self._placed(chain(opening, observations)):
+    def _prepare(
+        self, placed: Iterator[tuple[Observation, Checkout | None]], owner: Checkout
+    ) -> Iterator[tuple[str, Origin, Event]]:
+        root, opening = "", list(islice(placed, _OPENING))
+        forks = cache(lambda repository: ForkTracker(self.store, repository, (first for first, _ in opening)))
+        for observation, local in chain(opening, placed):
             # Paths start at the top of the checkout or, where that is not here, at the session's first folder.
             root = root or observation.cwd
             checkout = owner
@@ -159,11 +168,29 @@ class TranscriptImporter:
             yield repository, origin, with_result(self.home, with_risk(event, self._settings(checkout)))
 
     def _placed(self, observations: Iterator[Observation]) -> Iterator[tuple[Observation, Checkout | None]]:
-        """Yield each observation with every checkout that a hook would file it under, or with None if none is here."""
+        """Yield each observation with every checkout that a hook would file it under, or with None if none is here.
+
+        A turn's prompts and closing message come again at its end, with each other checkout that it worked in.
+        """
+        recording = load_recording(self.home)
+        turns = TurnTracker(self.home, recording, self._is_enabled)
         for observation in observations:
             own = self._locate(observation.cwd) if os.path.isdir(observation.cwd) else None
-            for local in checkouts_for(self.home, observation, own) if own and not self.into else [own]:
-                yield observation, local
+            if self.into or not own:
+                yield observation, own
+                continue
+            checkouts = checkouts_for(self.home, recording, observation, own)
+            yield from ((observation, local) for local in checkouts)
+            if not (self.hooked and observation.type == "message" and _is_hook_due(observation)):
+                yield from turns.follow(observation, own, checkouts)
+        yield from turns.finish()
+        self.has_open_turn = turns.is_waiting()
+
+    def _is_enabled(self, checkout: Checkout) -> bool:
+        try:
+            return self._settings(checkout).enabled
+        except BadConfig:  # it may be trying to say so
+            return False
 
     def keep(self, batch: list[tuple[str, Origin, Event]]) -> None:
         """Append a batch of events in one transaction, and mark their sessions to be learned again."""
@@ -181,7 +208,7 @@ def _is_hook_due(observation: Observation) -> bool:
     Codex writes a run's row before it calls the hook, and a hook that finds its event recorded pushes nothing. The
     latest message, too, may be no closing one: the next row can be a tool call.
     """
-    return observation.type in ("command", "message") and abs(time.time() - observation.time) < _HOOK_DUE_SECONDS
+    return observation.type in ("command", "message") and abs(time.time() - observation.time) < HOOK_DUE_SECONDS
 
 
 def _with_usable_names(observation: Observation) -> Observation:
