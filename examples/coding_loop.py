@@ -29,18 +29,21 @@ def choose_edit(context: str, attempt: int) -> str:
 
 
 def solve(memory: hardwon.Hardwon, project: Path) -> int:
-    session, source = memory.session(), project / "cart.py"
-    context = session.start() + session.prompt("Make the cart's test pass.")
-    for attempt in range(len(GUESSES) + 1):
-        done = subprocess.run([sys.executable, "-B", "-m", "unittest"], cwd=project, capture_output=True, text=True)
-        context += session.ran("python -m unittest", done.stdout + done.stderr, done.returncode)
-        if done.returncode == 0:
-            break
-        before, after = source.read_text(), f"def total(prices):\n{choose_edit(context, attempt)}\n"
-        source.write_text(after)
-        context += session.edited("cart.py", before, after)
-    session.said("total() skipped the first price.")
-    session.end()
+    source, test = project / "cart.py", [sys.executable, "-B", "-m", "unittest"]
+    with memory.session() as session:
+        context = session.start() + session.prompt("Make the cart's test pass.")
+        context += session.called("search_code", {"query": "def total"})
+        if "without asking" not in context:  # the user need not say it twice
+            context += session.corrected("Don't install packages without asking.", command="pip install pytest")
+        for attempt in range(len(GUESSES) + 1):
+            done = subprocess.run(test, cwd=project, capture_output=True, text=True)
+            context += session.ran("python -m unittest", done.stdout + done.stderr, done.returncode)
+            if done.returncode == 0:
+                break
+            before, after = source.read_text(), f"def total(prices):\n{choose_edit(context, attempt)}\n"
+            source.write_text(after)
+            context += session.edited("cart.py", before, after)
+        session.said("total() skipped the first price.")
     return attempt
 
 

@@ -3,6 +3,7 @@
 python examples/invoice.py          # stops, and waits for a person
 hardwon task approve inv-104
 python examples/invoice.py --crash  # dies between the payment and its receipt
+hardwon resume                      # shows the task, and that its payment is in doubt
 python examples/invoice.py          # asks the bank what happened, and finishes
 """
 
@@ -59,6 +60,7 @@ def main() -> None:
             reconcile(task)
         except hardwon.ApprovalPending as waiting:
             print(waiting)
+            print(task.context(budget=300))  # what a model would be given to carry on
         except hardwon.ApprovalDenied as refusal:
             task.finish(refusal.cause, status="cancelled")
         print(task.status, task.outcome)

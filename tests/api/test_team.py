@@ -89,3 +89,12 @@ def test_a_long_effect_renews_its_lease(connect):
         return "done"
 
     assert (task.effect("slow", outlast), task.effects()) == ("done", {"slow": "done"})
+
+
+def test_a_task_gives_its_context_and_a_reader_s_brief_holds_none(connect):
+    agent = connect("agent")
+    task = agent.tasks.start("Reconcile", plan=["fetch", "pay"])
+    task.effect("mail", lambda _: "sent")
+    with agent.session() as session:
+        assert session.called("search", {"query": "invoice"}) == session.corrected("Use euros.", tool="pay") == ""
+    assert ("Effects done: mail" in task.context(), connect("reader").brief("Reconcile").text) == (True, "")

@@ -18,7 +18,7 @@ def test_a_task_is_resumed_with_exact_values_rebuilt_and_forked(agent):
     task.keep("invoice", value)
     task.fact("it", value, source="a test")
     task.complete("fetch")
-    again = agent.tasks.start("Anything", key="inv")
+    again = agent.tasks.start("Reconcile", key="inv")
     assert (again.id, again.next_step, again.result("invoice"), again.facts["it"].value) == (
         task.id,
         "pay",

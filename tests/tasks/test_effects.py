@@ -41,6 +41,7 @@ def test_of_two_racing_workers_one_runs_it_and_both_get_the_result(repo, task):
         assert repo.json("task", "show", "inv")["effects"]["pay"]["status"] == "running"
         proceed.set()
         assert (first.result(), second.result(), len(calls)) == ({"receipt": 7}, {"receipt": 7}, 1)
+    task.finish()
     assert list((repo.user.data / "effects").iterdir()) == []
 
 

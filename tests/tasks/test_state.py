@@ -1,5 +1,6 @@
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from uuid import UUID
 
 import pytest
@@ -13,6 +14,7 @@ VALUES = [
     [b"\0\xff", Decimal("1.10"), UUID(int=7), 10**30, float("inf"), "\ud800\0"],
     [datetime(2026, 1, 5, tzinfo=UTC), date(2026, 1, 5), timedelta(days=-1, microseconds=3)],
     TOKEN,
+    {Path("out/a b.pdf"): [Path.cwd(), PurePosixPath("/srv"), PureWindowsPath("C:/Users")]},
 ]
 
 
@@ -27,7 +29,8 @@ def test_a_task_is_resumed_by_its_key_rebuilt_at_any_revision_and_forked(agent, 
     task.note_error(ValueError("no such account"))
     task.set_next_action("Ask for the account")
     task.replan(["check", "pay"])
-    again = agent.tasks.start("Anything", key="inv")
+    with pytest.warns(UserWarning, match="another objective"):
+        again = agent.tasks.start("Anything", key="inv")
     assert (again.id, again.revision, again.plan, again.next_step) == (task.id, 6, ["fetch", "check", "pay"], "check")
     assert (again.errors, again.next_action, again.criteria) == (
         ["ValueError: no such account"],

@@ -49,6 +49,7 @@ class AsyncTask(TaskView):
     finish = _threaded(Task.finish)
     settle = _threaded(Task.settle)
     effects = _threaded(Task.effects)
+    context = _threaded(Task.context)
     decide = _threaded(Task.decide)
     refresh = _threaded(Task.refresh)
     at = _threaded(Task.at)

@@ -56,7 +56,8 @@ class Hardwon:
         self._folder, self._home = os.path.abspath(path), find_home()
         checkout_at(self._folder)
         self._store, self._turn, self._is_open = open_store(self._home), threading.RLock(), True
-        self.tasks = Tasks(LocalTaskBackend(self._context, self._home))
+        self._task_backend = LocalTaskBackend(self._context, self._home)
+        self.tasks = Tasks(self._task_backend)
 
     def __enter__(self) -> Self:
         return self
@@ -68,6 +69,7 @@ class Hardwon:
         """Close the store. Later calls raise BadInput."""
         with self._turn:
             self._is_open = False
+            self._task_backend.presence.release()
             self._store.close()
 
     def remember(self, text: str, **fields: Unpack[RememberFields]) -> Memory:
@@ -103,7 +105,7 @@ class Hardwon:
             return Brief(**search.brief(ctx, task, budget).to_json())
 
     def resume(self) -> Brief:
-        """Return a brief of the unfinished work in this worktree and branch. Its text is empty if there is none."""
+        """Return a brief of the unfinished work and tasks here. Its text is empty if there are none."""
         with self._context() as ctx:
             return Brief(**resume.resume(ctx).to_json())
 

@@ -11,6 +11,7 @@ from urllib.parse import quote, urlencode
 from hardwon.model import exact_values
 from hardwon.model.errors import HardwonError, NotFound, RateLimited, ServerUnavailable, StoreLocked
 from hardwon.model.tasks import Effect, EffectStatus, StateChange, TaskRecord, TaskSpec
+from hardwon.privacy.redactor import Redactor
 from hardwon.remote.client import HttpClient
 
 
@@ -88,6 +89,9 @@ class RemoteTaskBackend:
         finally:
             ended.set()
             self._running.pop(worker, None)
+
+    def redactor(self) -> Redactor:
+        return Redactor(environment=os.environ)
 
     def _renew(self, worker: str, ended: threading.Event) -> None:
         while not ended.wait(self._lease / 3):

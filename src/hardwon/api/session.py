@@ -1,13 +1,14 @@
 """Lets a custom agent report what it does, as a host's hooks would, and returns what they would push."""
 
+import json
 import os
 import sys
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, Self
 
-from hardwon.model.errors import BadInput
+from hardwon.model.errors import BadInput, HardwonError
 from hardwon.model.ids import new_id
 from hardwon.model.journal.events import EventType, FileChange, Observation, Origin
 from hardwon.model.workspace.diffs import diff_texts
@@ -17,17 +18,29 @@ from hardwon.workflows.startup.open_context import ContextFactory
 from hardwon.workspace.files import inside
 from hardwon.workspace.locate import locate
 
-_TEXTS = ("text", "command", "output")
+_TEXTS = ("text", "command", "output", "tool")
 
 
 class Session(ABC):
     """One run of an agent of your own, which reports each thing that it does.
 
-    Each method but `end` returns text for the model's next request, or an empty string.
+    Each method but `end` returns text for the model's next request, or an empty string. A `with` block ends it.
     """
 
     def __init__(self, name: str, folder: str) -> None:
         self.id, self._folder = name or new_id("p"), os.path.realpath(folder)
+        self._has_ended = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        try:
+            if not self._has_ended:
+                self.end()
+        except HardwonError:
+            if error is None:  # it must not hide the block's own
+                raise
 
     def start(self) -> str:
         """Report that the session has started, and return its opening brief, if any."""
@@ -55,6 +68,27 @@ class Session(ABC):
         change = FileChange(self._inside(path), diff_texts(before, after), "update" if before else "create")
         return self._report("edit", paths=(change.path,), changes=(change,))
 
+    def called(self, tool: str, arguments: Mapping[str, Any] | None = None, *, error: str | BaseException = "") -> str:
+        """Report a call of any other tool, with its error if it failed, and return any text to push."""
+        if not tool or not isinstance(arguments, Mapping | None):
+            raise BadInput("A call has a tool's name, and a dictionary of arguments or none.", "Correct the call.")
+        try:
+            text = json.dumps(dict(arguments), ensure_ascii=False, default=str) if arguments else ""
+        except (TypeError, ValueError, RecursionError) as cause:
+            raise BadInput(
+                "The arguments cannot be written as JSON.", "Give them string keys, and no cycle."
+            ) from cause
+        output = f"{type(error).__name__}: {error}" if isinstance(error, BaseException) else error
+        return self._report("tool", tool=tool, text=text, output=output)
+
+    def corrected(self, text: str, *, command: str = "", path: str | os.PathLike[str] = "", tool: str = "") -> str:
+        """Report that the user refused or corrected a step, in their own words, and return any text to push.
+
+        `command`, `path` or `tool` says which step. Upkeep makes a memory of words that outlast the moment.
+        """
+        paths = (self._inside(path),) if path else ()
+        return self._report("rejection", text=text, command=command, paths=paths, tool=tool)
+
     def said(self, message: str) -> str:
         """Report the agent's closing message, which ends its turn, and return any text to push."""
         return self._report("message", text=message)
@@ -70,6 +104,7 @@ class Session(ABC):
     def _report(self, kind: EventType, **fields: Any) -> str:
         if wrong := [name for name in _TEXTS if not isinstance(fields.get(name, ""), str)]:
             raise BadInput(f"The {wrong[0]} must be a string.", "Decode it first.")
+        self._has_ended = kind == "session_end"
         return self._send(Observation(kind, Origin("python", self.id, "hook"), time.time(), self._folder, **fields))
 
     @abstractmethod

@@ -7,6 +7,7 @@ import inspect
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Literal, Self, TypeVar
 
 from hardwon.api.effects import EffectRun
@@ -15,6 +16,8 @@ from hardwon.api.task_view import TaskView
 from hardwon.model import exact_values
 from hardwon.model.errors import ApprovalDenied, ApprovalPending, BadInput
 from hardwon.model.tasks import StateChange, TaskRecord
+from hardwon.recall.tasks import TaskWording
+from hardwon.workflows.tasks.views import in_one_text
 
 Result = TypeVar("Result")
 
@@ -118,6 +121,19 @@ class Task(TaskView):
     def effects(self) -> dict[str, str]:
         """Return each effect's status by its key: running, done, failed or in_doubt."""
         return {effect.key: effect.status for effect in self._backend.effects_of(self.id)}
+
+    def context(self, *, budget: int = 1000) -> str:
+        """Return the task, as last read, as text for a model's prompt: redacted, fenced and within `budget` tokens.
+
+        It has the objective, the plan, the effects, the approvals and the notes, but nothing of `data`.
+        Raises BadInput if the budget cannot hold the objective and what is in doubt or awaited.
+        """
+        if type(budget) is not int or budget < 1:
+            raise BadInput("A budget is a number of tokens above 0.", "The default is 1000.")
+        show = partial(in_one_text, self._backend.redactor())
+        if not (text := TaskWording(self._record, self._backend.effects_of(self.id), show).as_context(budget)):
+            raise BadInput(f"A budget of {budget} tokens is too small for this task.", "Give a larger one.")
+        return text
 
     def approval(self, name: str, question: str, *, wait: float = 0.0) -> None:
         """Ask a person for approval, and return once they have given it.

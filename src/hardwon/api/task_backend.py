@@ -5,7 +5,10 @@ from typing import Any, Protocol
 
 from hardwon.home.folders import Home
 from hardwon.model.tasks import Effect, EffectStatus, StateChange, TaskRecord, TaskSpec
+from hardwon.privacy.redactor import Redactor
 from hardwon.tasks.effects import holding_a_lock
+from hardwon.tasks.presence import Presence
+from hardwon.workflows.core.redaction import redactor_of
 from hardwon.workflows.startup.open_context import ContextFactory
 from hardwon.workflows.tasks import operations, settlement
 
@@ -13,7 +16,7 @@ from hardwon.workflows.tasks import operations, settlement
 class TaskBackend(Protocol):
     """Storage for tasks, on this machine or on a team's server.
 
-    Each method but `alive` mirrors the function of its name in workflows/tasks/. Results are strings, as
+    Each method but the last two mirrors the function of its name in workflows/tasks/. Results are strings, as
     `exact_values.dumps` writes them.
     """
 
@@ -35,6 +38,9 @@ class TaskBackend(Protocol):
     def alive(self) -> AbstractContextManager[str]:
         """Yield a new worker's name, and show that the worker is alive until the block ends."""
 
+    def redactor(self) -> Redactor:
+        """Return what removes secrets from a task's text before a model sees it."""
+
 
 class LocalTaskBackend:
     """The `TaskBackend` for this machine's store. A worker shows that it is alive by holding a lock."""
@@ -43,10 +49,11 @@ class LocalTaskBackend:
 
     def __init__(self, open_context: ContextFactory, home: Home) -> None:
         self._open_context, self._home = open_context, home
+        self.presence = Presence(home)
 
     def start(self, spec: TaskSpec) -> TaskRecord:
         with self._open_context() as ctx:
-            return operations.start(ctx, spec)
+            return self.presence.note(operations.start(ctx, spec))
 
     def find(self, task: str, revision: int | None = None) -> TaskRecord:
         with self._open_context() as ctx:
@@ -58,11 +65,11 @@ class LocalTaskBackend:
 
     def fork(self, task: str, revision: int, key: str) -> TaskRecord:
         with self._open_context() as ctx:
-            return operations.fork(ctx, task, revision, key)
+            return self.presence.note(operations.fork(ctx, task, revision, key))
 
     def change(self, task: str, wanted: StateChange, seen: int | None, message: str | None = None) -> TaskRecord:
         with self._open_context() as ctx:
-            return operations.change(ctx, task, wanted, seen, message)
+            return self.presence.note(operations.change(ctx, task, wanted, seen, message))
 
     def result(self, task: str, reference: str) -> str:
         with self._open_context() as ctx:
@@ -82,6 +89,7 @@ class LocalTaskBackend:
 
     def claim(self, task: str, key: str, worker: str) -> tuple[Effect, str]:
         with self._open_context() as ctx:
+            self.presence.note(operations.find(ctx, task))
             return operations.claim(ctx, task, key, worker)
 
     def record(self, task: str, key: str, worker: str, status: EffectStatus, detail: str) -> None:
@@ -94,3 +102,7 @@ class LocalTaskBackend:
 
     def alive(self) -> AbstractContextManager[str]:
         return holding_a_lock(self._home)
+
+    def redactor(self) -> Redactor:
+        with self._open_context() as ctx:
+            return redactor_of(ctx.settings)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import warnings
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
@@ -45,11 +46,17 @@ class Tasks:
         data: dict[str, Any] | None = None,
         upgrades: Upgrades = (),
     ) -> Task:
-        """Start a task or, if one already has this key, resume that one.
+        """Start a task or, if one already has this key, resume that one. It warns if that has another objective.
 
         `upgrades` are the program's own migrations of `data`, oldest first. A task runs those that it has not had.
         """
         record = self._backend.start(TaskSpec(objective, key, plan, criteria, constraints, data, len(upgrades) + 1))
+        if record.state.objective != objective:
+            warnings.warn(
+                f"The key `{key}` belongs to task {record.id}, which has another objective and is resumed as it is. "
+                "Give a new task a key of its own.",
+                stacklevel=2,
+            )
         return self._upgraded(record, upgrades)
 
     def get(self, task: str, *, upgrades: Upgrades | None = None) -> Task:

@@ -30,15 +30,14 @@ def recall(
     from hardwon.workflows.startup.open_context import open_context
 
     with open_context() as ctx:
-        hits, missing = search.recall(
-            ctx, query, limit, search.filters_from(kind or (), scope, language, source, since, until)
-        )
+        filters = search.filters_from(kind or (), scope, language, source, since, until)
+        hits, missing = search.recall(ctx, query, limit, filters)
+        tasks = search.unfinished_tasks(ctx, query, filters)
     if missing:
         say((keyword_only_notice(missing), "dim"), errors=True)
     if as_json:
-        print_json(
-            {"hits": [{**hit.memory.to_json(), **({"explain": hit.explanation()} if explain else {})} for hit in hits]}
-        )
+        found = [{**hit.memory.to_json(), **({"explain": hit.explanation()} if explain else {})} for hit in hits]
+        print_json({"hits": found, **({"tasks": tasks.to_json()} if tasks else {})})
         return
     for position, hit in enumerate(hits):
         if position:
@@ -46,7 +45,9 @@ def recall(
         memory_in_brief(hit.memory)
         if explain:
             _explain(hit.explanation())
-    if not hits:
+    if tasks:
+        say(f"\n{tasks.text}" if hits else tasks.text)
+    elif not hits:
         say("Nothing remembered here bears on that.")
 
 

@@ -5,6 +5,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 from uuid import UUID
 
@@ -24,7 +25,11 @@ _CODECS: dict[type, _Codec] = {
     date: (date.isoformat, date.fromisoformat),
     time: (time.isoformat, time.fromisoformat),
     timedelta: (lambda value: [value.days, value.seconds, value.microseconds], lambda parts: timedelta(*parts)),
+    Path: (Path.as_posix, Path),  # so that it is a Path on another system too
+    PurePosixPath: (str, PurePosixPath),
+    PureWindowsPath: (str, PureWindowsPath),
 }
+_LOCAL_PATH = type(Path())
 _DECODERS = {kind.__name__: decode for kind, (_, decode) in _CODECS.items()}
 
 
@@ -59,7 +64,7 @@ def text_in(value: Any) -> str:
 
 
 def _tagged(value: Any) -> Any:
-    kind = type(value)
+    kind: type = Path if type(value) is _LOCAL_PATH else type(value)
     if value is None or kind in (bool, int, float, str):
         return value
     if kind is list:

@@ -26,9 +26,9 @@ LOCKS = "effects"
 
 
 @contextmanager
-def holding_a_lock(home: Home) -> Iterator[str]:
+def holding_a_lock(home: Home, prefix: str = "") -> Iterator[str]:
     """Hold a lock that shows this worker is alive, and yield the name under which to claim effects."""
-    worker = os.urandom(8).hex()
+    worker = prefix + os.urandom(8).hex()
     try:
         with exclusively(home, os.path.join(LOCKS, worker), 0):
             yield worker

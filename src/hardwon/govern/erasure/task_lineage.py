@@ -5,6 +5,7 @@ from collections.abc import Callable
 from hardwon.model.tasks import TaskRecord
 from hardwon.store.connection import Store
 from hardwon.store.erasure import erased_effects, tombstones
+from hardwon.store.recall import recalls
 from hardwon.store.tasks import graphs, tasks
 from hardwon.store.tasks.graphs import GraphStore, GraphThread
 
@@ -49,5 +50,7 @@ class TaskErasurePlan:
             if first := self.tasks.get(family):
                 erased_effects.leave_tombstones(self.store, first)
             tasks.delete_family(self.store, family)
+        for name in self.tasks:
+            recalls.blank(self.store, "memory", name)
         for thread in self.threads:
             GraphStore(self.store, thread.repository).delete_thread(thread.name)

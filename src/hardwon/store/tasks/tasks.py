@@ -40,6 +40,13 @@ def of_repository(store: Store, repository: str, *, ended_too: bool) -> list[Tas
     return _select(store, f"repository = :repository {unended} ORDER BY updated_at DESC", repository=repository)
 
 
+def unfinished(store: Store, repository: str, since: float = 0.0) -> list[str]:
+    """Return the ids of a repository's unfinished tasks that have changed since a time, the latest first."""
+    sql = """SELECT id FROM tasks WHERE tenant = :tenant AND repository = :repository
+             AND status IN ('running', 'waiting') AND updated_at >= :since ORDER BY updated_at DESC"""
+    return [name for (name,) in store.rows(sql, repository=repository, since=since)]
+
+
 def everywhere(store: Store) -> list[TaskRecord]:
     """Return every repository's tasks."""
     return _select(store, "TRUE")

@@ -4,8 +4,8 @@ import time
 
 from hardwon.model.clock import MINUTE
 from hardwon.model.journal.events import RUN_HOST, Event
-from hardwon.recall.push import Push
-from hardwon.store.handoffs import workers
+from hardwon.recall.push import Push, joined, room_after
+from hardwon.store.handoffs import open_tasks, workers
 from hardwon.store.journal import timeline
 from hardwon.workflows.core.context import AppContext
 from hardwon.workspace.history import GitHistory
@@ -13,25 +13,36 @@ from hardwon.workspace.history import GitHistory
 _QUIET = 10 * MINUTE
 _MOST_SESSIONS, _MOST_EVENTS = 5, 300
 _IN_A_BRIEF, _IN_FULL = 350, 2000  # tokens
+_TASKS_IN_A_BRIEF, _TASKS_IN_FULL = 300, 1500
 
 
 def resume(ctx: AppContext) -> Push:
-    """Return the full handoff for this worktree.
+    """Return the full handoff for this worktree, and the repository's unfinished tasks.
 
     Whoever asks is told at once, since a session that has just crashed looks like one at work.
     """
     from hardwon.workflows.core.audit import note_brief
+    from hardwon.workflows.tasks import unfinished
 
-    push = _handoff(GitHistory(ctx.checkout), recent_work(ctx), _IN_FULL) or Push("", "", {})
+    handoff = _handoff(GitHistory(ctx.checkout), recent_work(ctx), _IN_FULL)
+    push = joined([handoff, unfinished.in_full(ctx, _TASKS_IN_FULL) if ctx.has_checkout else None])
     note_brief(ctx, push.costs)
     return push
 
 
 def handoff_for_a_brief(ctx: AppContext, history: GitHistory, budget: int, session: str = "") -> Push | None:
-    """Return a short handoff for a brief.
+    """Return a short handoff for a brief, and after it the unfinished tasks that no program is at work on."""
+    handoff = _short_handoff(ctx, history, budget, session)
+    if not ctx.has_checkout or not open_tasks.exist(ctx.store, ctx.repository):
+        return handoff
+    from hardwon.workflows.tasks import unfinished
 
-    There is none while a session is at work here, or if the one to be briefed has worked here itself.
-    """
+    tasks = unfinished.for_a_brief(ctx, min(room_after(handoff, budget), _TASKS_IN_A_BRIEF))
+    return joined([handoff, tasks]) if tasks else handoff
+
+
+def _short_handoff(ctx: AppContext, history: GitHistory, budget: int, session: str) -> Push | None:
+    """Return None while a session is at work here, or if the one to be briefed has worked here itself."""
     found = [worker for worker in _workers(ctx) if worker.host != RUN_HOST]
     at_work = (worker for worker in found if not worker.has_ended and worker.active_at > time.time() - _QUIET)
     if not found or any(at_work) or any(worker.session == session for worker in found):

@@ -22,9 +22,12 @@ _NOTHING = "Nothing remembered here bears on that."
 
 
 def recall(ctx: AppContext, query: str, kind: str, limit: int) -> str:
-    """Return the memories that answer a query, with a notice if semantic search was unavailable."""
-    hits, missing = search.recall(ctx, query, min(limit, _MOST_HITS), search.filters_from(kind))
+    """Return the memories and tasks that answer a query, with a notice if semantic search was unavailable."""
+    filters = search.filters_from(kind)
+    hits, missing = search.recall(ctx, query, min(limit, _MOST_HITS), filters)
     found = _fenced(ctx, [hit.memory for hit in hits])
+    if tasks := search.unfinished_tasks(ctx, query, filters):
+        found = tasks.text if found == _NOTHING else fence.joined([found, tasks.text])
     return f"{found}\n{keyword_only_notice(missing)}" if missing else found
 
 

@@ -38,6 +38,7 @@ from hardwon.workspace.history import GitHistory
 
 _SOURCE_TYPES = ("event", "session", "commit", "file", "memory", "url", "prompt", "note")
 _HITS_FOR_A_BRIEF = 6
+_TASKS_BUDGET = 800
 
 
 class SearchResults(NamedTuple):
@@ -73,6 +74,17 @@ def recall(ctx: AppContext, query: str, limit: int = 10, filters: Filters = Filt
     answer = _search(ctx, query, limit, filters, GitHistory(ctx.checkout))
     note_reads(ctx, (hit.memory for hit in answer.hits))
     return answer
+
+
+def unfinished_tasks(ctx: AppContext, query: str, filters: Filters) -> Push | None:
+    """Return the unfinished tasks that bear on a query. Filters are about memories, so with any there are none."""
+    if filters != Filters() or not ctx.has_checkout:  # on a server, reading tasks takes a higher role
+        return None
+    from hardwon.workflows.tasks import unfinished
+
+    if push := unfinished.matching(ctx, readable(query), _TASKS_BUDGET):
+        note_brief(ctx, push.costs)
+    return push
 
 
 def brief(ctx: AppContext, task: str = "", budget: int = START_BUDGET) -> Push:

@@ -1,12 +1,13 @@
 """Formats a task for a person or an agent."""
 
+import json
 import math
 from typing import Any
 
 from hardwon.model import exact_values
 from hardwon.model.clock import iso
 from hardwon.model.tasks import EffectCase, TaskRecord
-from hardwon.privacy.redactor import mask
+from hardwon.privacy.redactor import Redactor, mask
 from hardwon.privacy.text import readable
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.core.redaction import redactor_of
@@ -30,7 +31,23 @@ def _in_brief(case: EffectCase) -> dict[str, Any]:
 
 def redacted(ctx: AppContext, exact: Any) -> Any:
     """Return an exact value as JSON values, without its secrets."""
-    redact = redactor_of(ctx.settings).redact
+    return _redacted(redactor_of(ctx.settings), exact)
+
+
+def in_one_text(redactor: Redactor, exact: Any) -> str:
+    """Return a text, a dictionary of named values or a list of those, as one text without its secrets."""
+    if isinstance(exact, list):
+        return ", ".join(in_one_text(redactor, part) for part in exact)
+    if not isinstance(value := _redacted(redactor, exact), dict):
+        return str(value)
+    return ", ".join(
+        f"{name} = {item if isinstance(item, str) else json.dumps(item, ensure_ascii=False)}"
+        for name, item in value.items()
+    )
+
+
+def _redacted(redactor: Redactor, exact: Any) -> Any:
+    redact = redactor.redact
 
     def clean(value: Any, name: str = "") -> Any:
         if isinstance(value, dict):
