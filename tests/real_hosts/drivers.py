@@ -45,6 +45,9 @@ class ClaudeCode:
     def tool(self, name, **arguments):
         return [(f"mcp__hardwon__{name}", arguments)]
 
+    def todo(self, text):
+        return [("ToolSearch", {"query": "select:TaskCreate"}), ("TaskCreate", {"subject": text, "description": "."})]
+
 
 class Codex:
     name = "codex"
@@ -79,6 +82,9 @@ class Codex:
         # Its first turn does not wait for a server to start.
         return [*self.shell("sleep 4"), *self.call(f"mcp__hardwon__{name}", arguments)]
 
+    def todo(self, text):
+        return self.call("update_plan", {"plan": [{"step": text, "status": "pending"}]})
+
     def call(self, tool, argument):
         return [("exec", f"text(await tools.{tool}({json.dumps(argument)}));")]
 
@@ -107,6 +113,9 @@ class Gemini:
     def tool(self, name, **arguments):
         return [(f"mcp_hardwon_{name}", arguments)]
 
+    def todo(self, text):
+        return [("write_todos", {"todos": [{"description": text, "status": "pending"}]})]
+
 
 class Copilot:
     name = "copilot"
@@ -124,6 +133,9 @@ class Copilot:
 
     def tool(self, name, **arguments):
         return [(f"hardwon-{name}", arguments)]
+
+    def todo(self, text):
+        return [("sql", {"description": "Plan", "query": f"INSERT INTO todos (id, title) VALUES ('one', '{text}')"})]
 
     def delegate(self):
         return [
@@ -161,6 +173,9 @@ class OpenCode:
 
     def tool(self, name, **arguments):
         return [(f"hardwon_{name}", arguments)]
+
+    def todo(self, text):
+        return [("todowrite", {"todos": [{"content": text, "status": "pending", "priority": "high"}]})]
 
     def delegate(self):
         return [("task", {"subagent_type": "general", "description": "Check", "prompt": "Check it"})]

@@ -15,6 +15,7 @@ class ScriptedModel(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.turns, self.requests = [], []
         self.answer, self.questions = "", []  # for `distill`
+        self.full_after = 0  # the number of the request whose answer says that the context is full
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -94,7 +95,12 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")
         self.end_headers()
-        for event in protocol(self.server.next_turn(request)):
+        turn = self.server.next_turn(request)
+        if is_full := 0 < self.server.full_after == len(self.server.requests):
+            self.server.full_after = 0
+        for event in protocol(turn):
+            usage = event.get("message", event.get("response", event)).get("usage", {})
+            usage.update(dict.fromkeys(usage.keys() & {"input_tokens", "total_tokens"}, 990_000) if is_full else {})
             label = f"event: {event['type']}\n" if "type" in event else ""
             self.wfile.write(f"{label}data: {json.dumps(event)}\n\n".encode())
 

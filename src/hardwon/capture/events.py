@@ -5,7 +5,7 @@ from functools import partial
 
 from hardwon.capture import secret_files
 from hardwon.model.ids import new_id
-from hardwon.model.journal.events import Event, FileChange, Observation
+from hardwon.model.journal.events import CONVERSATION_TOOLS, Event, FileChange, Observation
 from hardwon.model.journal.run_results import RunResult
 from hardwon.privacy.redactor import Redactor, mask
 from hardwon.privacy.text import readable
@@ -88,15 +88,15 @@ def capture(observation: Observation, root: str, redactor: Redactor) -> Event:
             edit = edit._replace(diff="")
         return edit._replace(path=place(edit.path), diff=redact(edit.diff, limit=_DIFF_LIMIT))
 
-    text = observation.text
-    if observation.type == "tool" and secret_files.is_named_in(text[:_TEXT_LIMIT], redactor.withholds):
+    text, is_arguments = observation.text, observation.type == "tool" and observation.tool not in CONVERSATION_TOOLS
+    if is_arguments and secret_files.is_named_in(text[:_TEXT_LIMIT], redactor.withholds):
         found.add("file")
         text = mask("file")
     event = envelope(observation, root)._replace(
         directory=place("."),
         command=redact(command, limit=_COMMAND_LIMIT),
         output=redact(output) if observation.type == "command" else redact(output, limit=_ERROR_LIMIT),
-        text=redact(text, limit=_ARGUMENTS_LIMIT if observation.type == "tool" else _TEXT_LIMIT),
+        text=redact(text, limit=_ARGUMENTS_LIMIT if is_arguments else _TEXT_LIMIT),
         paths=tuple(map(place, observation.paths)),
         changes=tuple(map(change, observation.changes)),
         branch=redact(observation.branch, limit=200),

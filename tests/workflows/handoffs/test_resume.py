@@ -168,3 +168,59 @@ def test_an_errors_message_in_sentences_is_not_quoted_to_the_next_session(repo, 
         "recall", "tests pass", "--kind", "summary"
     )
     assert ("test_stock.py::test_units" in told, "bless" in told) == (True, False)
+
+
+def test_a_long_request_keeps_its_end_and_a_long_plan_each_of_its_sections(repo, agent):
+    sections = "".join(f"\n## Part {n}\n" + "Move the depots. " * 90 for n in range(9))
+    session = leave_unfinished(repo, "Rework the ledger. " * 900 + "Last, trim the logging.", end=False)
+    assert "Last, trim the logging." in agent.resume().text
+    session.send("PostToolUse", tool_name="ExitPlanMode", tool_input={"plan": f"# Depots{sections}"}, tool_use_id="1")
+    assert all(f"## Part {n} Move" in agent.resume().text for n in range(9))
+
+
+def test_a_short_answer_comes_with_what_it_answered(repo, agent):
+    session = begin(repo)
+    session.stop("There are two ways.\n\n1. Subtract them.\n2. Clamp at zero.\n\nWhich one?")
+    session.say("the second")
+    session.edit("stock.py", "+ reserved", "* reserved")
+    assert all(part in agent.resume().text for part in (ASKED, "Clamp at zero.", "Then asked: the second"))
+
+
+def test_an_error_that_another_command_got_past_does_not_still_fail(repo, agent):
+    session = begin(repo)
+    session.edit("stock.py", "+ reserved", "- reserved")
+    session.report(PYTEST, FAILURE.replace("1 failed, 1 passed", "1 failed, 9 passed"), 1)
+    session.edit("stock.py", "return on_hand", "return 0 + on_hand")
+    session.report(f"{PYTEST} test_stock.py", "2 passed in 0.01s")
+    assert ("stock.py" in agent.resume().text, "ails" in agent.resume().text) == (True, False)
+
+
+def test_a_failure_whose_fix_is_known_comes_with_it(repo, agent):
+    Agent(repo).fix_stock()
+    session = begin(repo)
+    session.run()
+    assert "| Known remedy: m_" in agent.resume().text
+
+
+def test_an_open_list_or_a_cut_off_turn_alone_is_told_only_when_asked(repo, agent, later):
+    session = begin(repo)
+    session.run("git status")
+    later(0.01)
+    assert ("The turn has not ended" in agent.resume().text, agent.brief().text) == (True, "")
+    todos = [{"content": "Add a test", "status": "pending"}]
+    session.send("PostToolUse", tool_name="TodoWrite", tool_input={"todos": todos}, tool_use_id="1")
+    assert "To do: Add a test" in agent.brief().text
+    session.stop()
+    assert ("To do: Add a test" in agent.resume().text, agent.brief().text) == (True, "")
+
+
+def test_work_that_is_carried_on_after_a_commit_keeps_its_first_intent(repo, agent):
+    first = leave_unfinished(repo, end=False)
+    first.run("git commit -qam 'Multiply them'")
+    first.stop("Half done.")
+    second = begin(repo, "continue")
+    second.edit("stock.py", "* reserved", "- reserved")
+    second.stop("They are subtracted now.")
+    repo.hardwon("upkeep")
+    assert all(part in agent.resume().text for part in (f"Asked: {ASKED}", "Committed: Multiply them"))
+    assert [each["title"] for each in repo.json("list")["memories"] if each["kind"] == "summary"] == [ASKED, ASKED]

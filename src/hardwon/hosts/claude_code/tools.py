@@ -2,9 +2,9 @@
 
 import re
 
-from hardwon.hosts.fields import Json, as_text, integer, string, tables, text_of
+from hardwon.hosts.fields import Json, as_text, integer, string, table, tables, text_of
 from hardwon.hosts.reads import read
-from hardwon.model.journal.events import FileChange, Observation
+from hardwon.model.journal.events import QUESTION_TOOL, FileChange, Observation
 
 EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _REJECTED = ("The user doesn't want to proceed", "The user doesn't want to take this action")
@@ -38,6 +38,10 @@ def tool_call(base: Observation, tool: str, arguments: Json, result: Json, said:
         return base._replace(type="plan", text=string(result, "plan") or string(arguments, "plan"))
     if tool in ("Agent", "Task"):
         return base._replace(type="delegation", text=string(arguments, "description"))
+    if tool == "TaskCreate" and (number := string(table(result, "task"), "id")):  # by which later calls name it
+        arguments = {**arguments, "taskId": number}
+    if tool == QUESTION_TOOL and (answers := table(result, "answers")):
+        arguments = {"answers": answers}
     return read(base, arguments) if tool == "Read" else base._replace(text=as_text(arguments))
 
 

@@ -63,6 +63,11 @@ def _happening(event: str, payload: Json, base: Observation, arguments: Json) ->
         result = table(payload, "toolResult") or table(payload, "tool_result")
         said = string(result, "textResultForLlm", "text_result_for_llm") or string(payload, "error")
         failed = event == "postToolUseFailure" or string(result, "resultType", "result_type") not in ("success", "")
+        if tool == "sql" and not failed and "todos" in string(arguments, "query").lower():
+            from hardwon.hosts.copilot.todos import as_a_list
+
+            if listed := as_a_list(base):
+                return listed
         return _with_saved_output(tools.tool_call(base, tool, arguments, said, failed=failed))
     if event == "userPromptSubmitted":
         return tools.prompt(base, string(payload, "prompt"))

@@ -18,19 +18,21 @@ class Extractor(NamedTuple):
     extract: Callable[[Sequence[Event]], Iterable[Memory]]
     kind: Kind
     authority: Authority
+    needs_the_request: bool = False  # even if it was made of an earlier session
 
 
 EXTRACTORS = (
     Extractor(corrections_in, "correction", "chat"),
     Extractor(decisions_in, "decision", "agent"),
     Extractor(findings_in, "finding", "agent"),
-    Extractor(summaries_in, "summary", "agent"),
+    Extractor(summaries_in, "summary", "agent", needs_the_request=True),
 )
 
 
-def extract_all(events: Sequence[Event]) -> list[Memory]:
-    """Return the candidate memories that every extractor finds in one session."""
-    return [memory for extractor in EXTRACTORS for memory in extractor.extract(events)]
+def extract_all(events: Sequence[Event], carried_on: Event | None = None) -> list[Memory]:
+    """Return the candidate memories that every extractor finds in a session, which may carry on a request."""
+    with_request = [carried_on, *events] if carried_on else events
+    return [memory for row in EXTRACTORS for memory in row.extract(with_request if row.needs_the_request else events)]
 
 
 def was_extracted(memory: Memory) -> bool:

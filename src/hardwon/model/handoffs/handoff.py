@@ -8,20 +8,44 @@ class CheckResult(Record):
     """The latest result of a test, lint or build command."""
 
     command: str
-    event: Event
+    event: Event  # with only the errors that have not been got past
     passed: bool
     is_stale: bool = False  # files have changed since
+    remedy: str = ""  # what memory knows to have cured this failure
+
+
+class Todo(Record):
+    """An item of the agent's own to-do list."""
+
+    text: str
+    status: str  # in the host's words
+
+    @property
+    def is_open(self) -> bool:
+        return self.status not in ("completed", "done", "cancelled", "deleted")
+
+
+class Request(Record):
+    """Something that the person asked for, approved, chose or corrected."""
+
+    event: Event
+    text: str
+    is_a_correction: bool = False  # they said it as they stopped the agent
+    answers: str = ""  # the agent's words just before, where it is too short to stand without them
 
 
 class Handoff(Record):
-    """The unfinished work in a worktree, as the next session is told of it."""
+    """Where some work stands, as the next session is told of it, or the same one after a compaction."""
 
     sessions: list[str]  # the latest first
     last: Event
-    asked: list[str]
+    requests: list[Request]  # oldest first
+    todos: list[Todo]
     uncommitted: list[str]
+    commits: list[str]  # the subjects of those that the work has made
     checks: list[CheckResult]
     tried: list[str]
-    last_words: str  # empty if the last turn was cut off
+    last_steps: list[str]  # of a turn that was cut off
+    last_words: str  # of one that was not
     questions: list[str]
     next_steps: list[str]  # in the agent's words

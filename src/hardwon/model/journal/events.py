@@ -33,6 +33,11 @@ RUN_HOST = "run"  # of what `hardwon run` records: a day's commands, and no agen
 COMPACTOR = "compaction"  # the `agent` of a message that sums up a context as it is compacted
 SWITCHED_OFF = "switched-off"  # the `tool` of a call that touched a repository which is not to be recorded
 REPORT_TOOL = "report"  # of the event that records a CI run or a review
+# The hosts' tools for a to-do list. These two set one item, and the rest give the whole list.
+TODO_ITEM_TOOLS = ("TaskCreate", "TaskUpdate")
+TODO_TOOLS = (*TODO_ITEM_TOOLS, "TodoWrite", "update_plan", "write_todos", "todowrite", "todo_write", "sql todos")
+QUESTION_TOOL = "AskUserQuestion"  # its `answers` are the person's
+CONVERSATION_TOOLS = (*TODO_TOOLS, QUESTION_TOOL)  # their arguments are prose, as a message is, and are kept whole
 
 
 class FileChange(Record):

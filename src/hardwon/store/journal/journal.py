@@ -6,7 +6,7 @@ arrived under) and `readings` (its run result).
 
 import json
 
-from hardwon.model.journal.events import SWITCHED_OFF, Event, Origin
+from hardwon.model.journal.events import CONVERSATION_TOOLS, QUESTION_TOOL, SWITCHED_OFF, Event, Origin
 from hardwon.model.journal.run_results import ALGORITHM_VERSION, RunResult
 from hardwon.store import artifacts
 from hardwon.store.connection import Store
@@ -82,11 +82,12 @@ def append(store: Store, repository: str, origin: Origin, event: Event) -> Event
         store.insert("event_aliases", alias=alias, **known_as)
     if twin:
         return None
-    if event.type in ("message", "plan") and _has_seen_a_repository_that_is_off(store, origin):
+    is_the_agents_prose = event.type in ("message", "plan") or event.tool in CONVERSATION_TOOLS
+    if is_the_agents_prose and _has_seen_a_repository_that_is_off(store, origin):
         event = event._replace(text="")  # the agent may tell of what it saw there
     sequence = (store.value("SELECT max(sequence) FROM events WHERE tenant = :tenant") or 0) + 1
     fields = event._asdict()
-    retention = "conversation" if event.type in CONVERSATION else "activity"
+    retention = "conversation" if event.type in CONVERSATION or event.tool == QUESTION_TOOL else "activity"
     envelope = {name: fields[name] for name in ENVELOPE}
     store.insert("events", sequence=sequence, input_digest=input_digest, retention=retention, **envelope)
     defaults = Event._field_defaults

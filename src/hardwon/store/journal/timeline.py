@@ -3,7 +3,7 @@
 import json
 from typing import TYPE_CHECKING
 
-from hardwon.model.journal.events import Event, EventType, FileChange
+from hardwon.model.journal.events import CONVERSATION_TOOLS, Event, EventType, FileChange
 from hardwon.model.journal.run_results import ALGORITHM_VERSION, RunResult
 from hardwon.store import artifacts
 from hardwon.store.connection import Row, Store
@@ -104,11 +104,29 @@ def with_reads(store: Store, session: str) -> list[Event]:
     return _select(store, condition, session=session)
 
 
-def asked_before(store: Store, event: Event) -> list[Event]:
-    """Return the last few prompts and plans that came before an event in its session, oldest first."""
-    condition = """e.session = :session AND e.time < :time AND e.type IN ('prompt', 'plan')
-                   ORDER BY e.time DESC LIMIT 5"""
-    return _select(store, condition, session=event.session, time=event.time)[::-1]
+def work_of(store: Store, session: str, limit: int, since: float) -> list[Event]:
+    """Return what `latest` does, with the requests and the changes to the to-do list that came before, oldest first."""
+    within = "e.session = :session AND e.time >= :since"
+    requests = f"{within} AND e.type IN ('prompt', 'plan', 'rejection', 'interruption') ORDER BY e.time"
+    tools = ", ".join(f"'{tool}'" for tool in CONVERSATION_TOOLS)
+    todos = f"{within} AND e.type = 'tool' AND e.tool IN ({tools}) ORDER BY e.time DESC, e.sequence DESC LIMIT 200"
+    steps = latest(store, session, limit, since=since)
+    others = (todos, f"{requests} LIMIT 3", f"{requests} DESC LIMIT 40") if len(steps) == limit else (todos,)
+    found = [event for condition in others for event in _select(store, condition, session=session, since=since)[::-1]]
+    return sorted({event.id: event for event in (*found, *steps)}.values(), key=lambda event: event.time)
+
+
+def last_opening(store: Store, session: str) -> Event | None:
+    """Return the event at which the main agent's context was last started, resumed, compacted or cleared."""
+    condition = """e.session = :session AND e.agent = '' AND e.type IN ('session_start', 'compaction')
+                   ORDER BY e.time DESC, e.sequence DESC LIMIT 1"""
+    return next(iter(_select(store, condition, session=session)), None)
+
+
+def cleared_at(store: Store, session: str) -> float:
+    """Return when the person last cleared the session's context, or 0."""
+    compactions = _select(store, "e.session = :session AND e.type = 'compaction'", session=session)
+    return max((event.time for event in compactions if event.text == "clear"), default=0)
 
 
 def said_in(store: Store, session: str) -> list[Event]:

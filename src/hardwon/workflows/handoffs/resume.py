@@ -12,7 +12,7 @@ from hardwon.workspace.history import GitHistory
 
 _QUIET = 10 * MINUTE
 _MOST_SESSIONS, _MOST_EVENTS = 5, 300
-_IN_A_BRIEF, _IN_FULL = 350, 2000  # tokens
+_IN_A_BRIEF, _IN_FULL = 400, 2500  # tokens
 _TASKS_IN_A_BRIEF, _TASKS_IN_FULL = 300, 1500
 
 
@@ -24,7 +24,7 @@ def resume(ctx: AppContext) -> Push:
     from hardwon.workflows.core.audit import note_brief
     from hardwon.workflows.tasks import unfinished
 
-    handoff = _handoff(GitHistory(ctx.checkout), recent_work(ctx), _IN_FULL)
+    handoff = _handoff(ctx, GitHistory(ctx.checkout), _IN_FULL, if_in_doubt=True)
     push = joined([handoff, unfinished.in_full(ctx, _TASKS_IN_FULL) if ctx.has_checkout else None])
     note_brief(ctx, push.costs)
     return push
@@ -47,7 +47,7 @@ def _short_handoff(ctx: AppContext, history: GitHistory, budget: int, session: s
     at_work = (worker for worker in found if not worker.has_ended and worker.active_at > time.time() - _QUIET)
     if not found or any(at_work) or any(worker.session == session for worker in found):
         return None
-    return _handoff(history, recent_work(ctx), min(budget, _IN_A_BRIEF))
+    return _handoff(ctx, history, min(budget, _IN_A_BRIEF))
 
 
 def recent_work(ctx: AppContext) -> list[Event]:
@@ -56,9 +56,7 @@ def recent_work(ctx: AppContext) -> list[Event]:
     agents = [worker for worker in found if worker.host != RUN_HOST][:_MOST_SESSIONS]
     events = []
     for worker in (*agents, *(other for other in found if other.host == RUN_HOST)):
-        latest = timeline.latest(ctx.store, worker.session, _MOST_EVENTS, since=max(since, 0))
-        if len(latest) == _MOST_EVENTS:  # a long turn must not lose what it was for
-            latest = [*timeline.asked_before(ctx.store, latest[0]), *latest]
+        latest = timeline.work_of(ctx.store, worker.session, _MOST_EVENTS, max(since, 0))
         # A branch is often made after the asking, and after the first edits, which move to it.
         on_it = [at for at, event in enumerate(latest) if event.branch in ("", ctx.checkout.branch)]
         if on_it and _stayed(latest, on_it[-1]):
@@ -78,12 +76,12 @@ def _workers(ctx: AppContext) -> list[workers.Worker]:
     return workers.in_worktree(ctx.store, ctx.repository, ctx.checkout.root, since, 4 * _MOST_SESSIONS)
 
 
-def _handoff(history: GitHistory, events: list[Event], budget: int) -> Push | None:
-    if not events:
+def _handoff(ctx: AppContext, history: GitHistory, budget: int, *, if_in_doubt: bool = False) -> Push | None:
+    if not (events := recent_work(ctx)):
         return None
     from hardwon.workflows.handoffs.unfinished import unfinished_in
 
-    if not (handoff := unfinished_in(events, history)):
+    if not (handoff := unfinished_in(ctx, events, history, if_in_doubt=if_in_doubt)):
         return None
     from hardwon.recall.handoffs import compose_handoff
 

@@ -87,6 +87,18 @@ def may_open_a_context(_: AppContext, event: Event) -> bool:
     return event.type != "prompt" or bool(no_context_events_of(event.host))
 
 
+def picked_up_at(ctx: AppContext, event: Event) -> float:
+    """Return when the main agent's context was compacted or resumed, if that is how it last began, or else 0."""
+    if not ctx.has_checkout or event.agent or not may_open_a_context(ctx, event):
+        return 0
+    from hardwon.store.journal import timeline
+
+    opening = timeline.last_opening(ctx.store, event.session) if event.type == "prompt" else event
+    if opening is None or opening.text == "clear":
+        return 0
+    return opening.time if opening.type == "compaction" or opening.text.startswith(("resume", "fork")) else 0
+
+
 def has_failed(_: AppContext, event: Event) -> bool:
     return bool(event.signatures)
 

@@ -1,0 +1,83 @@
+"""Words what an agent tried without success, what it committed, and what it was doing when it was cut off."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from hardwon.learn.sessions.sources import is_in_repository
+from hardwon.model.handoffs.handoff import CheckResult
+from hardwon.model.journal.events import Event
+from hardwon.model.wording import shorten
+from hardwon.model.workspace.diffs import parse_hunks
+from hardwon.runs.commands.programs import HOUSEKEEPING
+from hardwon.runs.steps import Step, steps_of
+
+_MOST_IN_AN_ATTEMPT, _MOST_LOOKS = 3, 3
+_LOOKED = "looked with"
+_SUBJECT = r"""(?:<<-?\s*['"]?\w+['"]?[^\n]*\n\s*|\s-\w*m\s*['"]?(?!["']?\$\())([^\n"]+)"""
+
+
+def attempts_in(events: Sequence[Event], failures: Sequence[CheckResult]) -> Iterator[str]:
+    """Yield what was done before each run that met an error which still stands, and what the person refused."""
+    errors = {signature.exact for check in failures for signature in check.event.signatures}
+    commands, was_seen = {check.command for check in failures}, False
+    changes: dict[str, str] = {}  # since the last run of the check, by file or command
+    for event in events:
+        if event.type == "rejection" and (event.command or event.paths):
+            yield f"`{shorten(event.command or ' '.join((event.tool, *event.paths)), 80)}`, refused by the user"
+        changes |= _changes_by(event)
+        meets_it = any(signature.exact in errors for signature in event.signatures)
+        if meets_it or any(step.command in commands for step in steps_of(event)):
+            # Until an error has been seen, many edits are the work itself, and no attempt to cure it.
+            if meets_it and changes and (was_seen or len(changes) == 1):
+                yield f"{', '.join([*changes.values()][-_MOST_IN_AN_ATTEMPT:])}, and the check failed"
+            changes, was_seen = {}, meets_it
+
+
+def commits_in(events: Sequence[Event]) -> Iterator[str]:
+    """Yield the subject of each commit that was made."""
+    for event in events:
+        if event.exit_code == 0 and not event.signatures and any(map(_commits, steps_of(event))):
+            subject = re.search(_SUBJECT, event.command[event.command.find("commit") :][:2000])
+            yield subject[1].strip("' ") if subject else "(with a message that was not seen)"
+
+
+def steps_taken(turn: Sequence[Event]) -> list[str]:
+    """Return the main agent's steps in a turn, each once, in the order in which it last took them. Few only look."""
+    worded = [words for event in turn if not event.agent and (words := _as_a_step(event))]
+    looks = [words for words in worded if words.startswith(_LOOKED)][:-_MOST_LOOKS]
+    return [words for words in dict.fromkeys(reversed(worded)) if words not in looks][::-1]
+
+
+def _commits(step: Step) -> bool:
+    return step.call.name == "git commit"
+
+
+def _changes_by(event: Event) -> dict[str, str]:
+    found = {}
+    for change in event.changes if event.type == "edit" else ():
+        line = next((added for hunk in parse_hunks(change.diff) for added in hunk.added if added.strip()), "")
+        is_quoted = line and change.action == "update"
+        found[change.path] = f"`{shorten(line, 70)}` in {change.path}" if is_quoted else f"editing {change.path}"
+    found = {path: words for path, words in found.items() if is_in_repository(path)}
+    for step in steps_of(event):
+        if step.job == "setup":
+            found[step.command] = f"`{shorten(step.command, 70)}`"
+        elif step.job == "edit" and not step.call.name.startswith(("rm", "git ")):
+            found |= {path: f"editing {path}" for path in step.writes if is_in_repository(path)}
+    return found
+
+
+def _as_a_step(event: Event) -> str:
+    if event.type == "edit":
+        return f"edited {', '.join(event.paths[:5])}"
+    if event.type == "delegation":
+        return f"sent a subagent: {event.text}"
+    if event.type != "command" or not (steps := steps_of(event)):
+        return ""
+    acting = [step for step in steps if step.job not in HOUSEKEEPING or step.writes]
+    command = shorten("; ".join(step.outline() for step in acting or steps), 140)
+    if event.running:
+        return f"started `{command}`, whose end was not seen"
+    if event.reading and event.reading.verdict == "failed":
+        return f"`{command}` failed" + "".join(f": {error.without_prose}" for error in event.signatures[:1])
+    return f"ran `{command}`" if acting else f"{_LOOKED} `{command}`"

@@ -1,0 +1,68 @@
+"""Picks out what the person asked for and corrected in some work, in their own words."""
+
+from collections.abc import Sequence
+
+from hardwon.learn.handoffs.open_ends import arguments_of
+from hardwon.learn.sessions.turns import says_what
+from hardwon.model.handoffs.handoff import Request
+from hardwon.model.journal.events import QUESTION_TOOL, Event
+
+_STANDS_ALONE = 120  # bytes; a shorter prompt may be an answer, such as "the second one"
+_NAMES_A_TASK = 25  # bytes; in any language, "continue" is shorter
+_MOST_LOOKED_BACK = 3
+
+
+def start_of_work(first_step: Event, events: Sequence[Event]) -> Event:
+    """Return the request that a step serves, or the step itself if there is none.
+
+    That is the last one before it that names a task. A session that only carries on has its predecessor's.
+    """
+    earlier = [event for event in events if event.time <= first_step.time and _is_a_request(event)]
+    own = [event for event in earlier if event.session == first_step.session and says_what(event.text)]
+    if not own:
+        own = [event for event in earlier if says_what(event.text)] if _has_spoken(first_step, earlier) else []
+    latest = own[::-1][:_MOST_LOOKED_BACK]
+    return next((event for event in latest if len(event.text.encode()) >= _NAMES_A_TASK), [*latest, first_step][0])
+
+
+def requests_in(events: Sequence[Event], since: float = 0) -> list[Request]:
+    """Return the requests and corrections from a time on. A mere "go ahead" counts only for what it agreed to."""
+    found: dict[str, Request] = {}
+    before: Event | None = None
+    for event in (event for event in events if not event.agent):
+        if event.time >= since and event.text and (_is_a_request(event) or event.type == "rejection"):
+            request = _request(event, before)
+            if request.answers or says_what(event.text):
+                found[_without_lead_in(event.text)] = request
+        elif event.time >= since and event.tool == QUESTION_TOOL and (answers := arguments_of(event).get("answers")):
+            found[event.id] = Request(event, _choices(answers))
+        if event.type not in ("read", "tool", "guard", "session_start", "session_end", "compaction"):
+            before = event
+    return sorted(found.values(), key=lambda request: request.event.time)
+
+
+def _request(event: Event, before: Event | None) -> Request:
+    if before is None or before.session != event.session:
+        return Request(event, event.text, event.type == "rejection")
+    was_stopped = before.type == "interruption" or (before.type == "rejection" and not before.text)
+    is_an_answer = before.type == "message" and event.type == "prompt" and len(event.text.encode()) < _STANDS_ALONE
+    is_a_correction = event.type == "rejection" or (was_stopped and event.type == "prompt")
+    return Request(event, event.text, is_a_correction, before.text if is_an_answer else "")
+
+
+def _choices(answers: object) -> str:
+    pairs = answers.items() if isinstance(answers, dict) else ()
+    return " ".join(f'"{answer}", when asked: {question}' for question, answer in pairs)
+
+
+def _is_a_request(event: Event) -> bool:
+    return event.type in ("prompt", "plan") and not event.agent
+
+
+def _has_spoken(step: Event, requests: Sequence[Event]) -> bool:
+    return any(request.session == step.session for request in requests)
+
+
+def _without_lead_in(text: str) -> str:
+    """Return the start of a text from its first heading on, by which a plan and the prompt that carried it are one."""
+    return text[max(text.find("# ", 0, 100), 0) :][:300].strip()
