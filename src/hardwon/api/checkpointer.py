@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import builtins
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -87,7 +86,7 @@ class Checkpointer(base.BaseCheckpointSaver[int]):
             for checkpoint in found
             if all(self._metadata(checkpoint).get(name) == value for name, value in wanted)
         )
-        return map(self._decoded, islice(matching, limit))
+        return islice((each for each in map(self._decoded, matching) if each), limit)
 
     def delete_thread(self, thread_id: str) -> None:
         """Delete all of a thread's checkpoints and writes."""
@@ -97,16 +96,12 @@ class Checkpointer(base.BaseCheckpointSaver[int]):
     def delete_for_runs(self, run_ids: Sequence[str]) -> None:
         """Delete the checkpoints that these runs made, and their writes."""
         with self._writing():
-            for saved in [checkpoint for run in run_ids for checkpoint in self._matching(run=str(run))]:
-                self._graphs.delete(saved)
+            self._delete([checkpoint for run in run_ids for checkpoint in self._matching(run=str(run))])
 
     def copy_thread(self, source_thread_id: str, target_thread_id: str) -> None:
         """Copy all of a thread's checkpoints and writes to another thread."""
         with self._writing():
-            for saved in builtins.list(self._matching(thread=str(source_thread_id))):
-                self._graphs.save(saved._replace(thread=str(target_thread_id)), self._owner, time.time())
-                for write in self._graphs.writes(saved):
-                    self._graphs.save_write(str(target_thread_id), saved.namespace, saved.id, write, replace=True)
+            self._graphs.copy_thread(str(source_thread_id), str(target_thread_id), self._owner, time.time())
 
     def prune(self, thread_ids: Sequence[str], *, strategy: str = "keep_latest") -> None:
         """Delete these threads' old checkpoints, or all of them with strategy="delete".
@@ -118,12 +113,14 @@ class Checkpointer(base.BaseCheckpointSaver[int]):
         with self._writing():
             for thread in thread_ids:
                 needed: dict[str, str | None] = {}  # in each namespace, the next ancestor that must stay
-                for saved in builtins.list(self._matching(thread=str(thread))):
+                unneeded = []
+                for saved in self._matching(thread=str(thread)):
                     if strategy == "delete" or needed.setdefault(saved.namespace, saved.id) != saved.id:
-                        self._graphs.delete(saved)
+                        unneeded.append(saved)
                     # A delta channel's value is rebuilt from its ancestors' writes.
                     elif self._metadata(saved).get("counters_since_delta_snapshot"):
                         needed[saved.namespace] = saved.parent
+                self._delete(unneeded)
 
     async def aput(
         self,
@@ -172,6 +169,10 @@ class Checkpointer(base.BaseCheckpointSaver[int]):
         with self._turn, self._graphs.store.transaction():
             yield
 
+    def _delete(self, checkpoints: Sequence[SavedCheckpoint]) -> None:
+        for saved in sorted(checkpoints, key=lambda each: each.id):
+            self._graphs.delete(saved)
+
     def _matching(self, **where: Any) -> Iterator[SavedCheckpoint]:
         """Yield the matching checkpoints. The store is held while a page is read, not while the caller uses it."""
         found = self._graphs.every(**where)
@@ -185,8 +186,10 @@ class Checkpointer(base.BaseCheckpointSaver[int]):
     def _metadata(self, saved: SavedCheckpoint) -> Any:
         return self.serde.loads_typed((saved.metadata_encoding, saved.metadata))
 
-    def _decoded(self, saved: SavedCheckpoint) -> CheckpointTuple:
-        with self._turn:
+    def _decoded(self, found: SavedCheckpoint) -> CheckpointTuple | None:
+        with self._turn, self._graphs.store.reading():
+            if (saved := self._graphs.whole(found)) is None:
+                return None
             writes = sorted(self._graphs.writes(saved), key=lambda write: (write.path, write.task, write.position))
         return CheckpointTuple(
             _config(saved.thread, saved.namespace, saved.id),

@@ -141,7 +141,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "review.per_week": _count,
     "review.lapse": _duration,
     **{f"expiry.{kind}": _duration for kind in KINDS},
-    **{f"retention.{name}": _duration for name in ("output", "conversation", "activity")},
+    **{f"retention.{name}": _duration for name in ("output", "conversation", "activity", "tasks", "recalls")},
     "retention.max_size": _size,
     **{f"guard.{name}": _one_of(_ANSWERS) for name in ("destructive", "production", "repeated")},
     "guard.production_patterns": _strings,

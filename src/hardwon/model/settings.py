@@ -12,6 +12,7 @@ HeadlessHost = Literal["claude-code", "codex", "gemini"]  # each has a `headless
 Answer = Literal["record", "ask", "deny"]  # from the mildest
 
 NEVER = float("inf")
+TASK_RETENTION = 180 * DAY
 START_BUDGET = 600  # tokens: of the brief that a session begins with, and of any other unless one is given
 
 
@@ -31,6 +32,8 @@ class Settings(Record):
     retention_output: float = 30 * DAY
     retention_conversation: float = 180 * DAY
     retention_activity: float = 180 * DAY
+    retention_tasks: float | None = None  # None: `TASK_RETENTION`, and an earlier release's tasks stay
+    retention_recalls: float = NEVER
     retention_max_size: int = 2 * 10**9
     guard_destructive: Answer = "record"
     guard_production: Answer = "record"

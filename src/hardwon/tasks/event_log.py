@@ -10,7 +10,7 @@ from hardwon.model.ids import new_id
 from hardwon.model.tasks import StateChange, TaskRecord, TaskState
 from hardwon.store.admin import people
 from hardwon.store.connection import Store
-from hardwon.store.tasks import tasks
+from hardwon.store.tasks import finished, tasks
 from hardwon.tasks.changes import applied
 
 MAX_STATE_BYTES = 4_000_000
@@ -31,7 +31,8 @@ def begin(
     name = new_id("t", 5)
     task = TaskRecord(name, repository, key, parent.family if parent else name, actor.name, 0, 1, 0.0, state)
     origin = {"forked_from": f"{parent.id}@{parent.revision}"} if parent else {}
-    return _save(store, task, state, StateChange("started", {"state": state.to_dict(), **origin}), actor, "")
+    started = StateChange("started", {"state": state.to_dict(), **origin})
+    return _save(store, task, state, started, actor, finished.UNDER_RETENTION)
 
 
 def commit(store: Store, name: str, change: StateChange, actor: Actor, *, seen: int | None = None) -> TaskRecord:

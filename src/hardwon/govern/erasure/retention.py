@@ -1,16 +1,21 @@
-"""Deletes old events, and keeps the store under its size cap. The evidence of a live memory always stays."""
+"""Deletes what is too old, and keeps the store under its size cap. The evidence of a live memory always stays."""
 
 from collections.abc import Callable
+from functools import partial
 
-from hardwon.govern.erasure import clock_guard
+from hardwon.govern import audit_chain
+from hardwon.govern.erasure import clock_guard, task_lineage
 from hardwon.model.actors import SYSTEM
-from hardwon.model.settings import Settings
+from hardwon.model.settings import TASK_RETENTION, Settings
 from hardwon.store.admin import audit
 from hardwon.store.connection import Store
 from hardwon.store.erasure import deletion
 from hardwon.store.handoffs import snapshots
 from hardwon.store.journal import sessions
 from hardwon.store.learning import episodes
+from hardwon.store.tasks import finished
+
+_FAMILIES_AT_ONCE = 200
 
 
 def apply(store: Store, settings: Settings) -> int:
@@ -35,6 +40,9 @@ def apply(store: Store, settings: Settings) -> int:
     if dropped:
         with store.transaction():
             deletion.drop_unused_artifacts(store)
+    dropped += _drop_finished_tasks(store, settings.retention_tasks, now)
+    if settings.retention_recalls < now:
+        dropped += audit_chain.drop_old_reads(store, now - settings.retention_recalls)
     if store.size() > settings.retention_max_size:
         steps = [*(drop for _, drop in classes), lambda session: _drop_if_bare(store, session)]
         dropped += _make_room(store, list(oldest_first), steps, settings.retention_mark)
@@ -47,6 +55,18 @@ def apply(store: Store, settings: Settings) -> int:
     if dropped:
         with store.transaction():
             audit.append(store, SYSTEM, "retention", str(dropped))
+    return dropped
+
+
+def _drop_finished_tasks(store: Store, span: float | None, now: float) -> int:
+    """Delete the families of tasks that ended too long ago. Unless a span is set, an earlier release's stay."""
+    before = max(now - (TASK_RETENTION if span is None else span), 0.0)
+    due, dropped = partial(finished.families, store, before, earlier_releases_too=span is not None), 0
+    while due():
+        with store.transaction():
+            for family in due()[:_FAMILIES_AT_ONCE]:  # asked again under the lock, as one may just have been forked
+                task_lineage.delete_family(store, family)
+                dropped += 1
     return dropped
 
 

@@ -10,6 +10,13 @@ from hardwon.store.tasks import graphs, tasks
 from hardwon.store.tasks.graphs import GraphStore, GraphThread
 
 
+def delete_family(store: Store, family: str) -> None:
+    """Delete a task with its forks. The keys of their effects outlive them, so that none runs again."""
+    if first := tasks.get(store, family):
+        erased_effects.leave_tombstones(store, first)
+    tasks.delete_family(store, family)
+
+
 class TaskErasurePlan:
     """The tasks and graph threads that one erasure will delete."""
 
@@ -47,9 +54,7 @@ class TaskErasurePlan:
         tombstones.add(self.store, (("task", name) for name in self.tasks))
         tombstones.add(self.store, (("thread", thread.repository, thread.name) for thread in self.threads), until=now)
         for family in {task.family for task in self.tasks.values()}:
-            if first := self.tasks.get(family):
-                erased_effects.leave_tombstones(self.store, first)
-            tasks.delete_family(self.store, family)
+            delete_family(self.store, family)
         for name in self.tasks:
             recalls.blank(self.store, "memory", name)
         for thread in self.threads:

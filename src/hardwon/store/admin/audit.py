@@ -65,6 +65,11 @@ def last_of(store: Store, action: str) -> int:
     return store.value(sql, action=action) or 0
 
 
+def of_action(store: Store, action: str, before: float) -> list[AuditEntry]:
+    """Return the entries with this action that were made before a time, oldest first."""
+    return _select(store, "action = :action AND time < :before ORDER BY sequence", action=action, before=before)
+
+
 def hash_of(store: Store, entry: AuditEntry, previous: str) -> str:
     """Return the hash that chains an entry to the previous entry's hash."""
     return store.digest("audit", previous, json.dumps(entry[:-1]))

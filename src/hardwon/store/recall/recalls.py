@@ -35,6 +35,9 @@ class LoggedRecall(Record):
 
 BLANK = Recall(0.0, "", "")
 _COLUMNS = ", ".join(("tenant", "sequence", "digest", "applicability", *Recall._fields))
+# A row with a negative number stands for those that `old_reads.py` deleted. The others are counted from an index.
+_COUNT = """CAST(sum(CASE WHEN r.sequence > 0 THEN 1 ELSE (
+    SELECT t.tokens FROM recalls t WHERE t.tenant = r.tenant AND t.sequence = r.sequence) END) AS INTEGER)"""
 _BLANKING = ", ".join(f"{name} = {value!r}" for name, value in {**BLANK._asdict(), "applicability": ""}.items())
 
 
@@ -126,8 +129,8 @@ def was_pushed(store: Store, session: str, identity: str, before: float) -> bool
 
 def counts(store: Store, memory: str) -> tuple[int, int]:
     """Return how often a memory was pushed, and how often read."""
-    sql = """SELECT moment, count(*) FROM recalls
-             WHERE tenant = :tenant AND memory = :memory AND delivered = 1 GROUP BY moment"""
+    sql = f"""SELECT moment, {_COUNT} FROM recalls r
+              WHERE tenant = :tenant AND memory = :memory AND delivered = 1 GROUP BY moment"""
     by_moment: dict[str, int] = dict(store.rows(sql, memory=memory))
     reads = by_moment.pop(READ, 0)
     return sum(by_moment.values()), reads

@@ -54,7 +54,8 @@ def change(ctx: AppContext, name: str, wanted: StateChange, seen: int | None, me
     with ctx.store.transaction():
         task = find(ctx, name)
         if wanted.type == "result":
-            reference = tasks.keep_result(ctx.store, task.family, exact_values.dumps(wanted.fields["value"]))
+            replaced = task.state.results.get(wanted.fields["name"], "")
+            reference = tasks.keep_result(ctx.store, task.family, exact_values.dumps(wanted.fields["value"]), replaced)
             wanted = wanted._replace(fields={"name": wanted.fields["name"], "reference": reference})
         if message is None:
             return event_log.commit(ctx.store, task.id, wanted, ctx.actor, seen=seen)
