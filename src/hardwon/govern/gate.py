@@ -53,6 +53,18 @@ def revise(store: Store, existing: Memory, revised: Memory, settings: Settings, 
     return _store(store, _with_status(memory, settings, actor), existing, actor)
 
 
+def renew(store: Store, existing: Memory, candidate: Memory, settings: Settings) -> None:
+    """Store the next version of a derived memory whose evidence now shows something else.
+
+    An approval was of the old version, and lapses. What a person has pinned or set aside stays as it is.
+    """
+    if existing.approver and existing.status == "active" and not existing.pinned:
+        lapsed = existing._replace(approver="", decided_by="", offered_at=None)
+        _store(store, _relearned(lapsed, candidate._replace(identity=existing.identity), settings), existing, SYSTEM)
+    else:
+        admit(store, candidate, settings)
+
+
 def may_change(existing: Memory, candidate: Memory, actor: Actor) -> bool:
     """Return whether the actor may replace a memory with the candidate.
 

@@ -9,7 +9,7 @@ from hardwon.model.journal.events import ENTIRE_HOST
 from hardwon.model.memories.memory import Memory, Status
 from hardwon.model.settings import Settings
 from hardwon.privacy.screening import is_standing_order, steering_in
-from hardwon.runs.risk.rating import risk_added, risk_of
+from hardwon.runs.risk.rating import rate, risk_added, risk_of
 
 _ONLY_DESCRIBES = (
     r"(?i)^[^,;]*\b(?:is|are) (?:blocked|rejected|refused|forbidden)\b[^,;:`]*$"
@@ -81,6 +81,8 @@ def _loosening_in(memory: Memory) -> str:
 def _risk_in(memory: Memory) -> str:
     if memory.remedy:
         return risk_added(memory.remedy, memory.details.get("command", ""))
+    if memory.derived and (steps := memory.details.get("steps")):  # they are commands, and nobody chose to advise them
+        return next((risk.reason for step in steps for risk in rate(step)), memory.details.get("risk", ""))
     return next(filter(None, map(risk_of, _commands_in(memory))), "")
 
 

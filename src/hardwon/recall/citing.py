@@ -61,6 +61,7 @@ def body(memory: Memory, limit: int) -> str:
         lines = [reason, *([f"On: {memory.title}"] if is_titled or "reason" in details else ())]
         lines += text.split("\n")[1:] if "reason" in details else []
     lines += [f"{at}. {step}" for at, step in enumerate(details.get("steps", ()), start=1)]
+    lines += [f"Went wrong: {pitfall}" for pitfall in details.get("pitfalls", ())]
     lines += [f"Run: {command}" for command in (memory.remedy.commands if memory.remedy else ()) if command not in text]
     if memory.kind == "decision":
         reasons = {

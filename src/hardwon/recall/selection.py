@@ -96,7 +96,8 @@ def named_in(store: Store, repository: str, prompt: str, folder: str) -> Iterato
         is_very_strong = len(match.terms) >= 3 and (
             match.coverage >= 0.7 or (match.share >= 0.6 and match.coverage >= 0.25)
         )
-        if is_very_strong and (memory := memories.get(store, name)) and memory.kind not in unwanted:
+        memory = memories.get(store, name) if is_very_strong else None
+        if memory and memory.kind not in unwanted and "cues" not in memory.details:  # those have a moment of their own
             unwanted |= {memory.kind} & {"summary"}  # a chore has many, all alike
             yield memory
 

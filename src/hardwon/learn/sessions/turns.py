@@ -9,10 +9,10 @@ from hardwon.model.journal.events import Event
 from hardwon.model.recall.terms import STOP_WORDS, terms_of
 from hardwon.model.wording import shorten, word_set
 
-_ASSENT = word_set(
+ASSENT = word_set(
     "yes yeah yep ok okay sure please go ahead continue proceed sounds looks good great fine thanks sorry let lets "
     "try again now fix implement add make change one both option first second plan done following "
-    "carry keep going resume"
+    "carry keep going resume approve approved confirm confirmed"
 )
 _LEAD_IN = r"(?i)\A[^\n:]{0,60}\b(?:the following|this feedback|as follows)\b[^\n:]{0,60}:\s+(?=\S)"
 
@@ -40,7 +40,7 @@ def turns_in(events: Sequence[Event]) -> Iterator[Work]:
 
 def says_what(prompt: str) -> bool:
     """Return whether a prompt says what to do. A mere "go ahead" carries on with what was asked before."""
-    return any(term not in _ASSENT and term not in STOP_WORDS and len(term) > 1 for term in terms_of(prompt[:500]))
+    return any(term not in ASSENT and term not in STOP_WORDS and len(term) > 1 for term in terms_of(prompt[:500]))
 
 
 def intent_of(asked: Event) -> str:

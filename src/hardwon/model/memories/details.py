@@ -50,6 +50,14 @@ class Details(TypedDict, total=False):
     about: str  # the tool call that a person corrected
     quotations: list[str]  # the words that a proposal rests on; they are never synced
 
+    # Procedures drawn from runs. Their `checks` are those of the steps that test, lint or build
+    asked: str  # the plainest of the prompts behind it
+    cues: list[str]  # each is a term or two; a prompt that holds a whole cue asks for the chore
+    seconds: int  # that it usually takes
+    pitfalls: list[str]  # how its steps have failed, with the remedy if one is known
+    way: str  # a fingerprint of how it is done
+    risk: str  # of a step as it really ran
+
     # Instructions and rules
     quote: str  # whole sentences that the person typed
     gloss_by: str  # who put them into the memory's text: "an agent" or "a model"

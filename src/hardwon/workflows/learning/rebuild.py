@@ -15,7 +15,7 @@ from hardwon.store.connection import Store
 from hardwon.store.erasure import tombstones
 from hardwon.store.journal import journal, sessions, timeline
 from hardwon.store.journal.sessions import SessionRecord
-from hardwon.store.learning import episodes, occurrences
+from hardwon.store.learning import chore_requests, episodes, occurrences
 from hardwon.store.memories import memories
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.core.redaction import with_result
@@ -47,6 +47,8 @@ def learn_again_from(ctx: AppContext, erased: Memory) -> None:
     for source in erased.sources:
         if source.type == "session":
             sessions.set_reflected(ctx.store, source.id, 0)
+    if "cues" in erased.details:
+        chore_requests.set_news(ctx.store, erased.repository, has_news=True)
     learner = Learner(ctx.store, erased.repository, settings_of(ctx.home, ctx.store, erased.repository))
     learner.touched.add(erased.identity)
     learner.finish()
@@ -73,7 +75,9 @@ def _relearn(home: Home, store: Store, session: SessionRecord) -> None:
 
 
 def _read_again(home: Home, store: Store, session: SessionRecord) -> None:
-    for event in timeline.read_by_older_algorithm(store, session.id):
+    if outdated := timeline.read_by_older_algorithm(store, session.id):
+        chore_requests.set_news(store, session.repository, has_news=True)
+    for event in outdated:
         if result := with_result(home, event).reading:
             journal.save_result(store, event.id, result)
             # A lesson that was erased stays so, though its error may now be signed otherwise.

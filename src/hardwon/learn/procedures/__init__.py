@@ -1,0 +1,1 @@
+"""Draws procedures from the chores that people ask for again and again."""
