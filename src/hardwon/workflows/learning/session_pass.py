@@ -14,6 +14,7 @@ from hardwon.home.folders import Home
 from hardwon.home.hook_log import log_error
 from hardwon.hosts import HOSTS
 from hardwon.learn.fixes.failures import has_passed_since
+from hardwon.learn.procedures.runs import requests_in
 from hardwon.learn.sessions.command_outcomes import outcomes_in
 from hardwon.learn.sessions.extractors import extract_all, was_extracted
 from hardwon.learn.sessions.facts import facts_from, fingerprint_of, is_fact_from_runs
@@ -34,6 +35,7 @@ from hardwon.store.learning import command_outcomes, episodes
 from hardwon.store.memories import memories, signals
 from hardwon.store.recall import recalls
 from hardwon.workflows.core.repository import settings_of
+from hardwon.workflows.learning.procedures import draw_procedures, note_requests
 from hardwon.workflows.rules.keep import keep, plain_instructions
 from hardwon.workspace.packages import is_package
 
@@ -57,6 +59,7 @@ def reflect(home: Home, store: Store, advance: Callable[[], None] = lambda: None
                 _propose_rules(store, repository, settings)
                 for session in done:
                     sessions.set_reflected(store, session.id, session.recorded_at)
+            draw_procedures(store, repository, settings)
     return len(waiting)
 
 
@@ -84,10 +87,12 @@ def _reflect_on(store: Store, session: SessionRecord, settings: Settings) -> boo
     # An agent's word that a safeguard can be done without is not worth a person's review.
     drafts = [draft for draft in extract_all(events) if draft.kind != "finding" or not loosening_in(draft.text)]
     outcomes, (said, drafts) = outcomes_in(events), _instructions(session, events, drafts, settings)
+    requests = list(requests_in(events))
     with store.transaction():
         if not timeline.still_has(store, session.id, events):
             return False
         command_outcomes.replace(store, session.id, outcomes)
+        note_requests(store, session, requests)
         _end_known_failures(store, session.repository, events)
         if not session.thinned:
             _note_objections(store, session, events)

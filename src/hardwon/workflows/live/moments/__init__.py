@@ -36,6 +36,7 @@ class Moment(Record):
 MOMENTS = (
     Moment("start", ("session_start", "compaction", "prompt"), START_BUDGET, triggers.may_open_a_context),
     Moment("instruction", ("session_start", "prompt", "tool"), 60, triggers.may_have_been_told_something),
+    Moment("chore", ("prompt",), 400),
     Moment("task", ("prompt",), 300, triggers.may_be_a_new_task),
     Moment("prompt", ("prompt",), 400),
     Moment("failure", ("command",), FAILURE_BUDGET, triggers.has_failed),
