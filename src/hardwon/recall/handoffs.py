@@ -57,7 +57,7 @@ def _fitted(handoff: Handoff, heading: str, notice: str, budget: int) -> Push | 
         entries = [entry for entry in _entries(handoff, size) if entry[1]]
         if count_tokens("".join(f"| {label}: {shown}\n" for label, _, shown in entries)) > budget:
             continue  # before the screening, which costs more
-        lines = [f"| {label}: {_screened(text, shown)}" for label, text, shown in entries]
+        lines = [f"| {label}: {_screened(text, shown)}".replace("\n", "\n|   ") for label, text, shown in entries]
         if (tokens := count_tokens(text := fence.wrap("\n".join([heading, *lines])))) <= budget:
             return Push(text, notice, {handoff.sessions[0]: tokens})
     return None
@@ -71,11 +71,13 @@ def _entries(handoff: Handoff, size: _Size) -> Iterator[_Entry]:
     listed = ", ".join(files[: 3 * size.most]) + (f" and {plural(left_out, 'other file')}" if left_out > 0 else "")
     yield "Uncommitted", listed, listed
     yield from _short(_checks(handoff, size.most), size)
-    steps = "; ".join(shorten(step, size.line) for step in handoff.last_steps[-size.most :])
+    said = _both_ends(handoff.last_words, max(size.request // 2, 60))
+    yield "The agent last said", handoff.last_words, said
+    cut = [("Open question", text) for text in handoff.questions[-size.most :]]
+    cut += [("The agent meant to do", text) for text in handoff.next_steps[: size.most]]
+    yield from _short(((label, text) for label, text in cut if said.count("…") and text not in said), size)
+    steps = "\n".join(shorten(step, size.line) for step in handoff.last_steps[-size.most :])
     yield "The turn has not ended. Its last steps", steps, steps
-    yield "The agent last said", handoff.last_words, _both_ends(handoff.last_words, max(size.request // 2, 60))
-    yield from _short((("Open question", text) for text in handoff.questions[-size.most :]), size)
-    yield from _short((("The agent meant to do", text) for text in handoff.next_steps[: size.most]), size)
 
 
 def _short(entries: Iterable[tuple[str, str]], size: _Size) -> Iterator[_Entry]:
@@ -99,13 +101,17 @@ def _requests(requests: list[Request], size: _Size) -> Iterator[_Entry]:
     corrections = [request for request in requests if request.is_a_correction]
     kept = [*main, *corrections[-size.most :], *requests[-size.most - 1 :]]
     left_out = [request for request in requests if request not in kept]
+    # The main ones have a share each, and the rest one between them.
+    others = [request for request in requests if request in kept and request not in main]
+    lengths = _shares([len(each.text) for each in others], size.request)
+    shares = {each.event.id: length for each, length in zip(others, lengths, strict=True)}
     for request in requests:
         if request in left_out[:1]:
             yield "Left out", (count := plural(len(left_out), "later request")), count
         if request in kept:
             if size.most > 1:
                 yield "The agent had said", request.answers, _both_ends(request.answers, size.request // 2)
-            shown = _both_ends(request.text, size.request if request in main else size.line)
+            shown = _both_ends(request.text, max(shares.get(request.event.id, size.request), size.line))
             yield _label(request, is_first=request is requests[0]), request.text, shown
 
 
@@ -118,17 +124,17 @@ def _label(request: Request, *, is_first: bool) -> str:
 
 
 def _both_ends(text: str, limit: int) -> str:
-    """Return a text on one line, without its middle if it is too long: a request often ends with what is still open.
+    """Return a text without blank lines, and without its middle if it is too long.
 
-    Of a document, such as a plan, each section keeps its opening.
+    A request often ends with what is still open. Of a document, such as a plan, each section keeps its opening.
     """
-    line = " ".join(text.split())
+    line = "\n".join(filter(None, (" ".join(part.split()) for part in text.splitlines())))
     if len(line) <= limit:
         return line
     sections = re.split(r"\n(?=#{1,4} )", re.sub(r"(?s)```.*?```", "(code)", text))
     if 2 < len(sections) <= limit // 40:
-        return " ".join(map(shorten, sections, _shares([len(section) for section in sections], limit - len(sections))))
-    return f"{shorten(line, limit // 2).rstrip('…')} … {line[-(limit // 2 - 3) :].lstrip()}"
+        return "\n".join(map(shorten, sections, _shares([len(section) for section in sections], limit - len(sections))))
+    return f"{line[: limit // 2].rstrip()} … {line[-(limit // 2 - 3) :].lstrip()}"
 
 
 def _shares(lengths: list[int], room: int) -> list[int]:
@@ -154,6 +160,9 @@ def _checks(handoff: Handoff, most: int) -> Iterator[tuple[str, str]]:
 
 def _todos(handoff: Handoff, most: int) -> Iterator[tuple[str, str]]:
     to_do = [item for item in handoff.todos if item.is_open]
+    if handoff.is_list_old:
+        yield "Open on an earlier turn's list, and perhaps done since", "; ".join(item.text for item in to_do)
+        return
     if to_do and most > 2:
         yield "Ticked off", "; ".join(item.text for item in handoff.todos if not item.is_open)
     for item in to_do[: 2 * most]:

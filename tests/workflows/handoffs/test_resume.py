@@ -45,8 +45,8 @@ def test_the_next_session_is_told_once_where_the_work_stands_and_the_cost_is_log
         f"Still fails: `{PYTEST}`",
         "test_reserved_units_are_not_available",
         "Tried: `return on_hand * reserved` in stock.py",
-        "Open question: Should backorders count?",
-        "meant to do: Try a minus.",
+        "Should backorders count?",
+        "Try a minus.",
     ):
         assert part in brief
     assert successor.send("SessionStart", source="resume") == ""
@@ -193,6 +193,26 @@ def test_an_error_that_another_command_got_past_does_not_still_fail(repo, agent)
     session.edit("stock.py", "return on_hand", "return 0 + on_hand")
     session.report(f"{PYTEST} test_stock.py", "2 passed in 0.01s")
     assert ("stock.py" in agent.resume().text, "ails" in agent.resume().text) == (True, False)
+
+
+def test_a_failure_that_a_rerun_no_longer_shows_does_not_still_fail(repo, agent):
+    leave_unfinished(repo, end=False).report(f"{PYTEST} | grep -c FAILED", "0")
+    assert ("stock.py" in agent.resume().text, "ails" in agent.resume().text) == (True, False)
+
+
+def test_a_follow_up_comes_with_the_requests_since_the_last_commit(repo, agent):
+    session = begin(repo)
+    session.stop("Shall I also count the backorders?")
+    session.say("Yes, but leave the ones from last year out of it.")
+    session.edit("stock.py", "+ reserved", "* reserved")
+    assert f"Asked: {ASKED}" in agent.resume().text
+
+
+def test_a_long_closing_message_keeps_its_questions_and_next_steps(repo):
+    middle = "Should backorders count?\n\n## Next steps\n- Try a minus.\n\n## Notes\n"
+    leave_unfinished(repo, closing="It is long. " * 90 + middle + "It goes on. " * 90)
+    brief = opening(repo)
+    assert ("Should backorders count?" in brief, "Try a minus." in brief) == (True, True)
 
 
 def test_a_failure_whose_fix_is_known_comes_with_it(repo, agent):

@@ -9,7 +9,7 @@ from hardwon.model.journal.events import Event
 from hardwon.model.wording import shorten
 from hardwon.model.workspace.diffs import parse_hunks
 from hardwon.runs.commands.programs import HOUSEKEEPING
-from hardwon.runs.steps import Step, steps_of
+from hardwon.runs.steps import steps_of
 
 _MOST_IN_AN_ATTEMPT, _MOST_LOOKS = 3, 3
 _LOOKED = "looked with"
@@ -36,7 +36,7 @@ def attempts_in(events: Sequence[Event], failures: Sequence[CheckResult]) -> Ite
 def commits_in(events: Sequence[Event]) -> Iterator[str]:
     """Yield the subject of each commit that was made."""
     for event in events:
-        if event.exit_code == 0 and not event.signatures and any(map(_commits, steps_of(event))):
+        if has_committed(event):
             subject = re.search(_SUBJECT, event.command[event.command.find("commit") :][:2000])
             yield subject[1].strip("' ") if subject else "(with a message that was not seen)"
 
@@ -48,14 +48,16 @@ def steps_taken(turn: Sequence[Event]) -> list[str]:
     return [words for words in dict.fromkeys(reversed(worded)) if words not in looks][::-1]
 
 
-def _commits(step: Step) -> bool:
-    return step.call.name == "git commit"
+def has_committed(event: Event) -> bool:
+    worked = event.exit_code == 0 and not event.signatures
+    return worked and any(step.call.name == "git commit" for step in steps_of(event))
 
 
 def _changes_by(event: Event) -> dict[str, str]:
     found = {}
     for change in event.changes if event.type == "edit" else ():
-        line = next((added for hunk in parse_hunks(change.diff) for added in hunk.added if added.strip()), "")
+        added = (line.strip() for hunk in parse_hunks(change.diff) for line in hunk.added)
+        line = next((line for line in added if line[:1].isalpha()), "")  # not a comment or a bracket
         is_quoted = line and change.action == "update"
         found[change.path] = f"`{shorten(line, 70)}` in {change.path}" if is_quoted else f"editing {change.path}"
     found = {path: words for path, words in found.items() if is_in_repository(path)}
@@ -74,10 +76,10 @@ def _as_a_step(event: Event) -> str:
         return f"sent a subagent: {event.text}"
     if event.type != "command" or not (steps := steps_of(event)):
         return ""
-    acting = [step for step in steps if step.job not in HOUSEKEEPING or step.writes]
-    command = shorten("; ".join(step.outline() for step in acting or steps), 140)
+    acts = any(step.job not in HOUSEKEEPING or step.writes for step in steps)
+    command = shorten(event.command.removeprefix(f"cd {event.worktree} && ").replace(f"{event.worktree}/", ""), 240)
     if event.running:
         return f"started `{command}`, whose end was not seen"
     if event.reading and event.reading.verdict == "failed":
-        return f"`{command}` failed" + "".join(f": {error.without_prose}" for error in event.signatures[:1])
-    return f"ran `{command}`" if acting else f"{_LOOKED} `{command}`"
+        return f"failed at `{command}`" + "".join(f": {error.without_prose}" for error in event.signatures[:1])
+    return f"ran `{command}`" if acts else f"{_LOOKED} `{command}`"

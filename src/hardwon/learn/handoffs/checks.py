@@ -16,10 +16,13 @@ def latest_checks(events: Sequence[Event]) -> list[CheckResult]:
     for event in events:
         if _commits_as_done(event):
             latest = [(step, check) for step, check in latest if check.passed]
-        if not event.reading or event.reading.verdict == "unknown":
+        if not event.reading or event.running:
             continue
         passed, signatures = event.reading.verdict == "passed", event.reading.signatures
         steps = [step for step in steps_of(event) if step.job in CHECKS]
+        if event.reading.verdict == "unknown":  # as behind a pipe; a failure that it no longer shows may be mended
+            latest = [old for old in latest if old[1].passed or not any(_overtakes(step, *old) for step in steps)]
+            continue
         # A line of several commands has one verdict, and its failure is that of only one of them.
         if not passed and signatures:
             steps = [step for step in blame(event, signatures[0])[:1] if step.job in CHECKS]

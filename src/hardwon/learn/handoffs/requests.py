@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from hardwon.learn.handoffs.attempts import has_committed
 from hardwon.learn.handoffs.open_ends import arguments_of
 from hardwon.learn.sessions.turns import says_what
 from hardwon.model.handoffs.handoff import Request
 from hardwon.model.journal.events import QUESTION_TOOL, Event
 
-_STANDS_ALONE = 120  # bytes; a shorter prompt may be an answer, such as "the second one"
 _NAMES_A_TASK = 25  # bytes; in any language, "continue" is shorter
-_MOST_LOOKED_BACK = 3
+_MOST_LOOKED_BACK, _MOST_BEHIND = 3, 6
 
 
 def start_of_work(first_step: Event, events: Sequence[Event]) -> Event:
@@ -23,6 +23,13 @@ def start_of_work(first_step: Event, events: Sequence[Event]) -> Event:
         own = [event for event in earlier if says_what(event.text)] if _has_spoken(first_step, earlier) else []
     latest = own[::-1][:_MOST_LOOKED_BACK]
     return next((event for event in latest if len(event.text.encode()) >= _NAMES_A_TASK), [*latest, first_step][0])
+
+
+def start_of_background(request: Event, events: Sequence[Event]) -> Event:
+    """Return the first request since the last commit before this one: a follow-up leans on what led up to it."""
+    earlier = [event for event in events if event.session == request.session and event.time < request.time]
+    since = max((event.time for event in earlier if has_committed(event)), default=0)
+    return [*[event for event in earlier if event.time > since and _is_a_request(event)][-_MOST_BEHIND:], request][0]
 
 
 def requests_in(events: Sequence[Event], since: float = 0) -> list[Request]:
@@ -45,7 +52,7 @@ def _request(event: Event, before: Event | None) -> Request:
     if before is None or before.session != event.session:
         return Request(event, event.text, event.type == "rejection")
     was_stopped = before.type == "interruption" or (before.type == "rejection" and not before.text)
-    is_an_answer = before.type == "message" and event.type == "prompt" and len(event.text.encode()) < _STANDS_ALONE
+    is_an_answer = before.type == "message" and event.type == "prompt"
     is_a_correction = event.type == "rejection" or (was_stopped and event.type == "prompt")
     return Request(event, event.text, is_a_correction, before.text if is_an_answer else "")
 

@@ -31,7 +31,7 @@ class Request(Record):
     event: Event
     text: str
     is_a_correction: bool = False  # they said it as they stopped the agent
-    answers: str = ""  # the agent's words just before, where it is too short to stand without them
+    answers: str = ""  # the agent's words just before, without which "the second one" says nothing
 
 
 class Handoff(Record):
@@ -41,6 +41,7 @@ class Handoff(Record):
     last: Event
     requests: list[Request]  # oldest first
     todos: list[Todo]
+    is_list_old: bool  # a whole turn has passed since it was last changed
     uncommitted: list[str]
     commits: list[str]  # the subjects of those that the work has made
     checks: list[CheckResult]

@@ -52,7 +52,8 @@ class Signature(Record):
 
         if not re.search(_PROSE, self.message):
             return self.headline
-        return ": ".join(filter(None, (self.test or self.file, self.code))) + " (its message is left out)"
+        name = ": ".join(filter(None, (self.test or self.file, self.code))) or "an error"
+        return f"{name} (its message is left out)"
 
     @property
     def culprit(self) -> str:
