@@ -12,9 +12,14 @@ def main() -> None:
         if arguments[-2:-1] == ["--home"]:  # for a host that can give its hook no variable
             os.environ["HARDWON_HOME"], arguments = arguments[-1], arguments[:-2]
         gc.disable()  # it ends before there is anything to collect
-        from hardwon.hook.main import main as run_hook
+        from hardwon.home import pace
+        from hardwon.hook.deadline import WaitingHost
 
-        run_hook(arguments[1:])
+        waiting = WaitingHost(arguments[1:])  # first, since on a busy machine even the imports are slow
+        with pace.measuring():
+            from hardwon.hook.main import main as run_hook
+
+        run_hook(arguments[1:], waiting)
     elif not arguments and "CLAUDE_PROJECT_DIR" in os.environ and not os.isatty(0):
         # Claude Code sets that for hooks. The status of a usage error, 2, would block the tool call.
         sys.exit("Hardwon's hook was started without its arguments, and recorded nothing. Update Claude Code.")

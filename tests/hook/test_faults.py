@@ -41,12 +41,6 @@ def test_a_usage_error_still_exits_zero(repo, arguments):
     assert repo.attempt("hook", *arguments, stdin="{}").returncode == 0
 
 
-def test_a_hook_whose_input_never_ends_gives_up(repo):
-    with start_hook(repo) as hook:
-        assert hook.wait(timeout=60) == 0
-    assert "ran out of time" in findings(repo)
-
-
 def test_a_locked_store_spools_the_event_and_still_gives_the_fix(repo):
     failure = Agent(repo).fix_stock()
     with open_store(find_home()) as store, store.transaction():

@@ -29,6 +29,7 @@ class Doom:
         self.point, self.largest_file, self.counts = point, largest_file, FORKS.RawArray("q", 3)
 
     def __call__(self):
+        self.process = os.getpid()
         self.began, rows = time.monotonic(), SqliteStore.rows
         actors.at_the_command_line = actors.person
         rotation._LONGEST_HOOK_SECONDS = 0.01
@@ -40,23 +41,28 @@ class Doom:
         SqliteStore.rows = counted
         sys.addaudithook(lambda event, _: event in _FILE_STEPS and self.step(FILE_STEP))
         if self.point.kind == MICROSECOND:
-            timer = threading.Timer(self.point.at / 1e6, die)
-            timer.daemon = True
-            timer.start()
+            self.start_timer()
+            os.register_at_fork(after_in_child=self.start_timer)
         if self.largest_file:
             sys.dont_write_bytecode = True
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (self.largest_file, self.largest_file))
 
+    def start_timer(self):
+        timer = threading.Timer(self.began + self.point.at / 1e6 - time.monotonic(), self.die)
+        timer.daemon = True
+        timer.start()
+
     def step(self, kind):
         self.counts[kind] += 1
         self.counts[MICROSECOND] = int((time.monotonic() - self.began) * 1e6)
         if self.point == (kind, self.counts[kind]):
-            die()
+            self.die()
 
-
-def die():
-    os.kill(os.getpid(), signal.SIGKILL)
+    def die(self):
+        """A hook works in a child of the process that was started, and both go."""
+        for process in dict.fromkeys((self.process, os.getpid())):
+            os.kill(process, signal.SIGKILL)
 
 
 def run_doomed(repo, arguments, point=Point(), stdin="", largest_file=0):  # noqa: B008

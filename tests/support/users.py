@@ -240,5 +240,11 @@ def decrypted_pages():
 
 
 def imported_by(repo, *arguments, stdin=""):
-    log = repo.spawn(sys.executable, "-X", "importtime", *arguments, stdin=stdin).stderr
-    return {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    """Returns the modules that Python imports, in the process that is started and in any that it forks."""
+    log = write(repo.user.root / "spy/imports", "")
+    noting = "os.write(log, f'{about[0]} '.encode())"
+    spy = f"log = os.open({str(log)!r}, os.O_WRONLY | os.O_APPEND)\n"
+    spy += f"sys.addaudithook(lambda event, about: event == 'import' and {noting})"
+    write(log.with_name("sitecustomize.py"), f"import os, sys\n{spy}")
+    repo.spawn("env", f"PYTHONPATH={log.parent}", sys.executable, *arguments, stdin=stdin)
+    return set(log.read_text().split())

@@ -10,6 +10,7 @@ from hardwon.model.record import Record
 TRIAL_VARIABLE, TRIAL_PREFIX, TRIAL_NOTE = "HARDWON_TRIAL", "hardwon-trial-", "trial"
 DISTILLING_VARIABLE = "HARDWON_DISTILLING"  # set for the program that `distill` asks, so that it is not recorded
 CHECKS_FLAG, ADVICE_FLAG = "has-checks", "has-advice"  # empty files beside the store: see store/memories/hook_flags.py
+HELD_FOLDER = "held"  # see store/journal/held_pushes.py
 
 
 class Home(Record):

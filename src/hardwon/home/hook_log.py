@@ -1,17 +1,24 @@
-"""Keeps the hook log for `doctor`: when each host last fired, and what went wrong. It never holds any content."""
+"""Keeps the hook log for `doctor`: when each host last fired, what was late and what went wrong.
+
+It never holds any content.
+"""
 
 import json
 import os
 import time
 from contextlib import suppress
+from typing import Any, Literal
 
 from hardwon.home.files import make_folder, read_text
 from hardwon.home.folders import Home
 from hardwon.model.errors import HardwonError, OutOfTime
 from hardwon.model.record import Record
 
-_FOLDER = "trail"
-_MAX_LOG_BYTES = 64_000
+_FOLDER, _ERRORS, _DELAYS = "trail", "mishaps.jsonl", "delays.jsonl"
+_MAX_LOG_BYTES = {_ERRORS: 64_000, _DELAYS: 500_000}
+
+# A hook was late, and then finished; its push was held over; its stop came too late; or its event was lost.
+Delay = Literal["late", "finished", "held", "unstopped", "lost"]
 
 
 class LoggedError(Record):
@@ -45,21 +52,39 @@ def log_error(home: Home, where: str, error: BaseException) -> None:
         logged = LoggedError(time.time(), where, error.code, error.cause)
     else:
         logged = LoggedError(time.time(), where, "bug", f"{type(error).__name__} at {_location(error)}.")
-    path = _path(home, "mishaps.jsonl")
-    with suppress(OSError):
-        _append(home, path, json.dumps(logged) + "\n")
-        if os.path.getsize(path) > _MAX_LOG_BYTES:
-            os.replace(path, path + ".old")
+    _log(home, _ERRORS, logged)
 
 
 def errors_since(home: Home, moment: float) -> list[LoggedError]:
     """Return the errors logged at or after `moment`, oldest first."""
-    found, path = [], _path(home, "mishaps.jsonl")
+    return [LoggedError(*entry) for entry in _entries(home, _ERRORS, len(LoggedError._fields), moment)]
+
+
+def log_delay(home: Home, what: Delay, started: float) -> None:
+    """Note what became of the hook that was started at this time. A failure to write is ignored."""
+    _log(home, _DELAYS, (started, what))
+
+
+def delays_since(home: Home, moment: float) -> list[tuple[float, Delay]]:
+    """Return what was noted of the hooks that were started at or after `moment`."""
+    return [(started, what) for started, what in _entries(home, _DELAYS, 2, moment)]
+
+
+def _log(home: Home, name: str, entry: tuple[object, ...]) -> None:
+    path = _path(home, name)
+    with suppress(OSError):
+        _append(home, path, json.dumps(entry) + "\n")
+        if os.path.getsize(path) > _MAX_LOG_BYTES[name]:
+            os.replace(path, path + ".old")
+
+
+def _entries(home: Home, name: str, length: int, since: float) -> list[list[Any]]:
+    found, path = [], _path(home, name)
     with suppress(OSError):
         for line in ((read_text(path + ".old") or "") + (read_text(path) or "")).splitlines():
-            with suppress(ValueError, TypeError):
-                if (logged := LoggedError(*json.loads(line))).time >= moment:
-                    found.append(logged)
+            with suppress(ValueError, TypeError, KeyError):
+                if len(entry := json.loads(line)) == length and entry[0] >= since:
+                    found.append(entry)
     return found
 
 

@@ -138,6 +138,6 @@ class GitUnanswered(HardwonError):
 
 
 class OutOfTime(BaseException):
-    """A hook's deadline has passed. It is not an Exception, so that only the code which saves the event catches it."""
+    """A hook's work has gone on too long. It is no Exception, so only the code which saves the event catches it."""
 
     code, cause = "out_of_time", "The hook ran out of time."

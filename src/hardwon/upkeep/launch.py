@@ -1,4 +1,4 @@
-"""Starts `hardwon upkeep` apart from the hook that asked for it, so that the host does not wait."""
+"""Starts upkeep, or the rest of a late hook's work, apart from the hook, so that the host does not wait."""
 
 import os
 import sys
@@ -11,18 +11,24 @@ def start_upkeep(home: Home) -> None:
     """Start upkeep in a detached process, unless HARDWON_UPKEEP is 0 or the home is an experiment's."""
     if os.environ.get("HARDWON_UPKEEP") == "0" or TRIAL_PREFIX in home.data:  # it would outlive a trial
         return
+    moved = {"HARDWON_HOME": os.path.dirname(home.data)} if os.environ.get("HARDWON_HOME") else {}  # it may be relative
+    start_detached(["upkeep", "--background"], folder=home.data, variables=moved)  # a worktree must stay removable
+
+
+def start_detached(arguments: list[str], *, variables: dict[str, str], folder: str = ".", stdin: bytes = b"") -> None:
+    """Start `hardwon` in a process that outlives this one, unseen."""
     import subprocess
 
-    environment = dict(os.environ)
-    if environment.get("HARDWON_HOME"):  # it may be relative to the folder that is being left
-        environment["HARDWON_HOME"] = os.path.dirname(home.data)
-    subprocess.Popen(
-        [sys.executable, "-P", "-m", "hardwon", "upkeep", "--background"],
-        cwd=home.data,  # never the worktree, which must stay free to be removed
-        env=environment,
-        stdin=subprocess.DEVNULL,
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", "hardwon", *arguments],
+        cwd=folder,
+        env={**os.environ, **variables},
+        stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
         creationflags=system.background_flags(),
     )
+    if process.stdin:
+        with process.stdin:
+            process.stdin.write(stdin)

@@ -4,6 +4,7 @@ import os
 import stat
 import time
 
+from hardwon.home.pace import stretched
 from hardwon.model.journal.events import FileChange
 from hardwon.model.wording import word_set
 from hardwon.model.workspace.checkouts import Checkout, TreeState
@@ -21,7 +22,7 @@ _BY_PRODUCTS = word_set(
 
 def take(checkout: Checkout, redactor: Redactor) -> TreeState:
     """Read and redact the checkout's dirty files. The state is incomplete if they are too many or time runs out."""
-    deadline = time.monotonic() + MAX_SECONDS
+    deadline = time.monotonic() + stretched(MAX_SECONDS)
     if reftable_state(checkout):  # git did not name the commit in time, and without it every file would look new
         if not (head := head_of(checkout.root, MAX_SECONDS / 2)):
             return TreeState("", {}, {}, complete=False)

@@ -4,6 +4,8 @@ import os
 import subprocess
 from collections.abc import Collection
 
+from hardwon.home.pace import stretched
+
 _READ_ONLY = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.untrackedCache=false")
 # A git hook that started the agent exports these, and they would point git at another repository.
 _REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
@@ -38,7 +40,7 @@ def _run(
             env={**unredirected_environment(), "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"},
             input=stdin,
             capture_output=True,
-            timeout=seconds,
+            timeout=stretched(seconds),
         )
     except (OSError, subprocess.TimeoutExpired):
         return None

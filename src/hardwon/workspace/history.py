@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Iterable, Sequence
 
+from hardwon.home.pace import stretched
 from hardwon.model.record import Record
 from hardwon.model.workspace.checkouts import Checkout
 from hardwon.model.workspace.diffs import Hunk, Patch, parse_hunks, parse_patch
@@ -37,7 +38,7 @@ class GitHistory:
 
     def __init__(self, checkout: Checkout, seconds: float = 60.0) -> None:
         self.checkout, self.root = checkout, checkout.root
-        self._deadline = time.monotonic() + seconds
+        self._deadline = time.monotonic() + stretched(seconds)
         self._answers: dict[tuple[str, ...], str] = {}
 
     def ask(self, *arguments: str) -> str:

@@ -4,7 +4,7 @@ import json
 import os
 import time
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import apsw
 
@@ -28,15 +28,18 @@ class Spooled(NamedTuple):
 
 
 def write(home: Home, entry: Spooled) -> None:
-    """Add an event to the spool, as a file that appears whole or not at all."""
-    folder = home.data_file(_FOLDER)
-    path = os.path.join(folder, f"{time.time_ns():020}-{entry.event.id}{_WAITING}")
-    temporary = temporary_name(path)
+    """Add an event to the spool."""
+    path = os.path.join(home.data_file(_FOLDER), f"{time.time_ns():020}-{entry.event.id}{_WAITING}")
+    write_entry(home, path, [entry.checkout, entry.origin, entry.event.to_dict()])
+
+
+def write_entry(home: Home, path: str, value: object) -> None:
+    """Write a value as JSON under the store's key, in a file that appears whole or not at all."""
+    folder, temporary = os.path.dirname(path), temporary_name(path)
     try:
         make_folder(folder)
         with SqliteStore(temporary, key_for(home), timeout=0, create=True) as file:
-            data = json.dumps([entry.checkout, entry.origin, entry.event.to_dict()])
-            file.run("PRAGMA journal_mode = OFF; CREATE TABLE entry AS SELECT :data AS data", data=data)
+            file.run("PRAGMA journal_mode = OFF; CREATE TABLE entry AS SELECT :data AS data", data=json.dumps(value))
         os.replace(temporary, path)
         sync_folder(folder)
     except OSError as error:
@@ -45,16 +48,21 @@ def write(home: Home, entry: Spooled) -> None:
         remove(temporary)
 
 
+def read_entry(home: Home, path: str) -> Any:
+    """Return the value that `write_entry` wrote."""
+    with SqliteStore(path, key_for(home), timeout=1) as file:
+        if file.value("SELECT name FROM sqlite_schema") != "entry":
+            raise damaged(path)
+        return json.loads(file.value("SELECT data FROM entry"))
+
+
 def read(home: Home, path: str) -> Spooled | None:
     """Return a spooled event, or None if another process has just taken it or it is damaged.
 
     A damaged one is set aside for `doctor`.
     """
     try:
-        with SqliteStore(path, key_for(home), timeout=1) as file:
-            if file.value("SELECT name FROM sqlite_schema") != "entry":
-                raise damaged(path)
-            checkout, origin, event = json.loads(file.value("SELECT data FROM entry"))
+        checkout, origin, event = read_entry(home, path)
         return Spooled(Checkout(*checkout), Origin(*origin), Event.from_dict(event))
     except (StoreDamaged, apsw.SQLError, ValueError, TypeError, KeyError):  # unencrypted, it has no checksums
         with suppress(FileNotFoundError):

@@ -6,7 +6,7 @@ from hardwon.home.folders import Home
 from hardwon.hosts import HOOKED
 from hardwon.model.errors import HardwonError
 from hardwon.model.workspace.checkouts import Checkout
-from hardwon.upkeep.doctor import distill, hooks, repository, setup, storage
+from hardwon.upkeep.doctor import delays, distill, hooks, repository, setup, storage
 from hardwon.upkeep.doctor.check import HealthCheck
 
 
@@ -23,6 +23,7 @@ def examine(home: Home, checkout: Checkout) -> list[HealthCheck]:
         repository.check_git(checkout),
         *repository.check_splits(home, checkout),
         *(hooks.check_host(home, host) for host in HOOKED.values()),
+        delays.check_delays(home),
         *hooks.check_hook_errors(home),
     ]
 

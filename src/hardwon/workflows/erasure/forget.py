@@ -23,7 +23,7 @@ from hardwon.store.admin import copies, people, tokens
 from hardwon.store.connection import Store
 from hardwon.store.erasure import deletion, tombstones
 from hardwon.store.handoffs import snapshots
-from hardwon.store.journal import sessions, spool, timeline
+from hardwon.store.journal import held_pushes, sessions, spool, timeline
 from hardwon.store.memories import memories
 from hardwon.workflows.core.as_seen import Standing, require_as_seen
 from hardwon.workflows.core.audit import in_words
@@ -131,7 +131,9 @@ def erase_again(home: Home, store: Store, actor: Actor, replaced: Store | None =
 def mark_managed_copies(home: Home, erasure: deletion.ErasureRecord) -> None:
     """Mark the managed copies for `finish_erasing` to delete. Call inside the erasure's transaction."""
     copies.mark_for_deletion(
-        home, erasure.id, (*copies.managed(home), *copies.unfinished(home), *spool.unreadable(home))
+        home,
+        erasure.id,
+        (*copies.managed(home), *copies.unfinished(home), *spool.unreadable(home), *held_pushes.waiting(home)),
     )
 
 
