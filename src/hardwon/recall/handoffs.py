@@ -110,7 +110,7 @@ def _requests(requests: list[Request], size: _Size) -> Iterator[_Entry]:
             yield "Left out", (count := plural(len(left_out), "later request")), count
         if request in kept:
             if size.most > 1:
-                yield "The agent had said", request.answers, _both_ends(request.answers, size.request // 2)
+                yield "The agent had said", request.answers, _both_ends(request.answers, size.request * size.most // 10)
             shown = _both_ends(request.text, max(shares.get(request.event.id, size.request), size.line))
             yield _label(request, is_first=request is requests[0]), request.text, shown
 

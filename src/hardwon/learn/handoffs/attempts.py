@@ -77,7 +77,7 @@ def _as_a_step(event: Event) -> str:
     if event.type != "command" or not (steps := steps_of(event)):
         return ""
     acts = any(step.job not in HOUSEKEEPING or step.writes for step in steps)
-    command = shorten(event.command.removeprefix(f"cd {event.worktree} && ").replace(f"{event.worktree}/", ""), 240)
+    command = shorten(event.command.removeprefix(f"cd {event.worktree} && "), 240)
     if event.running:
         return f"started `{command}`, whose end was not seen"
     if event.reading and event.reading.verdict == "failed":

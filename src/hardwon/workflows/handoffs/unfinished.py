@@ -18,7 +18,7 @@ def unfinished_in(
 ) -> Handoff | None:
     """Return a handoff if these events left changes uncommitted, a check failing, or a to-do list in mid-turn.
 
-    With `if_in_doubt`, either an open to-do list or a turn that was cut off is enough.
+    With `if_in_doubt`, an open to-do list, a turn that was cut off or a question without an answer is enough.
     """
     marks = marks_in(events)
     left, checks = uncommitted(marks, history), standing_checks(ctx, events)
@@ -75,10 +75,10 @@ def with_staleness(
 
 
 def _signs_of_more_to_do(events: Sequence[Event], marks: dict[str, list[FileMark]], history: GitHistory) -> list[Event]:
-    """Return the last step of a turn that was cut off, and the last change to an open to-do list, if there are such.
+    """Return the last step of a turn that was cut off, the last change to an open to-do list, or a closing question.
 
-    Either alone proves little: people quit in mid-turn, and agents forget to tick off. Neither counts once someone
-    else has committed or undone the work.
+    One alone proves little: people quit in mid-turn, and agents forget to tick off. None counts once someone else has
+    committed or undone the work.
     """
     own = [event for event in events if event.host != RUN_HOST]
     own = [event for event in own if event.session == own[-1].session]
@@ -90,7 +90,9 @@ def _signs_of_more_to_do(events: Sequence[Event], marks: dict[str, list[FileMark
     edited = [mark.event for in_file in marks.values() for mark in in_file if mark.event in turn]
     ends_in_a_commit = len(turn) > 1 and turn[-1].commit != turn[-2].commit
     is_settled = edited and not is_listed and (ends_in_a_commit or edited[-1].commit == history.checkout.commit)
-    return [*([] if is_settled else turn[-1:]), *(calls[-1:] if is_listed else [])]
+    last_words = [] if turn else [event for event in own if event.type == "message" and not event.agent][-1:]
+    question = [event for event in last_words if event.text.rstrip().endswith(("?", "\uff1f")) and not is_listed]
+    return [*([] if is_settled else turn[-1:]), *(calls[-1:] if is_listed else []), *question]
 
 
 def _belongs(run: Event, left: Sequence[FileMark]) -> bool:
