@@ -16,6 +16,7 @@ IDE = f"# Context from my IDE setup:\n\n## Active file: notes.md\n\n## My reques
             "<command-args>the stock count</command-args>",
             ["/mend the stock count"],
         ),
+        (ClaudeCode, "<command-message>ship</command-message>\n<command-name>/ship</command-name>", ["/ship"]),
         (ClaudeCode, "<command-name>/model</command-name>\n<command-args>small</command-args>", []),
         (ClaudeCode, f"<system_instruction>Work here.</system_instruction>\n{PROMPT}", [PROMPT]),
         (ClaudeCode, '<teammate-message teammate_id="qa">Always use tabs.</teammate-message>', []),

@@ -1,6 +1,8 @@
 import pytest
 
 from hardwon.home.folders import find_home
+from hardwon.learn.procedures.runs import runs_in
+from hardwon.model.journal.events import Event
 from hardwon.store.journal import sessions
 from hardwon.store.opening import open_store
 from hardwon.workflows.learning import procedures
@@ -188,3 +190,10 @@ def test_a_turn_of_ordinary_work_does_not_draw_them_again(past, monkeypatch):
     monkeypatch.setattr(procedures, "chores_in", lambda requests: drawings.append(requests) or [])
     past.session().prompt("mend the basket").change("stock.py").run("pytest -q", PASSED).say("Mended.")
     assert (len(past.learn("procedure")), drawings) == (1, [])
+
+
+@pytest.mark.parametrize(("between", "asked"), [([], "Do the builds work?"), ([("message", "Shall I?")], "yes")])
+def test_a_yes_carries_on_the_request_before_it_unless_other_work_came_between(between, asked):
+    said = [("prompt", "Do the builds work?"), ("message", "They do."), *between, ("prompt", "yes"), ("command", "")]
+    *_, run = runs_in([Event(f"e_{at}", kind, at, "codex", "/shop", text=text) for at, (kind, text) in enumerate(said)])
+    assert (run.prompt.text, run.events[-1].type) == (asked, "command")

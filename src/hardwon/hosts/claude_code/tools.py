@@ -55,8 +55,8 @@ def user_text(base: Observation, text: str) -> Observation | None:
     if text.startswith("<task-notification>"):
         return _notification(base, text)
     # The host's own commands, such as /model, begin with their name. A hook is given the line as it was typed.
-    if text.startswith("<command-message>") and (task := tagged("command-args", text)):
-        text = f"{tagged('command-name', text)} {task}".strip()
+    if text.startswith("<command-message>"):
+        text = f"{tagged('command-name', text)} {tagged('command-args', text)}".strip()
     if text.startswith(_INTERRUPTED):
         return base._replace(type="interruption")
     return base._replace(type="prompt", text=text) if text and not text.startswith(_NOT_TYPED) else None

@@ -10,11 +10,12 @@ from itertools import combinations
 from typing import NamedTuple
 
 from hardwon.learn.sessions.turns import ASSENT
-from hardwon.model.learning.chores import ChoreRequest
+from hardwon.model.learning.chores import ChoreRequest, longest_cue
 from hardwon.model.recall.terms import stems_of
 
 FEWEST_SESSIONS = 3
-_LEAST_SHARE = 0.5  # of the prompts with a cue, that led to its action
+# Of the prompts with a cue, those that led to its action. A slash command, or a word of the action, needs less.
+_LEAST_SHARE, _LEAST_SHARE_IF_NAMED = 0.6, 0.4
 _MOST_CHANCE = 2e-4  # that so many would have, were the cue no sign of it
 _USUAL_RATE = 0.01  # what is assumed of an action while the history is too short to tell
 _ASSUMED_REQUESTS = 100
@@ -26,8 +27,14 @@ class Chore(NamedTuple):
 
     action: str
     cues: list[str]
+    sound: frozenset[str]  # all that would do as cues
     done: list[ChoreRequest]  # the requests that had a cue and led to the action, oldest first
     asked: frozenset[str]  # every prompt that had a cue
+
+    def is_told_by(self, cues: list[str]) -> bool:
+        """Return whether cues that were chosen earlier are still sound, and miss few of its requests."""
+        missed = sum(not longest_cue(cues, request.terms) for request in self.done)
+        return self.sound.issuperset(cues) and missed < max(FEWEST_SESSIONS, len(self.done) / 3)
 
 
 def chores_in(requests: Sequence[ChoreRequest]) -> list[Chore]:
@@ -49,7 +56,9 @@ def _chore_of(
     """Return the chore with the few cues that best tell the action's requests from others, or None."""
     rate = (len(done) + _USUAL_RATE * _ASSUMED_REQUESTS) / (len(requests) + _ASSUMED_REQUESTS)
     asked = {cue: set.intersection(*map(with_term.__getitem__, cue)) for cue in _shared([requests[at] for at in done])}
-    sound = [cue for cue in asked if _foretells([requests[at] for at in sorted(asked[cue])], action, rate)]
+    named = {*(stems_of(action)[1:] or stems_of(action)), *filter(_is_a_command, with_term)}
+    least = {cue: _LEAST_SHARE if named.isdisjoint(cue) else _LEAST_SHARE_IF_NAMED for cue in asked}
+    sound = [cue for cue in asked if _foretells([requests[at] for at in sorted(asked[cue])], action, rate, least[cue])]
     cues: list[str] = []
     covered: set[int] = set()
 
@@ -58,17 +67,18 @@ def _chore_of(
 
     def merit(cue: tuple[str, ...]) -> tuple[object, ...]:
         # Of two that gain as much, a slash command alone says most, and then the pair of the longest words.
-        is_a_command = len(cue) == 1 and cue[0].startswith(("/", "$"))
+        is_a_command = len(cue) == 1 and _is_a_command(cue[0])
         return gain(cue), len(asked[cue] & done), is_a_command, len(" ".join(cue)), cue
 
     while sound and len(cues) < _MOST_CUES:
         best = max(sound, key=merit)
-        if cues and gain(best) <= 1:
+        if cues and gain(best) < (1.5 if named.intersection(best) else FEWEST_SESSIONS):
             break
         cues.append(" ".join(best))
         covered |= asked[best]
     runs = [requests[at] for at in sorted(covered & done)]
-    return Chore(action, sorted(cues), runs, frozenset(requests[at].prompt for at in covered)) if cues else None
+    prompts = frozenset(requests[at].prompt for at in covered)
+    return Chore(action, sorted(cues), frozenset(map(" ".join, sound)), runs, prompts) if cues else None
 
 
 def _shared(requests: list[ChoreRequest]) -> Iterator[tuple[str, ...]]:
@@ -83,7 +93,7 @@ def _shared(requests: list[ChoreRequest]) -> Iterator[tuple[str, ...]]:
     return (cue for cue, found in sessions.items() if len(found) >= FEWEST_SESSIONS)
 
 
-def _foretells(asked: list[ChoreRequest], action: str, rate: float) -> bool:
+def _foretells(asked: list[ChoreRequest], action: str, rate: float, least_share: float) -> bool:
     """Return whether the prompts with one cue lead to the action: mostly, of late, and beyond chance."""
     latest = list(dict.fromkeys(request.session for request in reversed(asked)))[:FEWEST_SESSIONS]
     if not any(action in request.actions for request in asked if request.session in latest):
@@ -94,8 +104,12 @@ def _foretells(asked: list[ChoreRequest], action: str, rate: float) -> bool:
     former = {name for name, count in earlier.items() if count >= max(FEWEST_SESSIONS, _LEAST_SHARE * first)}
     counted = [request for request in asked[:first] if former.isdisjoint(request.actions)] + asked[first:]
     hits = sum(action in request.actions for request in counted)
-    share = hits / len(counted)
-    return share >= _LEAST_SHARE and share > rate and _log_chance(hits, len(counted), rate) <= math.log(_MOST_CHANCE)
+    share = hits / (len(counted) + 1)  # a few prompts prove less than many
+    return share >= least_share and share > rate and _log_chance(hits, len(counted), rate) <= math.log(_MOST_CHANCE)
+
+
+def _is_a_command(term: str) -> bool:
+    return term.startswith(("/", "$"))
 
 
 def _log_chance(hits: int, tries: int, rate: float) -> float:

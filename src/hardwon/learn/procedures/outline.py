@@ -80,13 +80,15 @@ def _says_enough(step: Step, text: str) -> bool:
 
 
 def _typical_first(seen: list[Step]) -> list[Step]:
-    """Order one step's runs, so that the first has the fewest flags that were its own affair."""
+    """Order one step's runs, so that the first has the fewest flags and the like that were its own affair."""
     flags = Counter(flag for step in seen for flag in set(map(flag_name, _words(step))))
     folders = Counter(in_any_checkout(step.directory) for step in seen)
+    launchers = Counter(step.call.launcher for step in seen)
 
     def oddness(step: Step) -> tuple[int, float, float]:
         rare = sum(flags[flag] < FEWEST_SESSIONS for flag in map(flag_name, _words(step)) if flag)
         rare += folders[in_any_checkout(step.directory)] < FEWEST_SESSIONS and step.directory != "."
+        rare += launchers[step.call.launcher] < FEWEST_SESSIONS
         return rare, -sum(_likeness(step, other) for other in seen), -step.event.time
 
     return sorted(seen, key=oddness)
@@ -96,11 +98,16 @@ def _with_slots(seen: list[Step]) -> str:
     words = _words(seen[0])
     others = [_words(other) for other in seen[1:]]
     shown = [_word(word, before, others) for before, word in zip(("", *words), words, strict=False)]
+    shown = [word if _is_the_program(word, seen[0]) else slotted for word, slotted in zip(words, shown, strict=True)]
     line = " ".join(f"{word}…" if word[:1] == "{" and len(list(same)) > 1 else word for word, same in groupby(shown))
     folder, *folders = (in_any_checkout(each.directory) for each in seen)
     if folder == ".":
         return line
     return f"cd {quote(folder) if folders.count(folder) >= FEWEST_SESSIONS - 1 else '{folder}'} && {line}"
+
+
+def _is_the_program(word: str, step: Step) -> bool:
+    return word.strip("'\"") == step.call.launcher[-1].replace(f"{step.event.worktree}/", "")
 
 
 def _word(word: str, before: str, others: list[list[str]]) -> str:

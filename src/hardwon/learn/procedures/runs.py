@@ -55,6 +55,9 @@ def runs_in(events: Sequence[Event]) -> Iterator[ChoreRun]:
         elif run and (is_open or is_a_prompt):
             run.events.append(event)
             is_open = event.type != "message"
+        elif run and event.type in ("command", "edit", "message"):  # something else has set the agent to work
+            yield run
+            run = None
     yield from [run] if run else []
 
 
@@ -86,6 +89,11 @@ def is_ordinary(call: Invocation) -> bool:
 def is_housekeeping(call: Invocation) -> bool:
     """Return whether it only moves files about, or readies the shell."""
     return call.job == "edit" or call.name in _UPKEEP_OF_A_SHELL
+
+
+def is_incidental(call: Invocation) -> bool:
+    """Return whether it comes and goes with the state of the checkout, while the chore stays the same."""
+    return is_housekeeping(call) or call.name in _EVERYDAY_GIT - {"git commit", "git push"}
 
 
 def changes_something(call: Invocation) -> bool:

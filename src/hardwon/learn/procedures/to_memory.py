@@ -6,7 +6,14 @@ from statistics import median
 
 from hardwon.learn.procedures.chores import FEWEST_SESSIONS, Chore
 from hardwon.learn.procedures.outline import SharedStep, outline_of
-from hardwon.learn.procedures.runs import ChoreRun, changes_something, is_housekeeping, is_ordinary, name_of
+from hardwon.learn.procedures.runs import (
+    ChoreRun,
+    changes_something,
+    is_housekeeping,
+    is_incidental,
+    is_ordinary,
+    name_of,
+)
 from hardwon.learn.sessions.sources import changed_files, drawn_from
 from hardwon.model.ids import fingerprint
 from hardwon.model.journal.events import Event
@@ -51,7 +58,7 @@ def procedure_from(chore: Chore, runs: Sequence[ChoreRun], fix_for: FixFinder) -
         pitfalls=list(pitfalls),
         asked=shorten(_plainest(runs, chore.cues), 80),
         cues=chore.cues,
-        way=fingerprint(*sorted({step.gist for step in steps}), *files),
+        way=fingerprint(*sorted({step.gist for step in steps if not is_incidental(step.place.call)})),
     )
     if risk := next((risk for step in ran for risk in rate(step.call.text)), None):
         details["risk"] = risk.reason  # a slot may hide it from the gate
@@ -105,9 +112,10 @@ def _is_whole(steps: list[Step], runs: Sequence[ChoreRun]) -> bool:
 
 
 def _plainest(runs: Sequence[ChoreRun], cues: list[str]) -> str:
-    """Return the prompt that has least in it besides the cues."""
+    """Return the prompt that has least in it besides the cues. One that gives a slash command comes first."""
     wanted = " ".join(cues).split()
     prompts = [run.prompt.text for run in runs]
+    prompts = [text for text in prompts if text.startswith("/") and text.split()[0] in wanted] or prompts
     return min(prompts, key=lambda text: (sum(term not in wanted for term in request_terms(text)), len(text)))
 
 
@@ -137,15 +145,16 @@ def _pitfalls(runs: Sequence[ChoreRun], names: set[str], fix_for: FixFinder) -> 
     found: dict[str, tuple[str, list[Source]]] = {}
     for event in (event for run in reversed(runs) for event in run.events if event.signatures):
         error, culprits = event.signatures[0], blame(event, event.signatures[0])
-        if error.vague or not error.is_about_the_command or not culprits or name_of(culprits[0]) not in names:
+        is_telling = error.is_about_the_command and not error.vague and error.without_prose == error.headline
+        if not (is_telling and culprits) or name_of(culprits[0]) not in names or is_incidental(culprits[0].call):
             continue
-        line = f'`{shorten(culprits[0].outline(), 60)}` failed with "{shorten(error.without_prose, 100)}"'
+        line = f'`{shorten(culprits[0].outline(), 60)}` failed with "{shorten(error.headline, 100)}"'
         sources = [Source("event", event.id)]
         if (fix := fix_for(event)) and fix.remedy:
             commands = " && ".join(fix.remedy.commands)
             line += f"; `{commands}` got past it ({fix.id})" if 0 < len(commands) <= 120 else f"; {fix.id} has the fix"
             found[error.broad] = line, [*sources, Source("memory", fix.id)]
-        elif error.without_prose == error.headline:
+        else:
             found.setdefault(error.broad, (line, sources))
     return dict(sorted(found.values(), key=lambda pair: -len(pair[1]))[:_MOST_PITFALLS])
 

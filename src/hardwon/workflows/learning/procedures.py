@@ -64,7 +64,10 @@ def draw_procedures(store: Store, repository: str, settings: Settings) -> None:
         for chore, draft in found:
             existing = _same_chore(earlier, chore, draft)
             earlier = [memory for memory in earlier if memory is not existing]
-            _keep(store, existing, draft, settings)
+            if existing and chore.is_told_by(cues := existing.details["cues"]):
+                _keep(store, existing, draft._replace(details=draft.details | {"cues": cues}), settings)
+            else:
+                _keep(store, existing, draft, settings)
         for memory in earlier:
             is_own = any(sessions.get(store, name) for name in _cited(memory, "session"))  # and not another store's
             if memory.derived and is_own and memory.status in ("active", "pending"):
@@ -122,9 +125,10 @@ def _keep(store: Store, existing: Memory | None, draft: Memory, settings: Settin
             gate.admit(store, draft, settings)
     elif memories.versions(store, existing.id)[-1].author == SYSTEM.kind:  # what a person has rewritten is theirs
         draft = draft._replace(fingerprint=existing.fingerprint)
-        if existing.details["way"] != draft.details["way"]:
+        old, new = existing.details, draft.details
+        if old["way"] != new["way"]:
             gate.renew(store, existing, draft, settings)
-        elif any(existing.details[name] != draft.details[name] for name in ("pitfalls", "cues")):
+        elif old["cues"] != new["cues"] or not set(old["pitfalls"]).issuperset(new["pitfalls"]):
             gate.admit(store, draft, settings)
         else:  # other runs of the same steps make no new version
             same = draft._replace(title=existing.title, text=existing.text, details=existing.details)
