@@ -24,13 +24,14 @@ REMOTE = "example.com/shop/app"
 
 
 @contextmanager
-def scratch_postgres() -> Iterator[tuple[Postgres, Database]]:
+def scratch_postgres(*, migrated: bool = True) -> Iterator[tuple[Postgres, Database]]:
     """It syncs each commit to disk, as a real one does."""
     if not program("initdb"):
         sys.exit("PostgreSQL is not here. Set HARDWON_TEST_PROGRAMS to the folder that scripts/setup-services prints.")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # or PostgreSQL would outlive this
     with Postgres(durable=True) as postgres, Database(postgres.url, environment={}) as database:
-        database.migrate()
+        if migrated:
+            database.migrate()
         yield postgres, database
 
 

@@ -1,24 +1,32 @@
 """Ingest and recall through one replica, with 32 clients at once, in databases of two sizes.
 
-Usage: python benchmarks/team_speed.py
-The sizes take turns, so that whatever else the machine is doing slows both alike.
+Usage: python benchmarks/team_speed.py [--beside COMMIT]
+With --beside, it compares recall at the smaller size with that commit's, which it takes from git.
+The replicas take turns, so that whatever else the machine is doing slows both alike.
 """
 
+import argparse
+import os
 import statistics
+import subprocess
+import sys
+import tempfile
 import time
 import uuid
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from pathlib import Path
 
 from hardwon.model.access import Caller
 from hardwon.remote.client import HttpClient
 from hardwon.store import repositories
-from postgres_bulk import fill
 from replicas import REMOTE, Replica, repository_path, scratch_postgres, token_for
 from synthetic import Sentences
 
 SIZES, CLIENTS, TURNS, CALLS = (10_000, 100_000), 32, 3, 5
+CALLER = Caller("shop", "build", "ci")
+_FILL = "import sys, postgres_bulk; print(postgres_bulk.fill(sys.argv[1], sys.argv[2], int(sys.argv[3])))"
 _SIZE = "SELECT pg_size_pretty(pg_database_size(current_database()))"
 FAILURE = "Traceback (most recent call last):\nModuleNotFoundError: No module named '{}'\n"
 
@@ -47,35 +55,52 @@ def under_load(client: HttpClient, requests: list[tuple[str, object]], clients: 
         return list(pool.map(timed, requests)), time.perf_counter() - began
 
 
-def compare(clients: dict[int, HttpClient], make: Callable[[Sentences], tuple[str, object]], at_once: int) -> None:
-    sentences, p95 = Sentences(seed=2), {}
-    runs = {size: [] for size in SIZES}
+def compare(clients: dict[str, HttpClient], make: Callable[[Sentences], tuple[str, object]], at_once: int) -> None:
+    """Give two replicas the same requests, and print how the second does against the first."""
+    sentences, p95, rates = Sentences(seed=2), [], []
+    runs = {name: [] for name in clients}
     for _ in range(1 + TURNS):  # the first only warms the caches
-        for size in SIZES:
-            requests = [make(sentences) for _ in range(max(at_once * CALLS, 30))]
-            runs[size].append(under_load(clients[size], requests, at_once))
-    for size, (_, *counted) in runs.items():
+        requests = [make(sentences) for _ in range(max(at_once * CALLS, 30))]
+        for name, client in clients.items():
+            runs[name].append(under_load(client, requests, at_once))
+    for name, (_, *counted) in runs.items():
         times = [each for found, _ in counted for each in found]
-        p95[size], rate = statistics.quantiles(times, n=20)[-1], len(times) / sum(spent for _, spent in counted)
-        figures = f"p50 {statistics.median(times) * 1000:.0f} ms, p95 {p95[size] * 1000:.0f} ms, {rate:.0f} a second"
-        print(f"{make.__name__}, {at_once} at once, {size:,} memories: {figures}", flush=True)
-    print(f"  p95 grows {p95[SIZES[1]] / p95[SIZES[0]]:.2f} times", flush=True)
+        p95.append(statistics.quantiles(times, n=20)[-1])
+        rates.append(len(times) / sum(spent for _, spent in counted))
+        figures = f"p50 {statistics.median(times) * 1000:.0f} ms, p95 {p95[-1] * 1000:.0f} ms, {rates[-1]:.1f} a second"
+        print(f"{make.__name__}, {at_once} at once, {name}: {figures}", flush=True)
+    print(f"  {p95[1] / p95[0]:.2f} times the p95, and {rates[1] / rates[0]:.2f} times the rate", flush=True)
 
 
-def main() -> None:
+def serve(stack: ExitStack, tree: Path, size: int) -> HttpClient:
+    """Start the replica of a source tree, on a database that the same tree has made and filled."""
+    postgres, database = stack.enter_context(scratch_postgres(migrated=False))
+    source = {"PYTHONPATH": os.pathsep.join((str(tree / "src"), str(tree / "benchmarks")))}
+    fill = [sys.executable, "-c", _FILL, postgres.url, CALLER.tenant, str(size)]
+    repository = subprocess.check_output(fill, env=os.environ | source, text=True).strip()
+    with database.open(CALLER.tenant) as store:
+        repositories.add_remote(store, repository, REMOTE)
+        print(f"{size:,} memories take {store.value(_SIZE)}.", flush=True)
+    replica = stack.enter_context(Replica(postgres.url, **source))
+    return HttpClient(replica.url, token_for(database, CALLER), seconds=120)
+
+
+def main(beside: str | None) -> None:
+    top = Path(__file__).resolve().parents[1]
     with ExitStack() as stack:
-        clients, caller = {}, Caller("shop", "build", "ci")
-        for size in SIZES:
-            postgres, database = stack.enter_context(scratch_postgres())
-            repository = fill(postgres.url, caller.tenant, size)
-            with database.open(caller.tenant) as store:
-                repositories.add_remote(store, repository, REMOTE)
-                print(f"{size:,} memories take {store.value(_SIZE)}.", flush=True)
-            replica = stack.enter_context(Replica(postgres.url))
-            clients[size] = HttpClient(replica.url, token_for(database, caller), seconds=120)
-        for make, at_once in ((recall, CLIENTS), (ingest, CLIENTS), (recall, 1), (ingest, 1)):
-            compare(clients, make, at_once)
+        if beside:
+            earlier = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            archive = subprocess.check_output(["git", "archive", beside, "src", "benchmarks"], cwd=top)
+            subprocess.run(["tar", "-x"], input=archive, cwd=earlier, check=True)
+            clients = {beside: serve(stack, earlier, SIZES[0]), "this tree": serve(stack, top, SIZES[0])}
+        else:
+            clients = {f"{size:,} memories": serve(stack, top, size) for size in SIZES}
+        for at_once in (CLIENTS, 1):
+            for make in (recall,) if beside else (recall, ingest):
+                compare(clients, make, at_once)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--beside", metavar="COMMIT")
+    main(parser.parse_args().beside)

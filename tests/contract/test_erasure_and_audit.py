@@ -22,7 +22,7 @@ def test_erasing_a_session_takes_all_that_came_of_it_and_it_stays_gone(person, s
     person.upkeep()
     assert [count(store, table) for table in ("events", "payloads", "artifacts", "episodes", "sightings")] == [0] * 5
     assert (person.list(every_status=True), person.recall(FAILURE)) == ([kept], [])
-    assert (search.frequency(store, "zanzibar", 9), audit_chain.verify(store, 0) > 0) == (0, True)
+    assert (search.frequencies(store, ["zanzibar"], 9)["zanzibar"], audit_chain.verify(store, 0) > 0) == (0, True)
 
 
 def test_an_erased_command_leaves_the_later_failure_that_quoted_it(person, store):

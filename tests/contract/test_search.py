@@ -28,7 +28,8 @@ def test_both_databases_give_the_same_scores(agent, store):
     scores = search.by_terms(store, where, ["invoic", "ledger", "ledger"], 5)
     assert scores == pytest.approx({second.id: 5.941806, first.id: 1.451553})
     assert list(search.by_terms(store, where, ["invoic", "night"], 5, every=True)) == [first.id]
-    assert (search.frequency(store, "invoic", 9), search.frequency(store, "invoic", 1), search.size(store)) == (2, 1, 7)
+    assert search.frequencies(store, ["invoic", "unheard"], 9) == {"invoic": 2, "unheard": 0}
+    assert (search.frequencies(store, ["invoic"], 1), search.size(store)) == ({"invoic": 1}, 7)
 
 
 def test_filters_narrow_a_search(agent, person):

@@ -84,9 +84,9 @@ def test_old_reads_go_only_if_asked_and_leave_the_counts_the_pushes_and_a_log_th
         person.recall("webhook")
         person.brief()
         assert after(40) == 0
-    assert (after(0, 'recalls = "60d"'), recalls.counts(store, note.id)) == (4, (4, 3))
+    assert (after(0, 'recalls = "60d"'), recalls.counts(store, [note.id])[note.id]) == (4, (4, 3))
     person.recall("webhook")
-    assert (after(30, 'recalls = "60d"'), recalls.counts(store, note.id)) == (2, (4, 4))
+    assert (after(30, 'recalls = "60d"'), recalls.counts(store, [note.id])[note.id]) == (2, (4, 4))
     assert (history.pushes(store, session), len(recalls.select(store, "sequence > 0"))) == (pushes, 2)
     audit_chain.verify(store, 0)
     person.forget(note.id)

@@ -1,6 +1,7 @@
 """Turns texts into vectors of length one, by the mean of their tokens."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from functools import lru_cache
 
 import numpy as np
@@ -21,8 +22,7 @@ class Encoder:
     def __init__(self, files: ModelFiles) -> None:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
-        # Idle threads would otherwise spin, on a machine where an agent is building.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.intra_op_num_threads = 1  # one short text is too little to share out
         try:
             tokenizer = Tokenizer.from_file(files.tokenizer)
             tokenizer.truncation, tokenizer.padding = Truncation(max_length=_MOST_TOKENS), None
@@ -35,12 +35,13 @@ class Encoder:
                 "Delete them so that they are downloaded again, or name another under [search].",
             ) from error
 
-    def encode(self, texts: Sequence[str]) -> Vectors:
+    def encode(self, texts: Sequence[str], pool: Executor | None = None) -> Vectors:
         """Return one unit vector for each text, as the rows of a matrix. A long text is cut short."""
         # One at a time: a quantised model scales a whole batch together, so a vector would depend on its neighbours.
-        return np.stack([self._encode(text[:_MOST_CHARACTERS].encode(errors="replace").decode()) for text in texts])
+        return np.stack(list(pool.map(self._encode, texts) if pool else map(self._encode, texts)))
 
     def _encode(self, text: str) -> Vectors:
+        text = text[:_MOST_CHARACTERS].encode(errors="replace").decode()
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         output = self._session.run(None, {node.name: given[node.name] for node in self._session.get_inputs()})[0][0]

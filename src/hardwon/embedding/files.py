@@ -17,6 +17,16 @@ class ModelFiles(NamedTuple):
     tokenizer: str
 
 
+_in_use: dict[str, ModelFiles] = {}
+
+
+def model_in_use(name: str) -> ModelFiles:
+    """Return what `find_model` does, without looking again while the files that it last found are there."""
+    if name not in _in_use or not all(map(os.path.isfile, _in_use[name])):
+        _in_use[name] = find_model(name)
+    return _in_use[name]
+
+
 def find_model(name: str, *, may_download: bool = False) -> ModelFiles:
     """Return the files of the model that `name` stands for: a folder, or a name on Hugging Face.
 

@@ -1,12 +1,14 @@
 """Finds what is known about a failure, by its signature, and keeps what fits the command. Silence is a good answer."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import compress
 
 from hardwon.model.journal.run_results import FailureOccurrence, Signature
 from hardwon.model.learning.episodes import GRADES, HOLDS_FOR, Episode, Remedy
 from hardwon.model.memories.memory import Memory
 from hardwon.model.record import Record
-from hardwon.recall.applicability import is_credible, with_applicability
+from hardwon.recall.applicability import is_credible, with_track_record, with_verdict
 from hardwon.recall.ready_commands import FailedRun, fitted
 from hardwon.store.connection import Store
 from hardwon.store.learning import episodes, occurrences
@@ -34,8 +36,16 @@ def find_fixes(
 
     With `lends`, an error that this repository has no answer to may get a lesson about the machine from another.
     """
+    hits = best_fixes(store, repository, history, run, lends)
+    return [hit._replace(memory=with_track_record(store, hit.memory)) for hit in hits]
+
+
+def best_fixes(
+    store: Store, repository: str, history: GitHistory, run: FailedRun, lends: Lends | None = None
+) -> list[FixHit]:
+    """Return what `find_fixes` does, without the memories' current confidence, conflicts, usage and signals."""
     errors = [signature for signature in run.signatures if not signature.vague]
-    answers = [_answers(store, repository, history, run, error) for error in errors]
+    answers = store.together(*(partial(_answers, store, repository, history, run, error) for error in errors))
     if lends:
         answers = [
             hits or _borrowed(store, repository, history, run, signature, lends)
@@ -73,22 +83,24 @@ def _answers(store: Store, repository: str, history: GitHistory, run: FailedRun,
     by_memory = _episodes_by_memory(store, repository, signature)
     if not by_memory:
         return []
-    seen = occurrences.of_signature(store, repository, signature)
+    seen, *stored = store.together(
+        lambda: occurrences.of_signature(store, repository, signature),
+        *(partial(memories.by_identity, store, repository, identity) for identity in by_memory),
+    )
     silenced = [episode for found in by_memory.values() for episode in found if _is_seen_to_be_suspect(episode)]
+    trusted = [
+        (memory, found)
+        for memory in stored
+        if memory and memory.status == "active" and (found := _trusted_episodes(memory, by_memory[memory.identity]))
+    ]
+    allowed = store.together(*(partial(_may_be_pushed, store, memory, found, silenced) for memory, found in trusted))
     hits = []
-    for identity, found in by_memory.items():
-        memory = memories.by_identity(store, repository, identity)
-        if memory is None or not _may_be_pushed(store, memory):
-            continue
-        if not (found := _trusted_episodes(memory, found)):
-            continue
-        if memory.details.get("precedent") and _is_passed_over(store, memory, found, silenced):
-            continue
+    for memory, found in compress(trusted, allowed):
         support = _support(memory.remedy, found, () if found[0].holds_for else seen)
         if support > 0 and (fitting := _fitted(memory, found, signature, run, history.root)):
             hits.append(FixHit(_graded_for(fitting, found), signature, support))
     hits.sort(key=_merit)
-    return _without_weak_runners_up(_first_applicable(store, history, hits))
+    return _without_weak_runners_up(_first_applicable(history, hits))
 
 
 def _episodes_by_memory(store: Store, repository: str, signature: Signature) -> dict[str, list[Episode]]:
@@ -104,8 +116,12 @@ def _is_seen_to_be_suspect(episode: Episode) -> bool:
     return episode.grade == "suspect" and not episode.hearsay
 
 
-def _may_be_pushed(store: Store, memory: Memory) -> bool:
-    return memory.status == "active" and is_credible(store, memory)
+def _may_be_pushed(store: Store, memory: Memory, found: Sequence[Episode], silenced: Sequence[Episode]) -> bool:
+    is_believed, is_passed_over = store.together(
+        lambda: is_credible(store, memory),
+        lambda: memory.details.get("precedent") and _is_passed_over(store, memory, found, silenced),
+    )
+    return bool(is_believed and not is_passed_over)
 
 
 def _trusted_episodes(memory: Memory, found: Sequence[Episode]) -> list[Episode]:
@@ -113,11 +129,11 @@ def _trusted_episodes(memory: Memory, found: Sequence[Episode]) -> list[Episode]
     return [episode for episode in found if episode.is_sound or memory.approver]
 
 
-def _first_applicable(store: Store, history: GitHistory, hits: Sequence[FixHit]) -> list[FixHit]:
+def _first_applicable(history: GitHistory, hits: Sequence[FixHit]) -> list[FixHit]:
     """Return the first `MOST_HITS` that are neither stale nor already applied, with their applicability filled in."""
     usable = []
     for hit in hits:
-        if (memory := with_applicability(store, hit.memory, history)).applicability not in ("already_applied", "stale"):
+        if (memory := with_verdict(hit.memory, history)).applicability not in ("already_applied", "stale"):
             usable.append(hit._replace(memory=memory))
         if len(usable) == MOST_HITS:
             break
@@ -182,11 +198,8 @@ def _support(remedy: Remedy | None, found: Sequence[Episode], seen: Sequence[Fai
 
 def _is_passed_over(store: Store, precedent: Memory, found: Sequence[Episode], silenced: Sequence[Episode]) -> bool:
     """Return whether more sessions were shown the precedent and silenced the rule instead than got it to work."""
-    shown = {
-        episode.session
-        for episode in silenced
-        if recalls.was_pushed(store, episode.session, precedent.identity, episode.time)
-    }
+    asked = (partial(recalls.was_pushed, store, each.session, precedent.identity, each.time) for each in silenced)
+    shown = {episode.session for episode in compress(silenced, store.together(*asked))}
     return not precedent.approver and len(shown) > len({episode.session for episode in found})
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from hardwon.model.memories.memory import Memory
+from hardwon.model.memories.memory import Memory, Scope
 from hardwon.recall.lexical import KeywordMatch, KeywordQuery
 from hardwon.recall.questions import ParsedQuestion
 from hardwon.recall.ranking import AUTHORITY, SearchHit, best_first, factors_of
@@ -28,16 +29,21 @@ class VectorSearch(NamedTuple):
     floor: float
 
 
+class Judge(NamedTuple):
+    """How a search tells which memories may be shown here, and reads them as they are to be shown."""
+
+    covers: Callable[[Scope], bool]
+    read: Callable[[Sequence[str]], list[Memory]]
+
+
 def exact_matches(store: Store, repository: str, query: str) -> dict[str, str]:
     """Return the ids of the memories that the query names, each with how it does so: "id" or "key"."""
-    named = [
-        memory
-        for name in re.findall(r"\bm_[0-9a-f]{4,10}\b", query)[:10]
-        for memory in memories.named(store, repository, name)
-    ]
     probe = Memory("fact", "", "", "agent", {}, repository=repository, key=query.strip().casefold()[:200])
-    keyed = claims.with_the_key_of(store, probe) if probe.key else []
-    return {**{memory.id: "key" for memory in keyed}, **{memory.id: "id" for memory in named}}
+    keyed, *named = store.together(
+        lambda: claims.with_the_key_of(store, probe) if probe.key else [],
+        *(partial(memories.named, store, repository, name) for name in re.findall(r"\bm_[0-9a-f]{4,10}\b", query)[:10]),
+    )
+    return {**{memory.id: "key" for memory in keyed}, **{memory.id: "id" for found in named for memory in found}}
 
 
 def find(
@@ -46,39 +52,55 @@ def find(
     words: KeywordQuery,
     semantic: VectorSearch | None,
     exact: dict[str, str],
-    judge: Callable[[Memory], Memory | None],
+    judge: Judge,
     *,
     question: ParsedQuestion,
     limit: int,
     platform: str,
 ) -> list[SearchHit]:
-    """Return the best hits for a query, the best first.
-
-    `exact` has the best first. `judge` returns a memory as it is to be shown, or None for one that is out of scope.
-    """
+    """Return the best hits for a query, the best first. `exact` has the best first too."""
     depth = max(2 * limit, _FEWEST_CANDIDATES)
-    keyword_scores = words.scores(where, depth)
-    if question.wants == "instruction" and not where.filters.kinds:  # they are few, and the rest would crowd them out
-        keyword_scores |= words.scores(where._replace(filters=where.filters._replace(kinds=_SAID)), limit)
-    passing = search.passing(store, where, exact)
-    exact = {name: how for name, how in exact.items() if name in passing}
-    similarity = _similarities(where, semantic, list(keyword_scores), depth)
+    keyword_scores, nearest = store.together(
+        lambda: _keyword_scores(where, words, question, depth, limit),
+        lambda: semantic.neighbours.nearest(where, semantic.floor, depth) if semantic else {},
+    )
+    candidates, others = store.together(
+        lambda: search.candidates(store, where, {**keyword_scores, **nearest, **exact}),
+        lambda: semantic.neighbours.among(list(keyword_scores)) if semantic else {},
+    )
+    exact, similarity = {name: how for name, how in exact.items() if name in candidates}, nearest | others
     relevance = {**_fused(keyword_scores, similarity, semantic), **dict.fromkeys(exact, _EXACT)}
-    found: list[SearchHit] = []
-    sorts = memories.sorts_of(store, relevance).items()
-    promise = {name: relevance[name] * AUTHORITY[level] * question.fit(kind, level) for name, (kind, level) in sorts}
+    promise = {
+        name: relevance[name] * AUTHORITY[each.authority] * question.fit(each.kind, each.authority)
+        for name, each in candidates.items()
+        if judge.covers(each.scope)
+    }
+    reasons: dict[str, dict[str, object]] = {}
     unheard_of = words.unheard_of if question.is_asked else 0
     for name in sorted(filter(promise.get, promise), key=lambda name: (-promise[name], name)):
         # Checking applicability may ask git, so only a shortlist is reranked.
-        if len(found) >= limit + max(limit // 2, _FEWEST_SPARES):
+        if len(reasons) >= limit + max(limit // 2, _FEWEST_SPARES):
             break
-        match = words.match(name)
-        if name not in exact and not _is_on_topic(match, similarity.get(name), semantic, unheard_of):
-            continue
-        if (stored := memories.get(store, name)) and (memory := judge(stored)):
-            reasons = _reasons(exact.get(name), keyword_scores.get(name), match, similarity.get(name))
-            found.append(SearchHit(memory, relevance[name], reasons, factors_of(memory, platform, question)))
+        match = words.match(candidates[name])
+        if name in exact or _is_on_topic(match, similarity.get(name), semantic, unheard_of):
+            reasons[name] = _reasons(exact.get(name), keyword_scores.get(name), match, similarity.get(name))
+    found = (
+        SearchHit(memory, relevance[memory.id], reasons[memory.id], factors_of(memory, platform, question))
+        for memory in judge.read(list(reasons))
+    )
     return _in_the_order_asked(best_first(found), question, list(exact))[:limit]
+
+
+def _keyword_scores(
+    where: SearchScope, words: KeywordQuery, question: ParsedQuestion, depth: int, limit: int
+) -> dict[str, float]:
+    if question.wants != "instruction" or where.filters.kinds:
+        return words.scores(where, depth)
+    said = where._replace(
+        filters=where.filters._replace(kinds=_SAID)
+    )  # they are few, and the rest would crowd them out
+    anything, instructions = words.store.together(lambda: words.scores(where, depth), lambda: words.scores(said, limit))
+    return {**anything, **instructions}
 
 
 def _in_the_order_asked(hits: list[SearchHit], question: ParsedQuestion, exact: list[str]) -> list[SearchHit]:
@@ -89,14 +111,6 @@ def _in_the_order_asked(hits: list[SearchHit], question: ParsedQuestion, exact: 
         return hits
     close = [hit for hit in hits if hit.score >= _CLOSE * hits[0].score]
     return [*sorted(close, key=lambda hit: -hit.memory.created_at), *hits[len(close) :]]
-
-
-def _similarities(
-    where: SearchScope, semantic: VectorSearch | None, also: Sequence[str], depth: int
-) -> dict[str, float]:
-    if semantic is None:
-        return {}
-    return {**semantic.neighbours.nearest(where, semantic.floor, depth), **semantic.neighbours.among(also)}
 
 
 def _fused(

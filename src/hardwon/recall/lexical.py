@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter
+from collections.abc import Collection
 
 from hardwon.model.recall.terms import query_stems
 from hardwon.model.record import Record
 from hardwon.store.connection import Store
 from hardwon.store.recall import search
-from hardwon.store.recall.search import SearchScope
+from hardwon.store.recall.search import SearchCandidate, SearchScope
 
 _FIRST_LINE_WEIGHT = 3
 _MOST_CONSIDERED, _MOST_USED = 150, 40
@@ -33,8 +34,11 @@ class KeywordQuery:
         self.store, self._leading = store, set(leading)
         counts = Counter([*leading, *query_stems(rest)])
         chosen = sorted(counts, key=lambda term: (term not in self._leading, -counts[term]))[:most]
-        self._frequency = {term: search.frequency(store, term, _COMMON) for term in chosen}
-        total = search.size(store)
+        self._frequency: dict[str, int]
+        self._frequency, total = store.together(
+            lambda: search.frequencies(store, chosen, _COMMON), lambda: search.size(store)
+        )
+        self._is_sizeable = total >= _SIZEABLE
         # A word that no memory holds is as rare as one that only one does.
         self.rarity = {term: math.log(1 + (total + 1) / max(count, 1)) for term, count in self._frequency.items()}
         self._worth = {term: self.rarity[term] * (1 + math.log(counts[term])) for term in chosen}
@@ -47,7 +51,7 @@ class KeywordQuery:
     @property
     def unheard_of(self) -> float:
         """The share of the query, by rarity, that is in terms which no memory holds. A small store lacks most words."""
-        if search.size(self.store) < _SIZEABLE:
+        if not self._is_sizeable:
             return 0
         unknown = (self.rarity[term] for term, count in self._frequency.items() if not count)
         return sum(unknown) / (sum(self.rarity.values()) or 1)
@@ -64,9 +68,9 @@ class KeywordQuery:
                 rows += self._frequency[term]
         return search.by_terms(self.store, where, used, limit)
 
-    def match(self, memory: str) -> KeywordMatch:
-        """Return how the query overlaps with the memory that has this id."""
-        held = search.terms_in(self.store, memory)
+    def match(self, candidate: SearchCandidate) -> KeywordMatch:
+        """Return how the query overlaps with a memory."""
+        held = set(candidate.terms.split())
         terms = tuple(
             term
             for term in self.rarity
@@ -74,6 +78,11 @@ class KeywordQuery:
         )
         coverage = sum(self.rarity[term] for term in terms) / (sum(self.rarity.values()) or 1)
         return KeywordMatch(terms, coverage, len(terms) / (len(held) or 1))
+
+    def matches(self, where: SearchScope, names: Collection[str]) -> dict[str, KeywordMatch]:
+        """Return how the query overlaps with each memory in the scope that has one of these ids, in their order."""
+        found = search.candidates(self.store, where, names)
+        return {name: self.match(found[name]) for name in names if name in found}
 
     def _weight(self, term: str) -> int:
         return _FIRST_LINE_WEIGHT if term in self._leading and len(self._leading) < len(self._worth) else 1

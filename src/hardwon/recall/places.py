@@ -63,7 +63,8 @@ def rank_places(
     first = places[:_MOST_POINTED]
     if not (precedents := [name for name in alike if any(name in place.voters for place in first)]):
         return PlaceRanking(places, [], is_agreed=False)
-    shared = sum(query.rarity[term] for term in query.match(precedents[0]).terms) / rarest
+    closest = query.matches(where, precedents[:1]).values()
+    shared = sum(query.rarity[term] for match in closest for term in match.terms) / rarest
     return PlaceRanking(places, precedents, shared >= _FEWEST_SHARED and _agreement(first, scores, weights) >= _AGREED)
 
 

@@ -91,8 +91,7 @@ def named_in(store: Store, repository: str, prompt: str, folder: str) -> Iterato
 
     query = KeywordQuery(store, prompt[:2000], most=30)
     unwanted = {"fix", "handoff"}
-    for name in query.scores(where, 3) if query.rare else ():
-        match = query.match(name)
+    for name, match in query.matches(where, query.scores(where, 3)).items() if query.rare else ():
         is_very_strong = len(match.terms) >= 3 and (
             match.coverage >= 0.7 or (match.share >= 0.6 and match.coverage >= 0.25)
         )

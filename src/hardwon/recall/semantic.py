@@ -1,6 +1,8 @@
 """Embeds memories and queries for semantic search. Importing this needs the `semantic` extra."""
 
+import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -10,19 +12,20 @@ from hardwon.store.connection import Store
 from hardwon.store.recall import vectors
 from hardwon.store.recall.indexes import Neighbours
 
-_BATCH = 32
+_BATCH, _MOST_THREADS = 32, 4
 
 
 def embed_missing(store: Store, model: str, files: ModelFiles, advance: Callable[[int], None]) -> int:
     """Embed the memories that have no vector from this model, a batch per transaction, and return how many."""
     encoder, after, done = encoder_for(files), 0, 0
-    while batch := vectors.missing(store, model, after, _BATCH):
-        encoded = encoder.encode([memory.gist for _, memory in batch])
-        with store.transaction():
-            for (_, memory), vector in zip(batch, encoded, strict=True):
-                vectors.save(store, memory, model, vectors.pack(vector))
-        after, done = batch[-1][0], done + len(batch)
-        advance(len(batch))
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        while batch := vectors.missing(store, model, after, _BATCH):
+            encoded = encoder.encode([memory.gist for _, memory in batch], pool)
+            with store.transaction():
+                for (_, memory), vector in zip(batch, encoded, strict=True):
+                    vectors.save(store, memory, model, vectors.pack(vector))
+            after, done = batch[-1][0], done + len(batch)
+            advance(len(batch))
     return done
 
 

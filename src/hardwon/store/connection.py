@@ -2,7 +2,7 @@
 
 from _blake2 import blake2b  # hashlib would load OpenSSL into every hook
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -96,6 +96,14 @@ class Store(ABC):
             yield
         finally:
             self.visibility = before
+
+    def together(self, *reads: Callable[[], Any]) -> list[Any]:
+        """Run reads that do not depend on one another, and return their results.
+
+        Where a statement is a round trip, they share statements, and a read may be begun several times. So it must
+        change nothing, and ask the same each time, but for `:now`. Its rows may hold only text and numbers.
+        """
+        return [read() for read in reads]
 
     def run(self, sql: str, **parameters: Any) -> None:
         """Run a statement and discard its rows."""

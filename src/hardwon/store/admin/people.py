@@ -6,11 +6,23 @@ from hardwon.store.connection import Store
 
 def label(store: Store, actor: Actor) -> str:
     """Return an actor's pseudonym, and store the name behind it."""
-    if not actor.name:
-        return actor.kind
-    digest = store.digest("person", actor.name)[:16]
-    store.insert("people", "DO NOTHING", digest=digest, name=actor.name)
-    return f"{actor.kind}:{digest}"
+    if actor.name:
+        store.insert("people", "DO NOTHING", digest=_digest(store, actor), name=actor.name)
+    return _pseudonym(store, actor)
+
+
+def known_label(store: Store, actor: Actor) -> str:
+    """Return an actor's pseudonym, or "" if `label` has yet to store the name behind it."""
+    sql = "SELECT 1 FROM people WHERE tenant = :tenant AND digest = :digest"
+    return _pseudonym(store, actor) if not actor.name or store.value(sql, digest=_digest(store, actor)) else ""
+
+
+def _pseudonym(store: Store, actor: Actor) -> str:
+    return f"{actor.kind}:{_digest(store, actor)}" if actor.name else actor.kind
+
+
+def _digest(store: Store, actor: Actor) -> str:
+    return store.digest("person", actor.name)[:16]
 
 
 def behind(store: Store, pseudonym: str) -> str:

@@ -1,6 +1,8 @@
 """Indexes claims, to find conflicts: memories that give one subject different values."""
 
+import json
 import time
+from collections.abc import Sequence
 
 from hardwon.model.memories.memory import Memory
 from hardwon.store.connection import Store
@@ -50,12 +52,19 @@ def oppose(store: Store, edit: str, original: str) -> None:
 
 def conflicting_with(store: Store, memory: Memory) -> dict[str, bool]:
     """Map the id of each live memory that conflicts with this one to whether the conflict is by key."""
-    sql = f"""SELECT m.id, max(a.by_key) {_CONFLICTING} AND {memories.visible_to(store.visibility)}
-              AND a.memory = :memory GROUP BY m.id ORDER BY m.id"""
-    rows = store.rows(
-        sql, memory=memory.id, repository=memory.repository, now=time.time(), viewer=memories.viewer(store.visibility)
-    )
-    return {other: bool(by_key) for other, by_key in rows}
+    return conflicts_of_each(store, memory.repository, [memory.id])[memory.id]
+
+
+def conflicts_of_each(store: Store, repository: str, names: Sequence[str]) -> dict[str, dict[str, bool]]:
+    """Map each of these ids, of a repository's memories, to what `conflicting_with` returns for it."""
+    sql = f"""SELECT a.memory, m.id, max(a.by_key) {_CONFLICTING} AND {memories.visible_to(store.visibility)}
+              AND a.memory IN (SELECT value FROM json_each(:names)) GROUP BY a.memory, m.id ORDER BY m.id"""
+    viewer = memories.viewer(store.visibility)
+    rows = store.rows(sql, names=json.dumps(names), repository=repository, now=time.time(), viewer=viewer)
+    found: dict[str, dict[str, bool]] = {name: {} for name in names}
+    for name, other, by_key in rows:
+        found[name][other] = bool(by_key)
+    return found
 
 
 def pairs(store: Store, repository: str, among_latest: int = 0) -> list[tuple[str, str]]:

@@ -3,11 +3,11 @@
 import json
 import os
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from hardwon.model.kinds import KINDS, KindRules
-from hardwon.model.memories.memory import Anchor, Authority, Memory, Scope, Source
+from hardwon.model.memories.memory import Anchor, Memory, Scope, Source
 from hardwon.model.record import Record
 from hardwon.store.connection import Row, Store
 
@@ -24,6 +24,8 @@ LIVE = "m.status = 'active' AND (m.expires_at IS NULL OR m.expires_at > :now)"
 RAN_OUT = "its time ran out"
 WAITING = "m.status IN ('pending', 'quarantined')"
 _STATUS_NOW = "CASE WHEN m.status = 'active' AND m.expires_at <= :now THEN 'expired' ELSE m.status END"
+_SOURCES = """SELECT json_group_array(json_array(l.position, l.target_type, l.target)) FROM memory_links l
+              WHERE l.tenant = m.tenant AND l.memory = m.id AND l.relation = 'source'"""
 _BEST_SUPPORTED_FIRST = "m.pinned DESC, m.confirmations DESC, coalesce(m.verified_at, m.created_at) DESC, m.id"
 
 
@@ -53,19 +55,19 @@ def select(store: Store, condition: str, *, which: str = "m.version", **paramete
     """Return the visible memories that meet an SQL condition, which may use the tables `m` and `v`, and `:now`."""
     rows = store.rows(
         f"""SELECT m.{", m.".join(_HEAD)}, m.audience, m.place, m.place_name,
-                   v.version, v.title, v.text, v.approver, v.data
+                   v.version, v.title, v.text, v.approver, v.data, ({_SOURCES})
             FROM memories m JOIN memory_versions v ON v.tenant = m.tenant AND v.memory = m.id AND v.version = {which}
             WHERE m.tenant = :tenant AND {visible_to(store.visibility)} AND {condition}""",
         now=time.time(),
         viewer=viewer(store.visibility),
         **parameters,
     )
-    return [_memory(store, row) for row in rows]
+    return [_memory(row) for row in rows]
 
 
-def _memory(store: Store, row: Row) -> Memory:
+def _memory(row: Row) -> Memory:
     fields: dict[str, Any] = dict(zip(_HEAD, row, strict=False))
-    *scope, version, title, text, approver, data = row[len(_HEAD) :]
+    *scope, version, title, text, approver, data, sources = row[len(_HEAD) :]
     fields.update(json.loads(data), version=version, title=title, text=text, approver=approver, scope=Scope(*scope))
     fields.update(
         anchors=tuple(Anchor(*anchor) for anchor in fields["anchors"]),
@@ -76,9 +78,7 @@ def _memory(store: Store, row: Row) -> Memory:
     # Upkeep records an expiry some time later. A reader must see it at once.
     if fields["status"] == "active" and (fields["expires_at"] or float("inf")) <= time.time():
         fields.update(status="expired", status_reason=RAN_OUT)
-    sql = """SELECT target_type, target FROM memory_links
-             WHERE tenant = :tenant AND memory = :memory AND relation = 'source' ORDER BY position"""
-    return Memory(**fields, sources=tuple(Source(*other) for other in store.rows(sql, memory=row[0])))
+    return Memory(**fields, sources=tuple(Source(*source) for _, *source in sorted(json.loads(sources or "[]"))))
 
 
 def get(store: Store, memory: str) -> Memory | None:
@@ -87,19 +87,16 @@ def get(store: Store, memory: str) -> Memory | None:
 
 def get_many(store: Store, names: Iterable[str]) -> list[Memory]:
     """Return the memories with these ids in the order given, without those that are gone."""
-    return [memory for name in names if (memory := get(store, name))]
+    if not (names := list(names)):
+        return []
+    found = select(store, "m.id IN (SELECT value FROM json_each(:names))", names=json.dumps(names))
+    by_id = {memory.id: memory for memory in found}
+    return [by_id[name] for name in names if name in by_id]
 
 
 def is_stored_as_active(store: Store, memory: str) -> bool:
     """Return whether a memory's row says active, even if its expiry has passed."""
     return bool(store.value("SELECT status = 'active' FROM memories WHERE tenant = :tenant AND id = :id", id=memory))
-
-
-def sorts_of(store: Store, names: Collection[str]) -> dict[str, tuple[str, Authority]]:
-    """Map each of these memory ids to its kind and its authority."""
-    given = {f"name{at}": name for at, name in enumerate(names)}
-    sql = f"SELECT id, kind, authority FROM memories WHERE tenant = :tenant AND id IN (:{', :'.join(given)})"
-    return {name: (kind, level) for name, kind, level in store.rows(sql, **given)} if given else {}
 
 
 def by_identity(store: Store, repository: str, identity: str) -> Memory | None:

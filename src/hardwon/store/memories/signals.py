@@ -1,8 +1,9 @@
 """Stores what has happened to a memory since it was made: checks, CI, review, reverts and feedback."""
 
+import json
 import time
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from hardwon.model.actors import Actor
 from hardwon.model.memories.confidence import Signal
@@ -35,6 +36,16 @@ def of_memory(store: Store, memory: str) -> list[tuple[Signal, str, float]]:
 def records_of(store: Store, memory: str) -> list[SignalRecord]:
     """Return a memory's signals as records, oldest first."""
     return [SignalRecord(*row) for row in of_memory(store, memory)]
+
+
+def of_each(store: Store, names: Sequence[str]) -> dict[str, list[SignalRecord]]:
+    """Map each of these memory ids to its signals, oldest first."""
+    sql = """SELECT memory, kind, source, time FROM signals
+             WHERE tenant = :tenant AND memory IN (SELECT value FROM json_each(:names)) ORDER BY time, kind, source"""
+    found: dict[str, list[SignalRecord]] = {name: [] for name in names}
+    for name, *signal in store.rows(sql, names=json.dumps(names)):
+        found[name].append(SignalRecord(*signal))
+    return found
 
 
 def witness_for(store: Store, actor: Actor) -> str:

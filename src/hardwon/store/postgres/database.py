@@ -18,6 +18,8 @@ from hardwon.store.postgres.driver import Connection
 from hardwon.store.postgres.store import PostgresStore
 
 _DEFAULTS = {"application_name": "hardwon", "connect_timeout": 5, "tcp_user_timeout": 30_000, "keepalives_idle": 30}
+# The subquery uses the setting's result, so row-level security knows the tenant by then.
+_ENTER = "SELECT (SELECT secret FROM tenants WHERE tenant = named) FROM set_config('hardwon.tenant', %s, false) named"
 _RETRY = 1.0  # seconds; the pool's own waits double, and would leave it idle long after the database is back
 
 
@@ -66,7 +68,7 @@ class Database:
         Without `create`, an unknown tenant is NotFound: use that for a name that nobody has vouched for.
         """
         with self._lent_to(tenant, self._timeout) as store:
-            if not store.value("SELECT 1 FROM tenants WHERE tenant = :tenant"):
+            if store.is_new:
                 if not (create and tenant):
                     raise NotFound("There is no such tenant.", "Make one with `hardwon server token`.")
                 with store.transaction():
@@ -99,16 +101,16 @@ class Database:
     @contextmanager
     def _lent_to(self, tenant: str, timeout: float) -> Iterator[PostgresStore]:
         with driver.translating():
-            connection = self._connection_for(tenant, time.monotonic() + timeout)
-        store = PostgresStore(connection, tenant, self.storage)
+            connection, secret = self._connection_for(tenant, time.monotonic() + timeout)
+        store = PostgresStore(connection, tenant, self.storage, secret)
         try:
             yield store
         finally:
             store.release()
             self._pool.putconn(connection)
 
-    def _connection_for(self, tenant: str, deadline: float) -> Connection:
-        """Take a connection from the pool and name its tenant.
+    def _connection_for(self, tenant: str, deadline: float) -> tuple[Connection, bytes]:
+        """Take a connection from the pool and name its tenant. Return it with the tenant's secret, if it has one yet.
 
         That also shows whether the connection outlived a restart. The pool drops one that did not.
         """
@@ -116,8 +118,8 @@ class Database:
             with suppress(PoolTimeout):
                 connection = self._pool.getconn(min(left, _RETRY))
                 try:
-                    connection.execute("SELECT set_config('hardwon.tenant', %s, false)", [tenant])
-                    return connection
+                    [(secret,)] = connection.execute(_ENTER, [tenant])
+                    return connection, secret or b""
                 except BaseException as error:
                     self._pool.putconn(connection)
                     if not isinstance(error, psycopg.OperationalError):

@@ -1,10 +1,12 @@
 """Rewrites our SQL in the few places where PostgreSQL spells it differently."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 
 _IN_STATEMENTS = (
-    (r"%", "%%"),
+    # The planner would take the list for a hundred values, and might read the whole table.
+    (r"\bIN \(SELECT value FROM json_each\((:\w+)\)\)", r"= ANY(ARRAY(SELECT json_array_elements_text(\1::json)))"),
+    (r"\bjson_group_array\(json_array\(([^()]*)\)\)", r"json_agg(json_build_array(\1))::text"),
     (r"\bjson_each\((:\w+)\)", r"json_array_elements_text(\1::json)"),
     (r"\blower\((:\w+)\)", r'lower(\1 COLLATE "C")'),
     # Hints to SQLite's planner
@@ -25,10 +27,26 @@ _IN_THE_SCHEMA = (
 )
 
 
+Parameter = tuple[int, str]  # which of the statements it belongs to, and its name there
+
+
 @lru_cache(maxsize=1024)
-def statement(sql: str) -> str:
-    """Rewrite a statement for PostgreSQL, with its named parameters in psycopg's form."""
-    return re.sub(_STRING_OR_PARAMETER, lambda found: found[1] or f"%({found[2]})s", _respelt(sql, _IN_STATEMENTS))
+def statement(*parts: str) -> tuple[str, list[Parameter]]:
+    """Rewrite a statement for PostgreSQL. Return it with its parameters numbered, and what each number stands for.
+
+    Several queries become one, which gives a single row with each one's rows as JSON, or NULL for none.
+    """
+    numbers: dict[Parameter, int] = {}
+
+    def numbered(at: int, found: re.Match[str]) -> str:
+        return found[1] or f"${numbers.setdefault((at, found[2]), len(numbers) + 1)}"
+
+    respelt = [
+        re.sub(_STRING_OR_PARAMETER, partial(numbered, at), _respelt(sql, _IN_STATEMENTS))
+        for at, sql in enumerate(parts)
+    ]
+    arrays = ", ".join(f"(SELECT json_agg(found)::text FROM ({sql}) found)" for sql in respelt)
+    return f"SELECT {arrays}" if len(parts) > 1 else respelt[0], list(numbers)
 
 
 def schema(sql: str) -> str:

@@ -29,6 +29,9 @@ class Literal:
     def __init__(self, text: str) -> None:
         self.text = text
 
+    def __repr__(self) -> str:
+        return self.text
+
 
 class _LiteralDumper(Dumper):
     def dump(self, obj: Literal) -> bytes:

@@ -23,12 +23,17 @@ class IndexedNeighbours:
         self._comparable = f"e.tenant = :tenant AND e.model = :model AND vector_dims(e.vector) = {width}"
 
     def nearest(self, where: SearchScope, floor: float, limit: int, *, exactly: bool = False) -> dict[str, float]:
-        exactly = exactly or not vectors.exist(self._store, where.repository, self._model, FEWEST_FOR_THE_INDEX)
-        order = f"{self._distance} + 0" if exactly else self._distance  # no index gives that order
-        sql = f"""SELECT e.memory, -{self._distance} FROM vectors e
-                  JOIN memories m ON m.tenant = e.tenant AND m.id = e.memory
-                  WHERE {self._comparable} AND e.repository = :repository AND {where.sql}
-                  ORDER BY {order} LIMIT {limit:d}"""
+        def in_order(order: str, only_if: str) -> str:
+            return f"""SELECT e.memory, -{self._distance} FROM vectors e
+                       JOIN memories m ON m.tenant = e.tenant AND m.id = e.memory
+                       WHERE {only_if} AND {self._comparable} AND e.repository = :repository AND {where.sql}
+                       ORDER BY {order} LIMIT {limit:d}"""
+
+        are_many = "FALSE" if exactly else f"({vectors.at_least(FEWEST_FOR_THE_INDEX)}) IS NOT NULL"
+        indexed = in_order(self._distance, "(TABLE are_many)")
+        scanned = in_order(f"{self._distance} + 0", "NOT (TABLE are_many)")  # no index gives that order
+        # PostgreSQL runs only the half whose condition holds.
+        sql = f"SELECT * FROM (WITH are_many AS (SELECT {are_many}) ({indexed}) UNION ALL ({scanned})) nearest"
         rows = self._store.rows(sql, query=self._query, model=self._model, **where.parameters)
         return {name: similarity for name, similarity in rows if similarity >= floor}
 

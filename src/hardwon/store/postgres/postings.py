@@ -5,22 +5,30 @@ row.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from hardwon.store.connection import Store
-from hardwon.store.recall.indexes import NUMBER, TITLE_WEIGHT
+from hardwon.store.recall.indexes import TITLE_WEIGHT
 
 _K1, _B = 1.2, 0.75
 _LONGEST = 200  # characters; a key in a B-tree has a limit
+# Behind a SELECT, a list's length is hidden from the planner, which then keeps one plan and does not make a new one.
+_RANGES = "(SELECT :firsts::text[]), (SELECT :lasts::text[])"
+_IN_RANGE = "FROM postings WHERE tenant = :tenant AND term BETWEEN q.first AND q.last"
+# A prefix may match several of a memory's terms, which count as one. Other terms are spared that grouping.
+_HOLDERS = f"""SELECT number, weight, length {_IN_RANGE} AND q.first = q.last UNION ALL
+               SELECT number, sum(weight)::int, max(length) {_IN_RANGE} AND q.first != q.last GROUP BY number"""
+# OFFSET keeps what is the same for all of a term's holders from being worked out for each.
+_TERMS = f"""
+    SELECT q.first, q.last, {_K1 * _B}::float8 * t.memories / t.length AS for_length,
+        q.times * greatest(ln((t.memories - h.count + 0.5::float8) / (h.count + 0.5)), 1e-6) * {_K1 + 1} AS worth
+    FROM term_totals t, unnest({_RANGES}, (SELECT :times::int[])) q (first, last, times),
+        LATERAL (SELECT count(*) FROM ({_HOLDERS}) p) h
+    WHERE t.tenant = :tenant AND h.count > 0 OFFSET 0"""
 _SCORED = f"""
-    SELECT p.number, sum(
-        q.times * greatest(ln((t.memories - p.holders + 0.5::float8) / (p.holders + 0.5)), 1e-6) * p.weight * {_K1 + 1}
-        / (p.weight + {_K1} * ({1 - _B} + {_B}::float8 * p.length * t.memories / t.length))) AS score
-    FROM term_totals t, unnest(:firsts::text[], :lasts::text[], :times::int[]) q (first, last, times), LATERAL (
-        SELECT number, sum(weight)::float8 AS weight, max(length) AS length, count(*) OVER () AS holders FROM postings
-        WHERE tenant = :tenant AND term BETWEEN q.first AND q.last GROUP BY number) p
-    WHERE t.tenant = :tenant GROUP BY p.number HAVING count(*) >= :needed"""
+    SELECT p.number, sum(q.worth * p.weight / (p.weight + {_K1 * (1 - _B)}::float8 + q.for_length * p.length)) AS score
+    FROM ({_TERMS}) q, LATERAL ({_HOLDERS}) p GROUP BY p.number"""
 
 
 class Postings:
@@ -48,19 +56,20 @@ class Postings:
     def size(self) -> int:
         return int(self.store.value("SELECT memories FROM term_totals WHERE tenant = :tenant") or 0)
 
-    def frequency(self, term: str, most: int) -> int:
-        sql = """SELECT count(*) FROM (
-                     SELECT FROM postings WHERE tenant = :tenant AND term BETWEEN :first AND :last LIMIT :most) few"""
-        return int(self.store.value(sql, first=_first(term), last=_last(term), most=most))
+    def frequencies(self, terms: Sequence[str], most: int) -> list[int]:
+        sql = f"""SELECT (SELECT count(*) FROM (SELECT {_IN_RANGE} LIMIT {most:d}) few)
+                  FROM unnest({_RANGES}) WITH ORDINALITY q (first, last, place) ORDER BY place"""
+        return [count for (count,) in self.store.rows(sql, **_ranges(terms))]
 
     def scored(self, terms: Sequence[str], every: bool) -> tuple[str, dict[str, Any]]:
         times = Counter(terms)
-        ranges = {"firsts": list(map(_first, times)), "lasts": list(map(_last, times))}
-        return _SCORED, {**ranges, "times": list(times.values()), "needed": len(times) if every else 1}
+        sql = f"{_SCORED} HAVING count(*) = {len(times)}" if every else _SCORED
+        return sql, {**_ranges(times), "times": list(times.values())}
 
-    def held_by(self, memory: str) -> set[str]:
-        sql = f"SELECT terms FROM memory_terms WHERE tenant = :tenant AND number = ({NUMBER})"
-        return set(self.store.value(sql, id=memory) or ())
+    def terms(self) -> str:
+        return (
+            "SELECT array_to_string(t.terms, ' ') FROM memory_terms t WHERE t.tenant = :tenant AND t.number = m.number"
+        )
 
     def rebuild(self) -> None:
         """Do nothing: a posting goes with its memory, and nothing else holds the term."""
@@ -75,9 +84,8 @@ def weights_of(title: list[str], body: list[str]) -> Counter[str]:
     return Counter(term[:_LONGEST] for term in title * TITLE_WEIGHT + body)
 
 
-def _first(term: str) -> str:
-    return term.rstrip("*")[:_LONGEST]
-
-
-def _last(term: str) -> str:
-    return _first(term) + "\U0010ffff" * term.endswith("*")
+def _ranges(terms: Collection[str]) -> dict[str, list[str]]:
+    """Return the first and the last key that each term, or prefix, covers."""
+    firsts = [term.rstrip("*")[:_LONGEST] for term in terms]
+    lasts = [first + "\U0010ffff" * term.endswith("*") for first, term in zip(firsts, terms, strict=True)]
+    return {"firsts": firsts, "lasts": lasts}

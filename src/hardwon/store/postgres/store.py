@@ -1,7 +1,8 @@
 """Implements the store on PostgreSQL."""
 
+import json
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -9,10 +10,12 @@ import psycopg
 from psycopg.pq import TransactionStatus
 
 from hardwon.model.errors import StoreError
+from hardwon.model.paging import batches
 from hardwon.store import migrations
 from hardwon.store.connection import WRITES, Row, Store, too_new
 from hardwon.store.postgres import dialect
 from hardwon.store.postgres.artifact_store import ArtifactStore, StorageConfig
+from hardwon.store.postgres.batching import Batch, Query
 from hardwon.store.postgres.driver import Connection, Literal, translating
 from hardwon.store.postgres.neighbours import IndexedNeighbours
 from hardwon.store.postgres.postings import Postings
@@ -25,6 +28,8 @@ if TYPE_CHECKING:
 
 # Having read that table, a transaction keeps any migration waiting until it ends.
 _FORMAT = "SELECT (SELECT max(number) FROM migrations)"
+_MOST_QUERIES = 1000  # in one statement, whose columns are limited
+_AS_ROWS = json.JSONDecoder(object_pairs_hook=lambda columns: tuple([value for _, value in columns]))
 
 
 class PostgresStore(Store):
@@ -33,9 +38,11 @@ class PostgresStore(Store):
     unscrubbed = "artifacts in the bucket, until the server can reach it"
     remnants = ("PostgreSQL's dead rows, write-ahead log and backups, until they are reused or expire",)
 
-    def __init__(self, connection: Connection, tenant: str, storage: StorageConfig) -> None:
+    def __init__(self, connection: Connection, tenant: str, storage: StorageConfig, secret: bytes) -> None:
         self.tenant, self.artifact_store = tenant, ArtifactStore(self, storage)
         self._connection: Connection | None = connection
+        self._secret, self.is_new = secret, not secret
+        self._batch: Batch | None = None
 
     def release(self) -> None:
         """Give up the connection, which may next be another tenant's."""
@@ -48,11 +55,36 @@ class PostgresStore(Store):
         return self._connection
 
     def rows(self, sql: str, **parameters: Any) -> list[Row]:
+        if self._batch:
+            return self._batch.rows(sql, parameters)
         if sql.startswith(WRITES) and self.connection.info.transaction_status == TransactionStatus.IDLE:
             with self.unlocked():
                 return self.rows(sql, **parameters)
+        return self._execute([(sql, parameters)])
+
+    def together(self, *reads: Callable[[], Any]) -> list[Any]:
+        if self._batch:
+            return self._batch.join(reads)
+        self.digest()  # a new tenant's secret has yet to be read, and is not text
+        self._batch = Batch()
+        try:
+            return self._batch.finish(reads, self._rows_of_each)
+        finally:
+            self._batch = None
+
+    def _rows_of_each(self, queries: list[Query]) -> list[list[Row]]:
+        found: list[list[Row]] = []
+        for some in batches(queries, _MOST_QUERIES):
+            rows = self._execute(some)
+            found += [_AS_ROWS.decode(each or "[]") for each in rows[0]] if len(some) > 1 else [rows]
+        return found
+
+    def _execute(self, queries: Sequence[Query]) -> list[Row]:
+        sql, names = dialect.statement(*(sql for sql, _ in queries))
+        given = [{"tenant": self.tenant, **parameters} for _, parameters in queries]
         with translating():
-            cursor = self.connection.execute(dialect.statement(sql), {"tenant": self.tenant, **parameters})
+            cursor = psycopg.RawCursor(self.connection)
+            cursor.execute(sql, [given[at][name] for at, name in names])
             return cursor.fetchall() if cursor.rownumber is not None else []
 
     def transaction(self) -> AbstractContextManager[None]:
@@ -100,7 +132,8 @@ class PostgresStore(Store):
         self.artifact_store.purge()
 
     def stored_vector(self, vector: bytes) -> Literal:
-        return Literal(f"[{','.join(f'{component:.5g}' for (component,) in struct.iter_unpack('<e', vector))}]")
+        components = struct.unpack(f"<{len(vector) // 2}e", vector)
+        return Literal(f"[{','.join(['%.5g'] * len(components)) % components}]")
 
     def sealed(self, artifact: bytes) -> bytes:
         return self.artifact_store.seal(artifact)

@@ -5,7 +5,7 @@ from typing import Any
 
 from hardwon.store.connection import Store
 from hardwon.store.memories.memories import last_number
-from hardwon.store.recall.indexes import NUMBER, TITLE_WEIGHT
+from hardwon.store.recall.indexes import TITLE_WEIGHT
 
 
 class Fts5:
@@ -24,18 +24,17 @@ class Fts5:
     def size(self) -> int:
         return last_number(self.store)
 
-    def frequency(self, term: str, most: int) -> int:
+    def frequencies(self, terms: Sequence[str], most: int) -> list[int]:
         sql = "SELECT count(*) FROM (SELECT 1 FROM memory_terms WHERE memory_terms MATCH :term LIMIT :most)"
-        return int(self.store.value(sql, term=_phrase(term), most=most))
+        return [self.store.value(sql, term=_phrase(term), most=most) for term in terms]
 
     def scored(self, terms: Sequence[str], every: bool) -> tuple[str, dict[str, Any]]:
         sql = f"""SELECT rowid AS number, -bm25(memory_terms, {TITLE_WEIGHT}, 1) AS score FROM memory_terms
                   WHERE memory_terms MATCH :query"""
         return sql, {"query": (" AND " if every else " OR ").join(map(_phrase, terms))}
 
-    def held_by(self, memory: str) -> set[str]:
-        sql = f"SELECT title || ' ' || body FROM memory_terms WHERE rowid = ({NUMBER})"
-        return set((self.store.value(sql, id=memory) or "").split())
+    def terms(self) -> str:
+        return "SELECT t.title || ' ' || t.body FROM memory_terms t WHERE t.rowid = m.number"
 
     def rebuild(self) -> None:
         self.store.run("INSERT INTO memory_terms (memory_terms) VALUES ('rebuild')")

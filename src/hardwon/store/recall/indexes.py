@@ -7,7 +7,6 @@ if TYPE_CHECKING:
     from hardwon.store.recall.search import SearchScope
 
 TITLE_WEIGHT = 3
-NUMBER = "SELECT number FROM memories WHERE tenant = :tenant AND id = :id"
 
 
 class TermIndex(Protocol):
@@ -20,14 +19,14 @@ class TermIndex(Protocol):
     def size(self) -> int:
         """Return about how many memories are indexed."""
 
-    def frequency(self, term: str, most: int) -> int:
-        """Count the memories that hold the term, no further than `most`."""
+    def frequencies(self, terms: Sequence[str], most: int) -> list[int]:
+        """Count the memories that hold each term, no further than `most`."""
 
     def scored(self, terms: Sequence[str], every: bool) -> tuple[str, dict[str, Any]]:
         """Return a query for each match's number and BM25 score, and its parameters."""
 
-    def held_by(self, memory: str) -> set[str]:
-        """Return the terms of the memory with this id."""
+    def terms(self) -> str:
+        """Return a query for the terms of the memory `m`, with spaces between them."""
 
     def rebuild(self) -> None:
         """Clear out whatever deleted rows have left in the index."""

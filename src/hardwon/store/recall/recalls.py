@@ -1,14 +1,14 @@
 """Logs what was pushed to whom or read by whom, and what it cost."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from hardwon.model.journal.events import Event
 from hardwon.model.record import Record
 from hardwon.store.connection import Store
 
 READ = "read"
-_ROWS_AT_ONCE = 20
+_ROWS_AT_ONCE = 100
 
 
 class Recall(Record):
@@ -46,16 +46,25 @@ def last(store: Store) -> int:
     return store.value("SELECT max(sequence) FROM recalls WHERE tenant = :tenant") or 0
 
 
-def log(store: Store, *recalls: Recall, applicability: Mapping[str, str] | None = None) -> None:
-    """Append recalls in few statements, since a team's readers all wait for the lock that this is called under."""
+def log(
+    store: Store, *recalls: Recall, applicability: Mapping[str, str] | None = None, after: int | None = None
+) -> None:
+    """Append recalls in few statements, since a team's readers all wait for the lock that this is called under.
+
+    `after` is what `last` returned, if this transaction has asked already.
+    """
     entries = (recall._replace(time=float(recall.time), delivered=int(recall.delivered)) for recall in recalls)
     rows = [
         (sequence, digest_of(store, sequence, recall), (applicability or {}).get(recall.memory, ""), *recall)
-        for sequence, recall in enumerate(entries, last(store) + 1)
+        for sequence, recall in enumerate(entries, (last(store) if after is None else after) + 1)
     ]
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         batch = rows[start : start + _ROWS_AT_ONCE]
-        named = [{f"v{at}_{column}": value for column, value in enumerate(row)} for at, row in enumerate(batch)]
+        # What a row has in common with the first is sent once.
+        named = [
+            {f"v{0 if value == batch[0][column] else at}_{column}": value for column, value in enumerate(row)}
+            for at, row in enumerate(batch)
+        ]
         values = ", ".join(f"(:tenant, :{', :'.join(row)})" for row in named)
         sql = f"INSERT INTO recalls ({_COLUMNS}) VALUES {values}"
         store.run(sql, **{name: value for row in named for name, value in row.items()})
@@ -127,13 +136,15 @@ def was_pushed(store: Store, session: str, identity: str, before: float) -> bool
     return bool(store.value(sql, session=session, identity=identity, before=before))
 
 
-def counts(store: Store, memory: str) -> tuple[int, int]:
-    """Return how often a memory was pushed, and how often read."""
-    sql = f"""SELECT moment, {_COUNT} FROM recalls r
-              WHERE tenant = :tenant AND memory = :memory AND delivered = 1 GROUP BY moment"""
-    by_moment: dict[str, int] = dict(store.rows(sql, memory=memory))
-    reads = by_moment.pop(READ, 0)
-    return sum(by_moment.values()), reads
+def counts(store: Store, names: Sequence[str]) -> dict[str, tuple[int, int]]:
+    """Map each of these memory ids to how often it was pushed, and how often read."""
+    sql = f"""SELECT memory, moment, {_COUNT} FROM recalls r WHERE tenant = :tenant
+              AND memory IN (SELECT value FROM json_each(:names)) AND delivered = 1 GROUP BY memory, moment"""
+    found = dict.fromkeys(names, (0, 0))
+    for name, moment, count in store.rows(sql, names=json.dumps(names)):
+        pushes, reads = found[name]
+        found[name] = (pushes, count) if moment == READ else (pushes + count, reads)
+    return found
 
 
 def blank(store: Store, column: str, value: str) -> None:

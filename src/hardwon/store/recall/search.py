@@ -5,13 +5,12 @@ import time
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
-from hardwon.model.memories.memory import Memory
+from hardwon.model.memories.memory import Authority, Memory, Scope
 from hardwon.model.recall.filters import Filters
 from hardwon.model.recall.terms import stems_of
 from hardwon.model.record import Record
 from hardwon.store.connection import Store
 from hardwon.store.memories.memories import LIVE, viewer, visible_to
-from hardwon.store.recall.indexes import NUMBER
 
 if TYPE_CHECKING:
     from hardwon.model.access import Visibility
@@ -55,6 +54,15 @@ class SearchScope(Record):
         return {**self.filters._asdict(), "kinds": kinds, **own}
 
 
+class SearchCandidate(Record):
+    """What a search needs to know of a memory to tell whether it is worth reading."""
+
+    kind: str
+    authority: Authority
+    scope: Scope
+    terms: str  # under which it is indexed, with spaces between them
+
+
 def index(store: Store, memory: Memory) -> None:
     """Index a memory's words for keyword search, and drop its vector."""
     store.term_index().put(_number(store, memory.id), stems_of(memory.title), stems_of(memory.searchable))
@@ -72,9 +80,9 @@ def size(store: Store) -> int:
     return store.term_index().size()
 
 
-def frequency(store: Store, term: str, most: int) -> int:
-    """Count the memories that hold the term, no further than `most`."""
-    return store.term_index().frequency(term, most)
+def frequencies(store: Store, terms: Sequence[str], most: int) -> dict[str, int]:
+    """Count the memories that hold each term, no further than `most`."""
+    return dict(zip(terms, store.term_index().frequencies(terms, most), strict=True))
 
 
 def by_terms(
@@ -86,21 +94,20 @@ def by_terms(
     """
     if not terms:
         return {}
-    # Looking up each match costs more than scoring it, so first see whether the best few are enough.
-    for depth in (4 * limit, _ALL):
-        scored, parameters = store.term_index().scored(terms, every)
-        sql = f"""SELECT m.id, best.score FROM ({scored} ORDER BY score DESC LIMIT :depth) best
-                  LEFT JOIN memories m ON m.number = best.number AND {where.sql} ORDER BY best.score DESC"""
-        rows = store.rows(sql, depth=min(depth, _ALL), **parameters, **where.parameters)
-        found = [(name, score) for name, score in rows if name]
-        if len(found) >= limit or len(rows) < depth:
-            break
-    return dict(found[:limit])
+    scored, parameters = store.term_index().scored(terms, every)
+    # Looking up a match costs more than scoring it. The inner LIMIT has them sorted first, so only the best few are.
+    sql = f"""SELECT m.id, best.score FROM ({scored} ORDER BY score DESC, number LIMIT {_ALL}) best
+              CROSS JOIN memories m ON m.number = best.number WHERE {where.sql}
+              ORDER BY best.score DESC LIMIT {min(limit, _ALL):d}"""
+    return dict(store.rows(sql, **parameters, **where.parameters))
 
 
-def terms_in(store: Store, memory: str) -> set[str]:
-    """Return the terms under which a memory is indexed."""
-    return store.term_index().held_by(memory)
+def candidates(store: Store, where: SearchScope, names: Collection[str]) -> dict[str, SearchCandidate]:
+    """Describe those of the memories with these ids that are in the scope."""
+    sql = f"""SELECT m.id, m.kind, m.authority, ({store.term_index().terms()}), m.audience, m.place, m.place_name
+              FROM memories m WHERE m.id IN (SELECT value FROM json_each(:names)) AND {where.sql}"""
+    rows = store.rows(sql, names=json.dumps(list(names)), **where.parameters)
+    return {name: SearchCandidate(kind, level, Scope(*scope), terms or "") for name, kind, level, terms, *scope in rows}
 
 
 def passing(store: Store, where: SearchScope, names: Collection[str]) -> set[str]:
@@ -115,4 +122,4 @@ def rebuild(store: Store) -> None:
 
 
 def _number(store: Store, memory: str) -> int:
-    return int(store.value(NUMBER, id=memory) or 0)
+    return int(store.value("SELECT number FROM memories WHERE tenant = :tenant AND id = :id", id=memory) or 0)

@@ -94,8 +94,8 @@ class ScannedNeighbours(NamedTuple):
 
     def among(self, names: Sequence[str]) -> dict[str, float]:
         """Return these memories' similarities, except for edited or erased ones, whose vectors linger in memory."""
-        scores = ((name, self.similarities.of(name)) for name in names)
-        return {name: score for name, score in scores if score is not None and vectors.is_current(self.store, name)}
+        current = vectors.current(self.store, names)
+        return {name: score for name in names if name in current and (score := self.similarities.of(name)) is not None}
 
 
 @lru_cache(maxsize=4)

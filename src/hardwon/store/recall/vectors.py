@@ -1,7 +1,8 @@
 """Stores each live memory's embedding."""
 
+import json
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from hardwon.model.memories.memory import Memory
@@ -57,16 +58,21 @@ def since(store: Store, repository: str, model: str, stamp: int) -> Iterator[lis
         stamp = rows[-1][0]
 
 
-def exist(store: Store, repository: str, model: str, at_least: int = 1) -> bool:
-    """Return whether the repository has at least so many vectors from the model."""
-    sql = """SELECT 1 FROM vectors WHERE tenant = :tenant AND repository = :repository AND model = :model
-             ORDER BY stamp LIMIT 1 OFFSET :skipped"""
-    return bool(store.value(sql, repository=repository, model=model, skipped=at_least - 1))
+def exist(store: Store, repository: str, model: str) -> bool:
+    """Return whether the repository has any vector from the model."""
+    return bool(store.value(at_least(1), repository=repository, model=model))
 
 
-def is_current(store: Store, memory: str) -> bool:
-    """Return whether a memory still has a vector. Editing or erasing it deletes that."""
-    return bool(store.value("SELECT 1 FROM vectors WHERE tenant = :tenant AND memory = :id", id=memory))
+def at_least(count: int) -> str:
+    """Return a query that has a row if `:repository` has so many vectors from `:model`."""
+    return f"""SELECT 1 FROM vectors WHERE tenant = :tenant AND repository = :repository AND model = :model
+               ORDER BY stamp LIMIT 1 OFFSET {count - 1:d}"""
+
+
+def current(store: Store, names: Sequence[str]) -> set[str]:
+    """Return those of the memories that still have a vector. Editing or erasing one deletes that."""
+    sql = "SELECT memory FROM vectors WHERE tenant = :tenant AND memory IN (SELECT value FROM json_each(:names))"
+    return {name for (name,) in store.rows(sql, names=json.dumps(names))}
 
 
 def pack(vector: "NDArray[float32]") -> bytes:

@@ -36,10 +36,15 @@ def note_brief(ctx: AppContext, costs: dict[str, int]) -> None:
 
 def _note(ctx: AppContext, moment: str, costs: dict[str, int]) -> None:
     """Log a recall of each memory. In a sandbox that can read the store but not write it, they go unlogged."""
-    if costs:
-        with suppress(StoreLocked, StoreUnwritable), ctx.store.transaction():
-            reader, now = people.label(ctx.store, ctx.actor), time.time()
-            recalls.log(ctx.store, *(Recall(now, name, moment, reader, tokens=cost) for name, cost in costs.items()))
+    if not costs:
+        return
+    store = ctx.store
+    with suppress(StoreLocked, StoreUnwritable), store.transaction():
+        known, last = store.together(lambda: people.known_label(store, ctx.actor), lambda: recalls.last(store))
+        reader, now = known or people.label(store, ctx.actor), time.time()
+        recalls.log(
+            store, *(Recall(now, name, moment, reader, tokens=cost) for name, cost in costs.items()), after=last
+        )
 
 
 def seal(home: Home, store: Store) -> None:

@@ -7,18 +7,18 @@ from datetime import datetime
 from itertools import chain
 from typing import NamedTuple
 
-from hardwon.embedding.files import find_model
+from hardwon.embedding.files import model_in_use
 from hardwon.model.choices import one_of
 from hardwon.model.clock import seconds_in
 from hardwon.model.errors import BadInput, ModelMissing
 from hardwon.model.kinds import KINDS
-from hardwon.model.memories.memory import AUTHORITIES, PLACES, Memory
+from hardwon.model.memories.memory import AUTHORITIES, PLACES
 from hardwon.model.recall.filters import Filters
 from hardwon.model.settings import START_BUDGET
 from hardwon.privacy.text import readable
 from hardwon.recall import hybrid
-from hardwon.recall.applicability import is_in_scope, with_applicability
-from hardwon.recall.fixes import find_fixes
+from hardwon.recall.applicability import covers, read_with_applicability
+from hardwon.recall.fixes import best_fixes
 from hardwon.recall.lexical import KeywordQuery
 from hardwon.recall.push import Push, joined, room_after
 from hardwon.recall.questions import question_in
@@ -112,33 +112,37 @@ def _search(ctx: AppContext, query: str, limit: int, filters: Filters, history: 
         return SearchResults([])
     # Stored text and signatures are redacted, so only a redacted query can match them.
     query = redactor_of(ctx.settings).redact(query, limit=20_000)
-    fixes = find_fixes(store, ctx.repository, history, FailedRun("", signatures_quoted_in(query)))
-    exact = {**{hit.memory.id: "signature" for hit in fixes}, **hybrid.exact_matches(store, ctx.repository, query)}
-    question = question_in(query)
-    exact |= direct_answers(ctx, question, history)
-    words, semantic, missing = KeywordQuery(store, question.subject), None, ""
+    repository, model = ctx.repository, ctx.settings.embedding_model
+    question, run = question_in(query), FailedRun("", signatures_quoted_in(query))
+    answers = direct_answers(ctx, question, history)  # first, since it may index a commit
+    fixes, named, words, has_vectors = store.together(
+        lambda: best_fixes(store, repository, history, run),
+        lambda: hybrid.exact_matches(store, repository, query),
+        lambda: KeywordQuery(store, question.subject),
+        lambda: bool(model) and vectors.exist(store, repository, model),
+    )
+    exact, semantic, missing = {hit.memory.id: "signature" for hit in fixes} | named | answers, None, ""
     try:
-        semantic = _vector_search(ctx, question.subject if question.wants == "latest" else query, words)
+        semantic = _vector_search(ctx, question.subject if question.wants == "latest" else query, words, has_vectors)
     except ModelMissing as error:
         missing = str(error)
-
-    def if_in_scope(memory: Memory) -> Memory | None:
-        is_asked_for = bool(filters.place_name) and memory.scope.name == filters.place_name
-        return with_applicability(store, memory, history) if is_asked_for or is_in_scope(memory, ctx.checkout) else None
-
-    where = SearchScope(ctx.repository, filters, store.visibility)
+    judge = hybrid.Judge(
+        lambda scope: (bool(scope.name) and scope.name == filters.place_name) or covers(scope, ctx.checkout),
+        lambda names: read_with_applicability(store, repository, names, history),
+    )
+    where = SearchScope(repository, filters, store.visibility)
     found = hybrid.find(
-        store, where, words, semantic, exact, if_in_scope, question=question, limit=limit, platform=sys.platform
+        store, where, words, semantic, exact, judge, question=question, limit=limit, platform=sys.platform
     )
     return SearchResults(found, missing)
 
 
-def _vector_search(ctx: AppContext, query: str, words: KeywordQuery) -> hybrid.VectorSearch | None:
+def _vector_search(ctx: AppContext, query: str, words: KeywordQuery, has_vectors: bool) -> hybrid.VectorSearch | None:
     # A letter or two, or punctuation, is near to anything.
     if not (model := ctx.settings.embedding_model) or all(len(term) < 2 for term in words.rarity):
         return None
-    files = find_model(model)
-    if not vectors.exist(ctx.store, ctx.repository, model):
+    files = model_in_use(model)
+    if not has_vectors:
         return None
     from hardwon.recall.semantic import neighbours_of
 
