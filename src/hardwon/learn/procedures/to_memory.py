@@ -19,7 +19,7 @@ from hardwon.model.ids import fingerprint
 from hardwon.model.journal.events import Event
 from hardwon.model.learning.chores import ChoreRequest, request_terms
 from hardwon.model.memories.details import Details
-from hardwon.model.memories.memory import Memory, Source
+from hardwon.model.memories.memory import Memory, Source, title_from
 from hardwon.model.wording import plural, shorten
 from hardwon.runs.commands.programs import CHECKS
 from hardwon.runs.risk.rating import rate
@@ -63,15 +63,15 @@ def procedure_from(chore: Chore, runs: Sequence[ChoreRun], fix_for: FixFinder) -
     if risk := next((risk for step in ran for risk in rate(step.call.text)), None):
         details["risk"] = risk.reason  # a slot may hide it from the gate
     cited = [step.event for shared in steps for step in shared.seen] + [*files.values()]
-    title = f'Done before, when asked "{details["asked"]}"'
-    text = f"{title}. It usually takes {_duration(seconds)}.{_about_edits(runs, files, steps)}"
+    text = f'Done before, when asked "{details["asked"]}". It usually takes {_duration(seconds)}.'
+    text += _about_edits(runs, files, steps)
     if sum(any(event.type == "delegation" for event in run.events) for run in runs) >= FEWEST_SESSIONS:
         text += " Subagents did part of it, and their steps are not shown."
     draft = drawn_from(
         sorted(cited, key=lambda event: event.time),
         "procedure",
         "evidence",
-        title=title,
+        title=title_from(text),
         text=text,
         details=details,
         fingerprint=fingerprint("procedure", chore.action),

@@ -69,7 +69,7 @@ def particulars_of(memory: Memory) -> list[tuple[str, str]]:
         ("Based on", f"{basis['id']}, version {basis['version']}" if basis else ""),
         *(("Checked by", check) for check in details.get("checks", ()) if memory.kind == "procedure"),
         *(("Went wrong", pitfall) for pitfall in details.get("pitfalls", ())),
-        ("Offered at", ", ".join(cue.replace(" ", " + ") for cue in details.get("cues", ()))),
+        ("Cues", ", ".join(cue.replace(" ", " + ") for cue in details.get("cues", ()))),
         ("Revisit at", memory.revisit),
         ("Check", memory.check),
         *(("Did not work", attempt) for attempt in details.get("attempts", ())),

@@ -90,7 +90,7 @@ def _drafts(store: Store, repository: str, chores: Sequence[Chore]) -> Iterator[
 
 
 def _run_of(store: Store, session: str, prompt: str, time: float) -> ChoreRun | None:
-    events = timeline.latest(store, session, limit=-1, since=time, until=time + _LONGEST_RUN)
+    events = timeline.latest(store, session, limit=2**31, since=time, until=time + _LONGEST_RUN)
     return next((run for run in runs_in(events) if run.prompt.id == prompt), None)
 
 

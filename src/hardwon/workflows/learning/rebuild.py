@@ -61,7 +61,7 @@ def _relearn(home: Home, store: Store, session: SessionRecord) -> None:
     episodes.clear(store, session.id)
     occurrences.clear(store, session.id)
     history: list[Event] = []
-    for event in timeline.latest(store, session.id, limit=-1):
+    for event in timeline.latest(store, session.id, limit=2**31):
         learner.learn(event, lambda: history)
         history.append(event)
         del history[:-WINDOW]
