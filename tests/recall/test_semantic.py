@@ -2,6 +2,8 @@
 
 import socket
 
+from hardwon.home.folders import find_home
+from hardwon.upkeep.embedding import embed
 from support.users import decrypted_pages
 
 QUESTION = "users cannot sign in because of time skew"
@@ -29,6 +31,30 @@ def test_an_edited_or_erased_memory_is_not_found_by_its_old_meaning(model, perso
     assert (person.recall(QUESTION), vector[:64] in decrypted_pages()) == ([], False)
     person.upkeep()
     assert [hit.id for hit in person.recall("when are bills sent out")] == [note.id]
+
+
+def test_in_the_background_a_few_memories_wait_for_others_or_for_an_hour(model, agent):
+    agent.remember(ANSWER)
+    assert embed(find_home(), in_background=True) == 1
+    agent.remember("The build takes a long time.")
+    assert embed(find_home(), in_background=True) == 0
+    for at in range(31):
+        agent.remember(f"Shelf s{at} is by the door.")
+    assert embed(find_home(), in_background=True) == 32
+    agent.remember("Invoices are posted monthly.")
+    agent._store.run("UPDATE vectors SET stamp = stamp - 3601000000000")
+    assert embed(find_home(), in_background=True) == 1
+
+
+def test_a_memory_ranks_the_same_before_it_is_embedded_as_after(model, agent):
+    agent.remember("Users sign in with a passkey.")
+    agent.upkeep()
+    fresh = agent.remember("Logins fail when the auth server's time drifts.")
+    agent.remember("Lunch time is at noon.")
+    before = {hit.id: hit.explain for hit in agent.recall(QUESTION)}
+    agent.upkeep()
+    assert fresh.id in before
+    assert list(before.items()) == [(hit.id, hit.explain) for hit in agent.recall(QUESTION)]
 
 
 def test_a_damaged_model_is_named_and_words_still_work(model, repo):

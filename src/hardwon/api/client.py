@@ -197,7 +197,7 @@ class Hardwon:
     def upkeep(self) -> None:
         """Run the jobs that hooks leave to the background, and wait for them to finish."""
         with self._context() as ctx:
-            jobs.upkeep(ctx.home, ctx.checkout)
+            jobs.upkeep(ctx.home, ctx.checkout, whole=True)
             with suppress(ModelMissing):  # `recall` warns of it
                 embedding.embed(ctx.home)
 

@@ -17,13 +17,15 @@ def upkeep(
 ) -> None:
     """Run the background jobs that hooks leave. Hooks start this by themselves."""
     from hardwon.upkeep import jobs
+    from hardwon.workflows.knowledge.indexing import backlog
     from hardwon.workflows.startup.open_context import checkout_at
 
     home = find_home()
     if background:
         jobs.upkeep_in_background(home)
         return
-    report = jobs.upkeep(home, checkout_at("."), rebuild=rebuild)
+    checkout = checkout_at(".")
+    report = jobs.upkeep(home, checkout, rebuild=rebuild)
     embedded = embed_with_progress()
     if as_json:
         print_json({**report._asdict(), "embedded": embedded})
@@ -36,6 +38,8 @@ def upkeep(
         say("Nothing to do.")
     if embedded and not as_json:
         say(f"Embedded {plural(embedded, 'memory', 'memories')}.")
+    if left := backlog(home, checkout):
+        say(left, errors=as_json)
 
 
 def embed_with_progress() -> int:

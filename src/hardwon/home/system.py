@@ -8,6 +8,7 @@ import sys
 
 _CREATE_NEW_PROCESS_GROUP, _CREATE_NO_WINDOW = 0x200, 0x08000000
 _F_FULLFSYNC = 51
+_THIS_PROCESS, _BELOW_NORMAL_PRIORITY_CLASS, _NICENESS = -1, 0x4000, 10
 
 
 def name() -> str:
@@ -64,6 +65,16 @@ def background_flags() -> int:
     It gets a hidden console. With none, as under DETACHED_PROCESS, each program that it starts would open a window.
     """
     return _CREATE_NO_WINDOW | _CREATE_NEW_PROCESS_GROUP if is_windows() else 0
+
+
+def lower_priority() -> None:
+    """Let other programs have the processor before this one and what it starts. It cannot be undone."""
+    if sys.platform == "win32":
+        from ctypes import c_void_p, windll
+
+        windll.kernel32.SetPriorityClass(c_void_p(_THIS_PROCESS), _BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(_NICENESS)
 
 
 def startable(argv: list[str]) -> list[str]:

@@ -16,6 +16,7 @@ from hardwon.store.recall.indexes import Neighbours
 from hardwon.store.recall.search import SearchScope
 
 _FEWEST_CANDIDATES, _FEWEST_SPARES = 60, 8
+_MOST_MEASURED = 16
 _EXACT, _CLOSE = 2.0, 0.75
 _UNKNOWN = 0.35  # of a question, by rarity
 _SAID = ("preference", "correction", "policy", "constraint")
@@ -27,6 +28,7 @@ class VectorSearch(NamedTuple):
 
     neighbours: Neighbours
     floor: float
+    measure: Callable[[Sequence[str]], dict[str, float]] | None = None  # the similarity of memories with no vector
 
 
 class Judge(NamedTuple):
@@ -69,6 +71,8 @@ def find(
         lambda: semantic.neighbours.among(list(keyword_scores)) if semantic else {},
     )
     exact, similarity = {name: how for name, how in exact.items() if name in candidates}, nearest | others
+    if semantic and semantic.measure:
+        similarity |= semantic.measure([name for name in keyword_scores if name not in similarity][:_MOST_MEASURED])
     relevance = {**_fused(keyword_scores, similarity, semantic), **dict.fromkeys(exact, _EXACT)}
     promise = {
         name: relevance[name] * AUTHORITY[each.authority] * question.fit(each.kind, each.authority)
@@ -118,7 +122,7 @@ def _fused(
 ) -> dict[str, float]:
     """Return the mean of both scores, each as a share of the best.
 
-    A memory that is not embedded yet has only its keyword score.
+    A memory with no similarity has only its keyword score.
     """
     best = max(keyword_scores.values(), default=0) or 1
     fused = {name: score / best for name, score in keyword_scores.items()}

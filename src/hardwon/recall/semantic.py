@@ -1,16 +1,16 @@
 """Embeds memories and queries for semantic search. Importing this needs the `semantic` extra."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from hardwon.embedding.encoder import encoder_for
+from hardwon.embedding.encoder import Vectors, encoder_for
 from hardwon.embedding.files import ModelFiles
 from hardwon.store.connection import Store
+from hardwon.store.memories import memories
 from hardwon.store.recall import vectors
-from hardwon.store.recall.indexes import Neighbours
 
 _BATCH, _MOST_THREADS = 32, 4
 
@@ -29,10 +29,18 @@ def embed_missing(store: Store, model: str, files: ModelFiles, advance: Callable
     return done
 
 
-def neighbours_of(store: Store, repository: str, model: str, files: ModelFiles, query: str) -> Neighbours:
-    """Embed a query, and return the search for the memories nearest to it."""
+def query_vector(files: ModelFiles, query: str) -> Vectors:
+    """Embed a query."""
     # A long query's first line says what it is about, and the rest would drown it.
     texts = list(dict.fromkeys((query.strip(), query.strip().partition("\n")[0])))
-    vector = encoder_for(files).encode(texts).sum(axis=0)
+    vector: Vectors = encoder_for(files).encode(texts).sum(axis=0)
     vector /= np.linalg.norm(vector) or 1.0
-    return store.vector_search(repository, model, vector)
+    return vector
+
+
+def similarities(store: Store, files: ModelFiles, query: Vectors, names: Sequence[str]) -> dict[str, float]:
+    """Embed these memories without saving anything, and return each one's similarity to the query."""
+    if not (found := memories.get_many(store, names)):
+        return {}
+    encoded = encoder_for(files).encode([memory.gist for memory in found]).astype(np.float16)  # as they will be stored
+    return {memory.id: float(np.vecdot(vector, query)) for memory, vector in zip(found, encoded, strict=True)}

@@ -27,6 +27,15 @@ def set_mark(store: Store, repository: str, *subject: str, state: str) -> None:
     store.upsert("index_marks", "repository, digest", repository=repository, digest=store.digest(*subject), state=state)
 
 
+def documents_left(store: Store, repository: str) -> int:
+    """Return how many documents the last indexing left for a later one."""
+    return int(mark(store, repository, "documents left") or 0)
+
+
+def set_documents_left(store: Store, repository: str, count: int) -> None:
+    set_mark(store, repository, "documents left", state=str(count))
+
+
 def written_since(store: Store, repository: str, kinds: Sequence[str], moment: float) -> list[Memory]:
     """Return the memories of these kinds whose current version was written at or after a moment."""
     condition = """m.repository = :repository AND m.kind IN (SELECT value FROM json_each(:kinds))

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
@@ -27,6 +28,7 @@ class SqliteStore(Store):
 
     unscrubbed = "the store's own free pages, until `hardwon upkeep` can rewrite it"
     format = 0  # once it is known, a write is refused if the file has another by then, or has been replaced
+    gives_way = False  # after each write it waits as long again, or one that polls for the lock might never get it
 
     def __init__(
         self, path: str, key: str | None, *, timeout: float, create: bool = False, passphrase: str = ""
@@ -80,6 +82,7 @@ class SqliteStore(Store):
     def transaction(self) -> Iterator[None]:
         """Open a transaction with the write lock: a deferred one fails, without waiting, when it meets a writer."""
         self.run("BEGIN IMMEDIATE")
+        began = time.monotonic()
         try:
             if self.format:
                 self._check_unchanged()
@@ -89,6 +92,8 @@ class SqliteStore(Store):
             with suppress(apsw.Error):
                 self.connection.execute("ROLLBACK")
             raise
+        if self.gives_way:
+            time.sleep(time.monotonic() - began)
 
     def _check_unchanged(self) -> None:
         if _inode_of(self.path) != self._inode:

@@ -8,7 +8,7 @@ from hardwon.embedding.files import ModelFiles, find_model
 from hardwon.home.config import load_settings
 from hardwon.home.files import remove, write_file
 from hardwon.home.folders import Home
-from hardwon.model.clock import DAY
+from hardwon.model.clock import DAY, HOUR
 from hardwon.model.errors import ModelMissing
 from hardwon.model.progress import Progress, unseen
 from hardwon.store.locks import exclusively
@@ -16,11 +16,13 @@ from hardwon.store.opening import open_store
 from hardwon.store.recall import vectors
 
 _FAILED_FILE = "model-download.failed"
+_WORTH_LOADING_FOR, _LONGEST_WAIT = 32, HOUR
 
 
 def embed(home: Home, progress: Progress = unseen, *, in_background: bool = False) -> int:
     """Embed the memories that have no vector, and return how many.
 
+    Loading the model costs more than a few memories do, so in the background those wait for others, up to an hour.
     Raises ModelMissing. It may take minutes, so it has a lock apart from the other background jobs'.
     """
     if not (model := load_settings(home, "").embedding_model):
@@ -28,6 +30,10 @@ def embed(home: Home, progress: Progress = unseen, *, in_background: bool = Fals
     with open_store(home) as store, exclusively(home, "embedding", 0 if in_background else 3600):
         if not (waiting := vectors.count_missing(store, model)):
             return 0
+        is_recent = abs(time.time() - vectors.last_saved(store, model)) < _LONGEST_WAIT
+        if in_background and waiting < _WORTH_LOADING_FOR and is_recent:
+            return 0
+        store.gives_way = in_background
         files = _fetch(home, model, in_background)
         from hardwon.recall.semantic import embed_missing
 

@@ -26,6 +26,7 @@ from hardwon.store.memories import hook_flags
 from hardwon.store.opening import open_store
 from hardwon.tasks import effects
 from hardwon.upkeep.embedding import embed
+from hardwon.upkeep.low_priority import index_at_low_priority
 from hardwon.upkeep.moves import follow_moves
 from hardwon.upkeep.splits import join_splits
 from hardwon.workflows.core import audit
@@ -54,9 +55,17 @@ class UpkeepReport(NamedTuple):
 
 
 def upkeep(
-    home: Home, current: Checkout | None = None, *, rebuild: bool = False, in_background: bool = False
+    home: Home,
+    current: Checkout | None = None,
+    *,
+    rebuild: bool = False,
+    in_background: bool = False,
+    whole: bool = False,
 ) -> UpkeepReport:
-    """Run each background job but embedding. `rebuild` learns from every session again."""
+    """Run each background job but embedding. `rebuild` learns from every session again.
+
+    It indexes a slice of each repository's documents, or with `whole` all of them.
+    """
     with open_store(home) as store, exclusively(home, "upkeep", 2 if in_background else 60):
         clear_leftovers(home)  # first, since they may be what fills the disk
         with suppress(StoreLocked):
@@ -69,7 +78,7 @@ def upkeep(
             sessions.unlearn_all(store)
         learned = catch_up(home, store)
         reflect(home, store)
-        indexed = index_recorded(home, store, current)
+        indexed = 0 if in_background else index_recorded(home, store, current, whole=whole)
         settings = load_settings(home, "")
         with store.transaction():
             expired = lifecycle.expire(store, settings)
@@ -82,6 +91,8 @@ def upkeep(
         audit.seal(home, store)
         _sweep_dead_workers_locks(home)
         forget_heads(home)
+    if in_background:  # last, since the next hook may need what the jobs above do
+        indexed = index_at_low_priority(home)
     if settings.distills:  # outside the lock, since a model may take minutes
         from hardwon.upkeep.distill.run import distill_in_upkeep
 
@@ -93,7 +104,8 @@ def upkeep_in_background(home: Home) -> None:
     """Run upkeep and then embedding, as a hook starts them. Nobody is watching, so a failure is left for `doctor`."""
     try:
         upkeep(home, in_background=True)
-        embed(home, in_background=True)
+        with suppress(StoreLocked):  # an earlier upkeep is still at it
+            embed(home, in_background=True)
     except ModelMissing:
         return  # `doctor` and `recall` say so
     except Exception as error:

@@ -83,6 +83,14 @@ def texts_of(tip: Tip, blobs: Collection[str], most_bytes: int) -> dict[str, str
     return {name: "" if "\0" in text else text for name, text in texts.items()}
 
 
+def marked_as_not_ours(tip: Tip, paths: Collection[str]) -> set[str]:
+    """Return the paths that the checkout's `.gitattributes` marks as generated or vendored."""
+    asked = ("check-attr", "-z", "--stdin", "linguist-generated", "linguist-vendored")
+    said = git(tip.root, *asked, stdin=os.fsencode("".join(f"{path}\0" for path in paths)), seconds=_SECONDS)
+    fields = os.fsdecode(said or b"").split("\0")
+    return {path for path, value in zip(fields[::3], fields[2::3], strict=False) if value in ("set", "true")}
+
+
 def commits_since(tip: Tip, known: str, most: int) -> list[Commit]:
     """Return the latest commits that `known` did not have, oldest first and without merges."""
     return _log(tip.root, [tip.commit, *([f"^{known}"] if known else [])], f"-{most}", "--reverse")

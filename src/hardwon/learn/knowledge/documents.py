@@ -2,7 +2,8 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 
 from hardwon.learn.knowledge import adrs, vocabulary
 from hardwon.learn.knowledge.adr_status import adr_status, stated_status
@@ -19,18 +20,29 @@ _SHORTEST_PASSAGE = 15
 
 
 class DocumentSet:
-    """Redacted documents of one commit. Decision records must come all together, as one may retire another."""
+    """Documents of one commit, each redacted as it is read.
+
+    Decision records must come all together, as one may retire another.
+    """
 
     def __init__(
-        self, documents: dict[str, tuple[DocumentType, str]], layout: RepoTree, commit: str, moment: float
+        self,
+        documents: dict[str, tuple[DocumentType, str]],
+        layout: RepoTree,
+        commit: str,
+        moment: float,
+        redact: Callable[[str], str] = str,
     ) -> None:
-        self._documents, self._layout, self._commit, self._moment = documents, layout, commit, moment
-        self._records = {
-            path: outline_of(text) for path, (document_type, text) in documents.items() if document_type == "adr"
-        }
-        self._successors = {
-            number: path for path, outline in self._records.items() for number in adrs.replaced_by(path, outline)
-        }
+        self._documents, self._redact = documents, redact
+        self._layout, self._commit, self._moment = layout, commit, moment
+
+    @cached_property
+    def _records(self) -> dict[str, DocumentOutline]:
+        return {path: outline_of(self._redact(text)) for path, (kind, text) in self._documents.items() if kind == "adr"}
+
+    @cached_property
+    def _successors(self) -> dict[str, str]:
+        return {number: path for path, outline in self._records.items() for number in adrs.replaced_by(path, outline)}
 
     def memories_in(self, path: str) -> list[Memory]:
         """Return the memories that a document states. Those that no longer stand say why in `details["retired"]`."""
@@ -45,8 +57,8 @@ class DocumentSet:
     def _entries(self, path: str) -> list[IndexedEntry]:
         document_type, text = self._documents[path]
         if document_type == "owners":
-            return owners_in(text)[-_MOST_OWNER_RULES:]
-        outline = self._records.get(path) or outline_of(text)
+            return owners_in(self._redact(text))[-_MOST_OWNER_RULES:]
+        outline = self._records[path] if document_type == "adr" else outline_of(self._redact(text))
         if document_type in ("adr", "spec"):
             return self._decided(path, document_type, outline)[:_MOST_ENTRIES]
         if document_type == "instructions":

@@ -33,6 +33,12 @@ def count_missing(store: Store, model: str) -> int:
     return int(store.value(sql, model=model, now=time.time()))
 
 
+def last_saved(store: Store, model: str) -> float:
+    """Return when a vector from the model was last saved, or 0."""
+    sql = "SELECT max(stamp) FROM vectors WHERE tenant = :tenant AND model = :model"
+    return float(store.value(sql, model=model) or 0) / 1e9
+
+
 def save(store: Store, memory: Memory, model: str, vector: bytes) -> None:
     """Save a memory's vector, unless the memory was edited or erased while it was being embedded."""
     sql = "SELECT version FROM memories WHERE tenant = :tenant AND id = :id"

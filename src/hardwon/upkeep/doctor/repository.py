@@ -1,4 +1,4 @@
-"""Checks that git answers a hook in time here, and that the repository's memory is in one piece."""
+"""Checks that git answers a hook in time here, and that the repository's memory is indexed and in one piece."""
 
 import os
 import shlex
@@ -14,6 +14,7 @@ from hardwon.store.opening import open_store, store_exists
 from hardwon.upkeep.doctor.check import HealthCheck
 from hardwon.upkeep.splits import find_splits, is_shared
 from hardwon.workflows.core.repository import repository_of
+from hardwon.workflows.knowledge.indexing import backlog
 from hardwon.workspace.dirty_files import MAX_SECONDS, STATUS_FLAGS
 from hardwon.workspace.git import complaint
 from hardwon.workspace.locate import has_git
@@ -42,6 +43,13 @@ def check_git(checkout: Checkout) -> HealthCheck:
         remedy = "Run `git status` once to refresh its index, and add large untracked folders to .gitignore."
         return HealthCheck("git", "warning", detail, remedy)
     return HealthCheck("git", "ok", f"{path}.")
+
+
+def check_indexing(home: Home, checkout: Checkout) -> Iterator[HealthCheck]:
+    """Yield how many documents wait to be indexed, if any do. That is no fault."""
+    with suppress(HardwonError):  # the store has its own check
+        if left := backlog(home, checkout):
+            yield HealthCheck("documents", "ok", left)
 
 
 def check_splits(home: Home, checkout: Checkout) -> Iterator[HealthCheck]:

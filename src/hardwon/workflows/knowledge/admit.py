@@ -1,37 +1,46 @@
 """Takes what was read from documents, commits and discussions through the gate."""
 
-from collections.abc import Sequence
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 from hardwon.govern import gate
 from hardwon.model.kinds import KINDS
 from hardwon.model.memories.claims import same_words
 from hardwon.model.memories.memory import Memory
-from hardwon.model.paging import batches
 from hardwon.model.settings import NEVER
 from hardwon.store import knowledge
 from hardwon.store.erasure import tombstones
 from hardwon.store.memories import memories
 from hardwon.workflows.core.context import AppContext
 
-_BATCH = 25  # so that no hook waits long for the store
+_Item = TypeVar("_Item")
+_LONGEST_WRITE = 0.02  # seconds
+
+
+def in_short_writes(ctx: AppContext, items: Iterable[_Item], write: Callable[[_Item], object]) -> None:
+    """Write each item, in transactions that end by the clock, so that no hook waits long even on a busy machine."""
+    waiting = deque(items)
+    while waiting:
+        with ctx.store.transaction():
+            until = time.monotonic() + _LONGEST_WRITE
+            write(waiting.popleft())
+            while waiting and time.monotonic() < until:
+                write(waiting.popleft())
 
 
 def admit(ctx: AppContext, candidates: Sequence[Memory]) -> int:
     """Pass the candidates through the gate, and return how many were new or had changed."""
-    changed = 0
-    for batch in batches(candidates, _BATCH):
-        with ctx.store.transaction():
-            changed += sum(_admit(ctx, memory) for memory in batch)
-    return changed
+    changed: list[bool] = []
+    in_short_writes(ctx, candidates, lambda memory: changed.append(_admit(ctx, memory)))
+    return sum(changed)
 
 
 def withdraw(ctx: AppContext, fingerprints: Sequence[str], reason: str) -> int:
     """Withdraw the memories with these fingerprints, and return how many were not superseded already."""
     current = [found for name in fingerprints if (found := stored(ctx, name)) and found.status != "superseded"]
-    for batch in batches(current, _BATCH):
-        with ctx.store.transaction():
-            for memory in batch:
-                gate.withdraw(ctx.store, ctx.repository, memory.identity, reason)
+    in_short_writes(ctx, current, lambda memory: gate.withdraw(ctx.store, ctx.repository, memory.identity, reason))
     return len(current)
 
 

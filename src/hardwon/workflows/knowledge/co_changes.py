@@ -2,15 +2,16 @@
 
 from collections import Counter
 
-from hardwon.model.paging import batches
+from hardwon.model.workspace.checkouts import Commit
 from hardwon.recall.companions import MOST_FILES
 from hardwon.store import knowledge
 from hardwon.store.code import co_changes
 from hardwon.workflows.core.context import AppContext
+from hardwon.workflows.knowledge.admit import in_short_writes
 from hardwon.workspace import trunk
 from hardwon.workspace.trunk import Tip
 
-_MOST_COMMITS, _BATCH = 5000, 200
+_MOST_COMMITS = 5000
 
 
 def index_co_changes(ctx: AppContext, tip: Tip) -> None:
@@ -24,10 +25,11 @@ def index_co_changes(ctx: AppContext, tip: Tip) -> None:
             co_changes.clear(store, repository)
     commits = [commit for commit in trunk.commits_since(tip, known, _MOST_COMMITS) if len(commit.files) <= MOST_FILES]
     seen: Counter[str] = Counter()
-    for batch in batches(commits[::-1], _BATCH):
-        with store.transaction():
-            for commit in batch:
-                seen.update(commit.files)
-                co_changes.add(store, repository, commit, [p for p in commit.files if seen[p] <= co_changes.LATEST])
+
+    def add(commit: Commit) -> None:
+        seen.update(commit.files)
+        co_changes.add(store, repository, commit, [path for path in commit.files if seen[path] <= co_changes.LATEST])
+
+    in_short_writes(ctx, reversed(commits), add)
     with store.transaction():
         knowledge.set_mark(store, repository, "co-changes", state=tip.commit)

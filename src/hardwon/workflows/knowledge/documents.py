@@ -1,11 +1,13 @@
 """Reads the documents that have changed on the default branch, and withdraws what they no longer say."""
 
 import time
+from collections import deque
 
 from hardwon.learn.instructions.suggested_checks import proposals_in_section
 from hardwon.learn.knowledge.adr_status import adr_status
 from hardwon.learn.knowledge.documents import DocumentSet
 from hardwon.learn.knowledge.markdown import outline_of
+from hardwon.learn.knowledge.reading_order import copies_among, in_reading_order, says_it_is_generated
 from hardwon.learn.knowledge.repo_files import DocumentType, RepoTree, classify
 from hardwon.model.memories.memory import Memory
 from hardwon.privacy.redactor import MAX_CHARACTERS
@@ -16,13 +18,16 @@ from hardwon.workflows.knowledge import admit
 from hardwon.workspace import trunk
 from hardwon.workspace.trunk import Blob, Tip
 
-_MOST_DOCUMENTS = 1000
+_MOST_DOCUMENTS, _COMMITS_CONSULTED = 1000, 1000
+_SLICE_MEMORIES, _SLICE_CHARACTERS = 500, 1_000_000  # each is a second or two
+_FEW = 4  # documents, which all fit in a slice
 _BINDING = ("instructions", "adr", "spec")
 
 
-def index_documents(ctx: AppContext, tip: Tip, rules: str) -> int:
+def index_documents(ctx: AppContext, tip: Tip, rules: str, *, whole: bool) -> int:
     """Index the documents that have changed, and return how many memories were added, changed or withdrawn.
 
+    Unless `whole`, it stops after a slice of them, the most useful first, and notes how many are left.
     `rules` changes whenever the same document would be read differently.
     """
     store, repository, redactor = ctx.store, ctx.repository, redactor_of(ctx.settings)
@@ -31,34 +36,61 @@ def index_documents(ctx: AppContext, tip: Tip, rules: str) -> int:
     def is_safe(path: str) -> bool:
         return not redactor.withholds(path) and redactor.redact(path) == path
 
-    document_types = classify(files)
-    read_from = {
-        path: _file_behind(tip, path, files, document_types) for path in list(document_types)[:_MOST_DOCUMENTS]
-    }
+    document_types = _documents_in(files)
+    read_from = {path: _file_behind(tip, path, files, document_types) for path in document_types}
     blobs = {path: files[real].id for path, real in read_from.items() if real and all(map(is_safe, {path, real}))}
     records = store.digest(*(path + blob for path, blob in blobs.items() if document_types[path] == "adr"))
     states = {
         path: store.digest(rules, records if document_types[path] == "adr" else blob) for path, blob in blobs.items()
     }
     changed = [path for path in blobs if knowledge.mark(store, repository, "document", path) != states[path]]
-    if any(document_types[path] == "adr" for path in changed):
-        changed = [path for path in blobs if path in changed or document_types[path] == "adr"]
-    texts = trunk.texts_of(tip, {blobs[path] for path in changed}, MAX_CHARACTERS)
-    changed = [path for path in changed if blobs[path] in texts]
-    documents = {path: (document_types[path], redactor.redact(texts[blobs[path]])) for path in changed}
+    by_blob = trunk.texts_of(tip, {blobs[path] for path in changed}, MAX_CHARACTERS)
+    texts = {path: by_blob[blobs[path]] for path in changed if blobs[path] in by_blob}
+    if any(document_types[path] == "adr" for path in texts):  # one that was read in an earlier slice may retire it
+        unchanged = [path for path in blobs if document_types[path] == "adr" and path not in texts]
+        by_blob |= trunk.texts_of(tip, {blobs[path] for path in unchanged}, MAX_CHARACTERS)
     library = DocumentSet(
-        documents, RepoTree(files if changed else (), is_safe), tip.commit, min(tip.time, time.time())
+        {path: (document_types[path], by_blob[blob]) for path, blob in blobs.items() if blob in by_blob},
+        RepoTree(files if texts else (), is_safe),
+        tip.commit,
+        min(tip.time, time.time()),
+        redactor.redact,
     )
     gone = knowledge.first_sources(store, repository, "file").difference(blobs)
-    return sum(_replace(ctx, path, [], "") for path in sorted(gone)) + sum(
-        _replace(ctx, path, library.memories_in(path), states[path]) for path in changed
-    )
+    count = sum(_replace(ctx, path, [], "") for path in sorted(gone))
+    waiting = deque(texts if whole else _most_useful_first(tip, document_types, blobs, texts))
+    memories = characters = 0
+    while waiting and (whole or (memories < _SLICE_MEMORIES and characters < _SLICE_CHARACTERS)):
+        stated = library.memories_in(path := waiting.popleft())
+        count += _replace(ctx, path, stated, states[path])
+        memories, characters = memories + len(stated), characters + len(texts[path])
+    knowledge.set_documents_left(store, repository, len(waiting))
+    return count
+
+
+def _documents_in(files: dict[str, Blob]) -> dict[str, DocumentType]:
+    """Return the type of each document that is to be read. Where there are too many, copies are the first to go."""
+    types = classify(files)
+    copies = copies_among({path: files[path].id for path in types}) if len(types) > _MOST_DOCUMENTS else ()
+    return {path: types[path] for path in sorted(types, key=lambda path: path in copies)[:_MOST_DOCUMENTS]}
+
+
+def _most_useful_first(
+    tip: Tip, types: dict[str, DocumentType], blobs: dict[str, str], texts: dict[str, str]
+) -> list[str]:
+    """Return the paths of `texts` in the order in which to read them."""
+    if len(texts) <= _FEW:
+        return list(texts)
+    generated = {path for path, text in texts.items() if says_it_is_generated(text)}
+    secondhand = copies_among(blobs) | generated | trunk.marked_as_not_ours(tip, texts)
+    ordered = in_reading_order(types, secondhand, trunk.commits_since(tip, "", _COMMITS_CONSULTED))
+    return [path for path in ordered if path in texts]
 
 
 def unread_documents(tip: Tip) -> dict[str, str]:
     """Return the instruction files, ADRs and specs that yield nothing though they might, each with the reason."""
     files = trunk.files_at(tip)
-    types = {path: kind for path, kind in list(classify(files).items())[:_MOST_DOCUMENTS] if kind in _BINDING}
+    types = {path: kind for path, kind in _documents_in(files).items() if kind in _BINDING}
     texts = trunk.texts_of(tip, {files[path].id for path in types if not files[path].is_link}, MAX_CHARACTERS)
     unread = {}
     for path, text in ((path, texts[files[path].id]) for path in types if files[path].id in texts):

@@ -10,11 +10,13 @@ from hardwon.home.hook_log import log_error
 from hardwon.home.recording import load_recording
 from hardwon.model.actors import SYSTEM
 from hardwon.model.errors import BadConfig, HardwonError, StoreError
+from hardwon.model.wording import plural
 from hardwon.model.workspace.checkouts import Checkout
 from hardwon.store import knowledge, repositories
 from hardwon.store.connection import Store
 from hardwon.store.erasure import tombstones
 from hardwon.store.journal import sessions
+from hardwon.store.opening import open_store, store_exists
 from hardwon.workflows.core.chosen import is_recorded
 from hardwon.workflows.core.context import AppContext, require_enabled
 from hardwon.workflows.core.repository import registered, repository_of, settings_for
@@ -32,7 +34,7 @@ class IndexReport(NamedTuple):
     notes: int = 0
 
 
-def index_recorded(home: Home, store: Store, current: Checkout | None = None) -> int:
+def index_recorded(home: Home, store: Store, current: Checkout | None = None, *, whole: bool = False) -> int:
     """Index every recorded repository, and the one that upkeep was run in. Return how many memories changed.
 
     A broken repository holds up no other.
@@ -44,14 +46,14 @@ def index_recorded(home: Home, store: Store, current: Checkout | None = None) ->
     for checkout in {clone.common: clone for clone in (*recorded, *filter(None, [current]))}.values():
         with suppress(BadConfig):  # `doctor` reports it
             ctx = AppContext(home, store, checkout, "", settings_for(home, checkout), SYSTEM)
-            changed += 0 if _is_forgotten(ctx) else sum(index_if_on(ctx))
+            changed += 0 if _is_forgotten(ctx) else sum(index_if_on(ctx, whole=whole))
     return changed
 
 
-def index_if_on(ctx: AppContext) -> IndexReport:
+def index_if_on(ctx: AppContext, *, whole: bool = False) -> IndexReport:
     """Index the repository if Hardwon is on there. Any failure but the store's is only logged, for `doctor` to show."""
     try:
-        return index(ctx) if ctx.settings.enabled else IndexReport()
+        return index(ctx, whole=whole) if ctx.settings.enabled else IndexReport()
     except StoreError:
         raise
     except Exception as error:
@@ -59,10 +61,11 @@ def index_if_on(ctx: AppContext) -> IndexReport:
         return IndexReport()
 
 
-def index(ctx: AppContext) -> IndexReport:
+def index(ctx: AppContext, *, whole: bool = True) -> IndexReport:
     """Index the default branch's documents and commits and the hosts' own notes, and tie new memories to the code.
 
-    An unchanged repository costs one look at its references and at those notes.
+    Unless `whole`, only a slice of the documents is read. An unchanged repository costs one look at its references
+    and at those notes.
     """
     if not ctx.checkout.identity:
         return IndexReport()
@@ -75,7 +78,7 @@ def index(ctx: AppContext) -> IndexReport:
     rules = ctx.store.digest(_READERS_VERSION, *ctx.settings.redaction_patterns, *ctx.settings.redaction_files)
     done = IndexReport()
     if tip := _latest_tip(ctx):
-        done = _index_up_to(ctx, tip, rules)
+        done = _index_up_to(ctx, tip, rules, whole=whole)
         note_reverts(ctx, tip)
         index_co_changes(ctx, tip)
     tie_to_code(ctx)
@@ -83,18 +86,29 @@ def index(ctx: AppContext) -> IndexReport:
     return done._replace(notes=index_host_notes(ctx, roots, rules))
 
 
-def _index_up_to(ctx: AppContext, tip: trunk.Tip, rules: str) -> IndexReport:
+def _index_up_to(ctx: AppContext, tip: trunk.Tip, rules: str, *, whole: bool) -> IndexReport:
     store, repository = ctx.store, ctx.repository
     known, _, known_rules = knowledge.mark(store, repository, "tip").partition(" ")
-    if (known, known_rules) == (tip.commit, rules):
+    if (known, known_rules) == (tip.commit, rules) and not knowledge.documents_left(store, repository):
         return IndexReport()
     from hardwon.workflows.knowledge.commits import index_commits
     from hardwon.workflows.knowledge.documents import index_documents
 
-    done = IndexReport(index_documents(ctx, tip, rules), index_commits(ctx, tip, known if known_rules == rules else ""))
+    documents = index_documents(ctx, tip, rules, whole=whole)
+    done = IndexReport(documents, index_commits(ctx, tip, known if known_rules == rules else ""))
     with store.transaction():
         knowledge.set_mark(store, repository, "tip", state=f"{tip.commit} {rules}")
     return done
+
+
+def backlog(home: Home, checkout: Checkout) -> str:
+    """Return a sentence on the checkout's documents that wait to be indexed, or "" if none does."""
+    if not store_exists(home):
+        return ""
+    with open_store(home, timeout=2) as store:
+        left = knowledge.documents_left(store, repository_of(store, checkout, create=False))
+    remedy = "Each upkeep reads some more, and `hardwon index` reads them all."
+    return f"Not indexed yet: {plural(left, 'document')}. {remedy}" if left else ""
 
 
 def unread(ctx: AppContext) -> dict[str, str]:

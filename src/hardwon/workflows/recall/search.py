@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -144,9 +145,13 @@ def _vector_search(ctx: AppContext, query: str, words: KeywordQuery, has_vectors
     files = model_in_use(model)
     if not has_vectors:
         return None
-    from hardwon.recall.semantic import neighbours_of
+    from hardwon.recall.semantic import query_vector, similarities
 
-    return hybrid.VectorSearch(neighbours_of(ctx.store, ctx.repository, model, files, query), ctx.settings.search_floor)
+    vector = query_vector(files, query)
+    # A laptop's new memories may wait an hour for their vectors, and a server's only some seconds.
+    measure = partial(similarities, ctx.store, files, vector) if ctx.has_checkout else None
+    neighbours = ctx.store.vector_search(ctx.repository, model, vector)
+    return hybrid.VectorSearch(neighbours, ctx.settings.search_floor, measure)
 
 
 def _moment(text: str) -> float:
