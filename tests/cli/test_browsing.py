@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from support.paths import TOP
 from support.users import PYTEST, Agent
 
 
@@ -65,6 +66,9 @@ def test_an_empty_store_says_what_to_do(repo):
     assert repo.json("doctor")["ok"]
 
 
-def test_the_demo_brings_its_fixes_back_and_touches_nothing(repo):
-    assert "sum(prices)" in repo.hardwon("demo").partition("2. Another agent")[2]
+def test_the_demo_really_says_what_the_readme_quotes_and_touches_nothing(repo):
+    shown = " ".join(repo.hardwon("demo").split())
+    quoted = (TOP / "README.md").read_text().partition("```text\n")[2].partition("```")[0]
+    parts = [" ".join(part.split()) for line in quoted.splitlines() for part in line.split("…")]
+    assert (len(parts) > 8, [part for part in parts if part not in shown]) == (True, [])
     assert not repo.user.store.exists()

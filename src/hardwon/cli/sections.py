@@ -12,11 +12,11 @@ from typer.core import TyperGroup
 
 # A command is served by the module of its name: by the function of that name or, for a group, by its `app`.
 _SECTIONS = {
+    "Every day": ("recall", "remember", "resume", "review", "ui"),
     "Start": ("demo", "init", "import", "doctor"),
-    "Runs": ("run", "fix", "digest", "report", "log"),
-    "Ask": ("recall", "where", "why", "brief", "resume", "list", "show", "ui"),
-    "Save and correct": ("remember", "edit", "history", "rollback", "feedback", "verify", "index", "distill"),
-    "Review": ("review", "pin", "unpin", "propose"),
+    "Look things up": ("where", "why", "fix", "brief", "list", "show", "log"),
+    "Correct and curate": ("edit", "history", "rollback", "feedback", "verify", "pin", "unpin", "propose"),
+    "Learn from more": ("run", "digest", "report", "index", "distill"),
     "Unfinished work": ("task", "snapshot"),
     "Measure": ("stats", "eval"),
     "Team": ("login", "logout", "share", "sync", "server"),

@@ -66,6 +66,27 @@ class CostlyFailure(NamedTuple):
     last_seen: float
     session: str  # the last one that met it
     fix: str | None
+    event: str  # its last occurrence
+    signature: str  # by which the sessions that met it are found
+
+
+class Repeats(NamedTuple):
+    """The failures that an earlier session had met too, what they cost, and how many now have a fix."""
+
+    errors: int
+    times: int
+    steps: int
+    seconds: float
+    times_with_a_fix: int
+    steps_with_a_fix: int
+
+
+class RepeatedInstruction(NamedTuple):
+    """Something that a person has had to say more than once."""
+
+    memory: str
+    quote: str
+    times: int
 
 
 class Contrast(NamedTuple):
@@ -117,6 +138,8 @@ class Stats(NamedTuple):
     activity: list[Activity]
     signals: dict[str, int]  # how many of each kind bore on a memory's confidence
     distill: DistillSpend
+    repeats: Repeats
+    said_again: list[RepeatedInstruction]  # ever, the most repeated first
 
     def to_json(self) -> dict[str, Any]:
         return dict(plain(self))

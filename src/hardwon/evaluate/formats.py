@@ -5,8 +5,9 @@ import io
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
-from hardwon.evaluate.figures import Contrast, Finding, Stats, Unit
+from hardwon.evaluate.figures import Contrast, Finding, Repeats, Stats, Unit
 from hardwon.model.clock import HOUR, MINUTE, iso
+from hardwon.model.wording import plural
 from hardwon.privacy.screening import revealed
 from hardwon.privacy.text import readable
 
@@ -103,3 +104,12 @@ def _duration(seconds: float) -> str:
         return f"{whole // MINUTE} min {whole % MINUTE} s".removesuffix(" 0 s")
     hours, minutes = divmod(round(seconds / MINUTE), 60)
     return f"{hours:,} h {minutes} min".removesuffix(" 0 min")
+
+
+def repeats_in_words(repeats: Repeats) -> str:
+    """Say what repeated failures have cost, and how many of them now have a fix."""
+    time = f" and {format_value(repeats.seconds, 'seconds')}" if repeats.seconds else ""
+    return (
+        f"{plural(repeats.times, 'failure')} had been met in an earlier session, and cost "
+        f"{plural(repeats.steps, 'step')}{time}. Memory now has a fix for {repeats.times_with_a_fix:,} of them."
+    )

@@ -6,7 +6,7 @@ from textwrap import wrap
 
 from hardwon.cli.terminal import say
 from hardwon.evaluate.figures import Comparison, CostlyFailure, DistillSpend, Metric, Stats
-from hardwon.evaluate.formats import FINDINGS, format_difference, format_value
+from hardwon.evaluate.formats import FINDINGS, format_difference, format_value, repeats_in_words
 from hardwon.model.clock import age, iso
 from hardwon.model.memories.confidence import EFFECTS
 from hardwon.model.wording import plural, shorten
@@ -32,6 +32,7 @@ def show_stats(stats: Stats) -> None:
         ("active memory", "active memories"),
     )
     say(", ".join(plural(count, *nouns) for count, nouns in zip(totals, counted, strict=True)))
+    _show_repeats(stats)
     trend = f"by {stats.every}, from {_day(stats.activity[-_MOST_PERIODS:][0].start)}"
     for number, (group, metrics) in enumerate(groupby(stats.metrics, key=lambda metric: metric.group)):
         say()
@@ -44,6 +45,13 @@ def show_stats(stats: Stats) -> None:
     _show_holdout(stats.holdout)
     say()
     say((f"Bars rise from zero, and {_GAP} is no data. --json gives each metric's definition.", "dim"))
+
+
+def _show_repeats(stats: Stats) -> None:
+    if stats.repeats.times:
+        say("\n".join(wrap(repeats_in_words(stats.repeats), _WIDTH)))
+    for said in stats.said_again[:_MOST_COSTLY]:
+        say(shorten(f'Said {said.times} times: "{said.quote}"', _WIDTH))
 
 
 def _show_metric(metric: Metric) -> None:

@@ -41,8 +41,10 @@ def measure(ctx: AppContext, *, days: int | None, every: Every | None = None) ->
         totals = Totals._make([*counts, stats_queries.active_memories(store, ctx.repository)])
         holdout, costly = measurement.groups.compare(ctx.settings.holdout), measurement.failures.costliest()
         spent = model_use.spent_since(store, periods.since), model_use.spent(store, model_use.today())
+        repeats, said_again = measurement.failures.repeats(), safety_metrics.said_again(ctx)
     spend, span = DistillSpend(*spent, ctx.settings.proposals_daily_tokens), (periods.since, periods.until)
-    return Stats(*span, periods.every, totals, samples.metrics(), holdout, costly, samples.activity(), signals, spend)
+    figures = (totals, samples.metrics(), holdout, costly, samples.activity(), signals, spend, repeats, said_again)
+    return Stats(*span, periods.every, *figures)
 
 
 def _span(ctx: AppContext, days: int | None) -> tuple[float, float]:

@@ -18,6 +18,7 @@ class Overview(NamedTuple):
 
     stats: Stats
     days: int
+    last_active: float  # when any session last was, or 0
 
 
 def overview(ctx: AppContext, days: int | None, every: Every | None) -> Overview:
@@ -31,4 +32,6 @@ def overview(ctx: AppContext, days: int | None, every: Every | None) -> Overview
         # By the sessions, and not by the span: a first week's work would be a single bar.
         first, last = min(session.started_at for session in shown), max(session.active_at for session in shown)
         every = suited_to(last - max(first, since))
-    return Overview(measure(ctx, days=days or None, every=every), days)
+    return Overview(
+        measure(ctx, days=days or None, every=every), days, max((each.active_at for each in found), default=0)
+    )

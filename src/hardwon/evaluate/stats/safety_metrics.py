@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from hardwon.evaluate.figures import RepeatedInstruction
 from hardwon.evaluate.stats.samples import Samples
 from hardwon.evaluate.stats.steps import MeasuredStep
 from hardwon.govern.guard import OUTCOMES, RULE_STOP
 from hardwon.model.clock import DAY
 from hardwon.model.memories.confidence import EFFECTS, Signal
 from hardwon.store.erasure import deletion
+from hardwon.store.memories import memories
 from hardwon.store.stats import history, stats_queries
 from hardwon.store.sync import feed, shares
 from hardwon.workflows.core.context import AppContext
@@ -38,6 +40,14 @@ def measure_instructions(ctx: AppContext, samples: Samples) -> None:
     """Add a sample for each instruction that a person gave: whether they had given it before."""
     for moment, is_a_repeat in stats_queries.instructions_given(ctx.store, ctx.repository):
         samples.add("repeated_instructions", moment, is_a_repeat)
+
+
+def said_again(ctx: AppContext) -> list[RepeatedInstruction]:
+    """Return the live instructions that were given more than once, the most repeated first."""
+    times = stats_queries.times_said_again(ctx.store, ctx.repository)
+    found = memories.get_many(ctx.store, list(times))
+    repeated = [RepeatedInstruction(each.id, each.quote or each.text, times[each.id] + 1) for each in found]
+    return sorted(repeated, key=lambda each: (-each.times, each.quote))
 
 
 def measure_records(samples: Samples, steps: Sequence[MeasuredStep]) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections import Counter
 from collections.abc import Iterable
 
 from hardwon.model.memories.signals import SAID
@@ -48,6 +49,12 @@ def instructions_given(store: Store, repository: str) -> list[tuple[float, bool]
     first = _of_memories(store, repository, "SELECT m.created_at FROM memories m", said)
     again = _of_memories(store, repository, f"SELECT s.time {_SIGNALS}", f"s.source LIKE '{SAID} %'")
     return [(moment, rows is again) for rows in (first, again) for (moment,) in rows]
+
+
+def times_said_again(store: Store, repository: str) -> Counter[str]:
+    """Return how often each active instruction was repeated after it was first given, if it ever was."""
+    condition = f"s.source LIKE '{SAID} %' AND m.status = 'active'"
+    return Counter(name for (name,) in _of_memories(store, repository, f"SELECT m.id {_SIGNALS}", condition))
 
 
 def revisions(store: Store, repository: str, since: float) -> list[Row]:

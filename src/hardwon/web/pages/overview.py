@@ -21,7 +21,7 @@ Days = Annotated[int | None, Query(ge=0, le=MOST_DAYS)]  # 0 is all history
 @router.get("/")
 def overview_page(page_request: Reader, days: Days = None, every: Every | None = None) -> Response:
     with page_request.context() as ctx:
-        stats, days = overview(ctx, days, every)
+        stats, days, last_active = overview(ctx, days, every)
         to_review = to_approve = 0
         if page_request.user.may_see("reviewer"):
             to_review = review.waiting(ctx, everything=False).size
@@ -31,6 +31,7 @@ def overview_page(page_request: Reader, days: Days = None, every: Every | None =
         "overview",
         stats=stats,
         days=days,
+        last_active=last_active,
         span=charts.busy_span(stats.activity),
         charts=charts,
         findings=FINDINGS,
