@@ -9,11 +9,11 @@ import re
 import stat
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from fnmatch import fnmatch
 from itertools import chain, islice
-from typing import IO, Any
+from typing import IO, Any, Protocol
 
 from hardwon.home.files import encoding_of, files_under, shallow, too_deep
 from hardwon.hosts import HOSTS, Host
@@ -32,6 +32,11 @@ MAX_EXPANSION, ANY_MAY_EXPAND_TO = 500, 4_000_000
 _OPENS_A_DOCUMENT = r"[\s\ufeff]*+[\[{][\s\[{]*+"
 _ROWS_TO_RECOGNISE = 200
 _DECODER, _NOT_BLANK = json.JSONDecoder(), re.compile(r"[^\s\ufeff]")  # `cat` leaves each file's BOM
+
+
+class _Text(Protocol):
+    def readline(self, most: int, /) -> str: ...
+    def read(self, most: int, /) -> str: ...
 
 
 class Transcript:
@@ -71,6 +76,26 @@ class Transcript:
         """
         begun, self._begun = self._begun, None
         return begun or self._from_the_start()
+
+    def numbered_rows(self) -> Iterator[tuple[int, Json]]:
+        """Return the rows with their numbers, for a reader that calls `between_turns`. Some may be passed over."""
+        return enumerate(self.rows())
+
+    def between_turns(self, in_mind: Mapping[str, object], *counts: int) -> tuple[int, ...]:
+        """Note that a later reading could begin at the current row, and return the counts to go on with.
+
+        `in_mind` names all else that the reader has kept from earlier rows. See `bookmarks.py`.
+        """
+        return counts
+
+    def is_plain(self) -> bool:
+        """Return whether it is a file of uncompressed UTF-8, in which a row can be found by its offset."""
+        with self._noting_damage(), self._open() as file:
+            return (
+                isinstance(getattr(file, "buffer", None), io.BufferedReader)
+                and getattr(file, "encoding", "") == "utf-8"
+            )
+        return False
 
     def mentions_early(self, word: str) -> bool:
         """Return whether `word` is near the file's start. It parses nothing, so a large document is cheap too."""
@@ -119,8 +144,8 @@ class Transcript:
         binary = opener(self.path, "rb")
         return io.TextIOWrapper(binary, encoding=encoding_of(binary.peek(4)[:4]), errors="replace")
 
-    def _parse(self, file: IO[str]) -> Iterator[Json]:
-        is_first, number = True, 0
+    def _parse(self, file: _Text, *, is_first: bool = True) -> Iterator[Json]:
+        number = 0
         room = max(ANY_MAY_EXPAND_TO, MAX_EXPANSION * self.size())
         while line := file.readline(most := min(room, MAX_ROW_CHARACTERS) + 1):
             number += 1

@@ -38,7 +38,8 @@ from hardwon.workflows.learning.session_pass import reflect
 from hardwon.workflows.startup.finish_erasure import finish_erasing
 from hardwon.workflows.startup.open_context import drain_spool
 from hardwon.workflows.sync import client
-from hardwon.workflows.transfer.import_transcripts import HOOK_DUE_SECONDS, TranscriptImporter
+from hardwon.workflows.transfer.import_transcripts import TranscriptImporter
+from hardwon.workflows.transfer.reading import HOOK_DUE_SECONDS
 from hardwon.workspace.heads import forget_heads
 from hardwon.workspace.locate import locate
 

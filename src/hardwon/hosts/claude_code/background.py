@@ -35,6 +35,10 @@ class BackgroundCommands:
         """Note a task's notification, and return whether it ended a command."""
         return exit_code is not None and self._end(tagged("task-id", text), exit_code, tagged("output-file", text))
 
+    def in_mind(self) -> dict[str, Observation] | None:
+        """Return the commands that are still running, or None while one that has ended is yet to be taken."""
+        return None if self._ended else self._running
+
     def take_ended(self) -> Iterator[Observation]:
         """Yield the commands that have ended, and forget them."""
         yield from (run for _, run in self._ended.values())

@@ -31,7 +31,7 @@ def read(transcript: Transcript) -> Iterator[Observation]:
 def _observations(transcript: Transcript, background: BackgroundCommands) -> Iterator[Observation]:
     calls: dict[str, tuple[Json, Observation]] = {}
     closing: Observation | None = None  # the assistant's last words, unless a tool call follows them
-    for number, row in enumerate(transcript.rows()):
+    for number, row in transcript.numbered_rows():
         role, blocks = _role_and_blocks(row)
         if not role:
             continue
@@ -54,6 +54,8 @@ def _observations(transcript: Transcript, background: BackgroundCommands) -> Ite
                     yield from _report(base, string(result, "agentId"), text_of(result.get("content")))
         else:
             yield from filter(None, [closing])
+            if (running := background.in_mind()) is not None:
+                transcript.between_turns({**calls, **running})
             yield from filter(None, _user_row(row, base, said, background))
             closing = None
     if closing:

@@ -8,7 +8,7 @@ import hashlib
 import json
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from hardwon.hosts.codex import items, patches
@@ -31,7 +31,8 @@ def recognises(row: Json) -> bool:
 
 def read(transcript: Transcript) -> Iterator[Observation]:
     rollout = _Rollout(transcript)
-    for number, row in enumerate(transcript.rows()):
+    for number, row in transcript.numbered_rows():
+        rollout.offer_bookmark()
         yield from map(rollout.with_row, rollout.read(row, number))
     yield from map(rollout.with_row, rollout.end_turn())
 
@@ -49,10 +50,22 @@ class _Rollout:
         self.has_items = False
         self.cells: dict[str, tuple[str, str, list[str]]] = {}  # scripts still running: call, source and output
         self.ended: dict[str, Json] = {}  # by call, the ends of processes that have not been polled
+        self.is_between_turns = True
+
+    def offer_bookmark(self) -> None:
+        """Say what is kept from earlier rows, if no turn is under way."""
+        if self.is_between_turns and not self.closing:
+            kept: dict[str, Mapping[str, object]]
+            kept = {"call": self.calls, "process": self.running, "cell": self.cells, "end": self.ended}
+            in_mind: dict[str, object] = {f"{kind} {name}": each[name] for kind, each in kept.items() for name in each}
+            base = self.base._replace(origin=self.base.origin._replace(delivery=""), time=0.0)
+            in_mind["context"] = base, self.first_thread
+            self.said, has_items = self.transcript.between_turns(in_mind, self.said, self.has_items)
+            self.has_items = bool(has_items)
 
     def with_row(self, observation: Observation) -> Observation:
         """Name an event as a fork's copy will be named. A copy has other times and row numbers, but the same order."""
-        origin = observation.origin
+        origin, self.is_between_turns = observation.origin, False
         if not self.first_thread or origin.row:
             return observation
         self.said += not origin.call
@@ -83,7 +96,7 @@ class _Rollout:
         elif kind in ("task_complete", "turn_aborted"):
             yield from self._left_running()
             yield from self.end_turn() if kind == "task_complete" else [self.base._replace(type="interruption")]
-            self.closing, self.prompt = None, ""
+            self.closing, self.prompt, self.is_between_turns = None, "", True
         elif kind in ("message", "user_message", "agent_message", ""):
             role = string(payload, "role") or {"user_message": "user", "agent_message": "assistant"}.get(kind, "")
             yield from self._message(role, string(payload, "message") or text_of(payload.get("content")))

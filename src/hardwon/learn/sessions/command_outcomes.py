@@ -23,11 +23,16 @@ _INSTALLS = word_set("install i sync setup bootstrap deps download restore devel
 _OF_THE_MOMENT = r"[\n$`|<]|(?:^|[ ='\"])(?:/(?!dev/null|(?:usr/)?bin/)|~)| --?(?:o|g|global|dry-run|watch)\b"
 
 
-def outcomes_in(events: Sequence[Event]) -> list[CommandOutcome]:
-    """Return one outcome for each reusable command: the run since which it has worked, or has not."""
+def outcomes_in(
+    events: Sequence[Event], so_far: Sequence[CommandOutcome] = (), earlier: Sequence[Event] = ()
+) -> list[CommandOutcome]:
+    """Return one outcome for each reusable command: the run since which it has worked, or has not.
+
+    For a session's later part, `so_far` are the outcomes before it, and `earlier` the events that made files.
+    """
     steps = [_in_its_worktree(step) for step in steps_in(events) if step.job not in HOUSEKEEPING]
-    scratch = _made_by(events)
-    found: dict[str, CommandOutcome] = {}
+    scratch = made_by([*earlier, *events])
+    found = {result.command: result for result in so_far}
     for at, step in enumerate(steps):
         if not _is_reusable(step, scratch) or not (outcome := _outcome(step)):
             continue
@@ -36,12 +41,18 @@ def outcomes_in(events: Sequence[Event]) -> list[CommandOutcome]:
             result = next(_answered(result, step, steps[at + 1 : at + 1 + _MOST_STEPS_LATER], scratch), result)
         if outcome == "lacking" and not result.instead:
             continue  # no fault of the command, unless another did without it
-        earlier = found.get(result.command)
-        if earlier and (earlier.outcome, outcome) == ("works", "ran"):
+        last = found.get(result.command)
+        if last and (last.outcome, outcome) == ("works", "ran"):
             continue  # it has passed, so it is the code that fails now
-        if earlier is None or earlier.outcome != outcome or (result.instead and not earlier.instead):
+        if last is None or last.outcome != outcome or (result.instead and not last.instead):
             found[result.command] = result
     return list(found.values())
+
+
+def rests_on(result: CommandOutcome, names: set[str]) -> bool:
+    """Return whether an outcome is of a script or a folder with one of these names, or recommends one."""
+    commands = (command for command in (result.command, result.instead) if any(name in command for name in names))
+    return any(call.name in names or call.directory in names for command in commands for call in parse_command(command))
 
 
 def _in_its_worktree(step: Step) -> Step:
@@ -139,7 +150,7 @@ def _part(step: Step) -> str:
     return "." if part in _WHOLE else part
 
 
-def _made_by(events: Sequence[Event]) -> set[str]:
+def made_by(events: Sequence[Event]) -> set[str]:
     """Return the names of the scripts and the folders that the session wrote, which the next one may not find."""
     made = [step for step in steps_in(events) if step.call.name in ("mkdir", "django-admin startproject")]
     folders = {posixpath.normpath(posixpath.join(step.directory, name)) for step in made for name in _operands(step)}

@@ -13,7 +13,7 @@ from hardwon.model.memories.memory import Memory
 from hardwon.model.wording import shorten
 from hardwon.model.workspace.mentions import paths_named_in
 from hardwon.runs.commands.programs import CHECKS
-from hardwon.runs.steps import steps_in
+from hardwon.runs.steps import steps_in, steps_of
 
 _MOST_FROM_A_TEXT, _MOST_FILES = 3, 6
 _RETOLD_PROMPTS = "All user messages"  # from this heading on, a compaction's summary is the person's words and plans
@@ -23,7 +23,7 @@ def findings_in(events: Sequence[Event]) -> Iterator[Memory]:
     """Yield the findings of each finished turn, whether or not it changed anything."""
     seen: dict[str, None] = {}  # the files that the session has opened, by which a bare name is placed
     for work in turns_in(events):
-        seen.update(dict.fromkeys(_opened(work.events)))
+        seen.update(dict.fromkeys(path for event in work.events for path in opened_by(event)))
         changed = changed_files(work.events)
         for event in work.events:
             if event.type in ("message", "plan"):
@@ -67,9 +67,9 @@ def _has_only_looked(agent: str, work: Work) -> bool:
     return bool(has_looked) and all(step.call.only_looks or step.job in CHECKS for step in steps_in(own))
 
 
-def _opened(events: Sequence[Event]) -> list[str]:
-    by_command = (step.path_of(path) for step in steps_in(events) for path in step.call.reads)
-    paths = (*(path for event in events for path in event.paths), *by_command)
+def opened_by(event: Event) -> list[str]:
+    """Return the repository's files that an event reads or edits."""
+    paths = (*event.paths, *(step.path_of(path) for step in steps_of(event) for path in step.call.reads))
     return [path for path in paths if is_in_repository(path) and "." in posixpath.basename(path)]
 
 

@@ -17,9 +17,13 @@ def objection_to(memory: Memory, since: float, events: Sequence[Event]) -> Event
     """
     for objection, acted in reversed(stops_in(events)):
         if acted.time >= since and _follows(memory, acted):
-            later = (event for event in events if event.time > objection.time and event.type in ("command", "edit"))
-            return None if any(_follows(memory, event) for event in later) else objection
+            return None if was_allowed(memory, objection.time, events) else objection
     return None
+
+
+def was_allowed(memory: Memory, after: float, events: Sequence[Event]) -> bool:
+    """Return whether the agent followed the memory's advice after a moment."""
+    return any(_follows(memory, event) for event in events if event.time > after and event.type in ("command", "edit"))
 
 
 def _follows(memory: Memory, acted: Event) -> bool:

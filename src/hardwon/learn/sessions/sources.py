@@ -55,13 +55,18 @@ def changed_files(events: Iterable[Event]) -> dict[str, Event]:
     """
     changed: dict[str, Event] = {}
     for event in events:
-        removed = {change.path for change in event.changes if change.action == "delete"}
-        removed.update(path for step in steps_of(event) if step.call.name in ("rm", "rmdir") for path in step.writes)
+        removed = removed_by(event)
         for path in sorted(filter(is_in_repository, files_touched([event]) - removed)):
             changed.setdefault(path, event)
         for gone in removed:
             changed = {path: first for path, first in changed.items() if not fnmatchcase(f"{path}/", f"{gone}/*")}
     return changed
+
+
+def removed_by(event: Event) -> set[str]:
+    """Return the files and folders that an event removes."""
+    by_command = (path for step in steps_of(event) if step.call.name in ("rm", "rmdir") for path in step.writes)
+    return {*(change.path for change in event.changes if change.action == "delete"), *by_command}
 
 
 def is_in_repository(path: str) -> bool:

@@ -27,7 +27,7 @@ def summaries_in(events: Sequence[Event]) -> Iterator[Memory]:
     for work in turns_in(events):
         changed = changed_files(work.events)
         edited_at = max((event.time for event in changed.values()), default=0)
-        commits = [(name, event) for event in work.events if (name := _commit_made_by(event))]
+        commits = [(name, event) for event in work.events if (name := commit_made_by(event))]
         if commits:
             works[uncommitted:] = [earlier._replace(commit=commits[0]) for earlier in works[uncommitted:]]
             uncommitted = len(works)
@@ -133,8 +133,9 @@ def _checks(events: Sequence[Event]) -> dict[str, Event]:
     return runs
 
 
-def _commit_made_by(event: Event) -> str:
-    if not any(step.call.name == "git commit" for step in steps_of(event)):
+def commit_made_by(event: Event) -> str:
+    """Return the hash of the commit that a run made, or an empty string."""
+    if not event.output or not any(step.call.name == "git commit" for step in steps_of(event)):
         return ""
     made = re.findall(r"(?m)^\[[^\]\n]{1,300} ([0-9a-f]{7,40})\] ", event.output)
     return made[-1] if made else ""

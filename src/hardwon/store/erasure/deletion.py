@@ -8,6 +8,7 @@ import json
 from typing import NamedTuple
 
 from hardwon.store.connection import Store
+from hardwon.store.learning import passes
 from hardwon.store.recall import recalls, search
 
 _OF_A_SESSION = "IN (SELECT id FROM events WHERE tenant = :tenant AND session = :session)"
@@ -38,6 +39,7 @@ def delete_event(store: Store, session: str, event: str, *, envelope_too: bool =
 
     The envelope stays unless `envelope_too`: it holds no content, and is how the event is known again in a transcript.
     """
+    passes.drop(store, session)
     sql = "DELETE FROM sightings WHERE tenant = :tenant AND session = :session AND event = :event"
     store.run(sql, session=session, event=event)
     sql = "DELETE FROM trials WHERE tenant = :tenant AND session = :session AND :event IN (event, instead_event)"
@@ -50,6 +52,7 @@ def delete_event(store: Store, session: str, event: str, *, envelope_too: bool =
 
 def delete_session(store: Store, session: str) -> None:
     """Delete a session with its events and episodes, and blank its rows in the recall log. Its memories stay."""
+    passes.drop(store, session)
     for table in ("payloads", "readings", "event_aliases"):
         store.run(f"DELETE FROM {table} WHERE tenant = :tenant AND event {_OF_A_SESSION}", session=session)
     for table in ("events", "sightings", "episodes", "trials", "snapshots"):

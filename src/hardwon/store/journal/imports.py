@@ -1,6 +1,7 @@
-"""Records which transcripts have been read, so that an unchanged one is not read again."""
+"""Records which transcripts have been read, and how far, so that only what is new is read."""
 
-from typing import NamedTuple
+import json
+from typing import Any, NamedTuple
 
 from hardwon.store.connection import Store
 
@@ -25,3 +26,14 @@ def note_import(store: Store, repository: str, path: str, imported: ImportState)
     store.upsert(
         "imports", "repository, digest", repository=repository, digest=store.digest(path), **imported._asdict()
     )
+
+
+def bookmark(store: Store, repository: str, path: str, terms: str) -> Any:
+    """Return what `set_bookmark` was last given for a transcript, if that was on the same terms, or else None."""
+    saved = json.loads(last_import(store, repository, f"bookmark\0{path}").state or "{}")
+    return saved.get(terms)
+
+
+def set_bookmark(store: Store, repository: str, path: str, terms: str, place: object) -> None:
+    """Record how far a transcript has been read. Erasure does not look here, so `place` must hold no content."""
+    note_import(store, repository, f"bookmark\0{path}", ImportState(json.dumps({terms: place})))

@@ -114,9 +114,10 @@ def save_result(store: Store, event: str, result: RunResult) -> None:
 
 
 def _has_seen_a_repository_that_is_off(store: Store, origin: Origin) -> bool:
-    sql = "SELECT 1 FROM events WHERE tenant = :tenant AND session = :session AND tool = :tool LIMIT 1"
-    parts = sessions.parts_of(store, origin.host, origin.session)
-    return any(store.value(sql, session=part.id, tool=SWITCHED_OFF) for part in parts)
+    # By its input, for which there is an index.
+    sql = "SELECT 1 FROM events WHERE tenant = :tenant AND session = :session AND input_digest = :digest LIMIT 1"
+    digest = digest_of_input(store, Event("", "tool", 0.0, "", "", tool=SWITCHED_OFF))
+    return any(store.value(sql, session=part.id, digest=digest) for part in sessions.parts_of(store, *origin[:2]))
 
 
 def _aliases(store: Store, origin: Origin) -> list[str]:

@@ -1,6 +1,7 @@
 """Reads events from the journal: the tables `events`, `payloads` and, for run results, `readings`."""
 
 import json
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from hardwon.model.journal.events import CONVERSATION_TOOLS, Event, EventType, FileChange
@@ -91,6 +92,31 @@ def last_of(store: Store, session: str) -> Event | None:
     return next(iter(_select(store, condition, session=session)), None)
 
 
+def last_before(store: Store, session: str, event_type: EventType, moment: float) -> Event | None:
+    """Return the main agent's last event of a type that is earlier than a moment, or None."""
+    condition = """e.session = :session AND e.time < :moment AND e.type = :type AND e.agent = ''
+                   ORDER BY e.time DESC, e.sequence DESC LIMIT 1"""
+    return next(iter(_select(store, condition, session=session, type=event_type, moment=moment)), None)
+
+
+def among(store: Store, events: Sequence[str]) -> list[Event]:
+    """Return these events, oldest first, without their outputs."""
+    found = _select(
+        store, "e.id IN (SELECT value FROM json_each(:ids)) ORDER BY e.sequence + 0", ids=json.dumps(events)
+    )
+    return sorted(found, key=lambda event: event.time)
+
+
+def recorded_after(store: Store, session: str, sequence: int) -> tuple[int, float]:
+    """Return the sequence number of a session's last event, and the earliest time of those after `sequence`.
+
+    With none of those, they are `sequence` itself and infinity.
+    """
+    sql = "SELECT max(sequence), min(time) FROM events WHERE tenant = :tenant AND session = :id AND sequence > :after"
+    [(last, earliest)] = store.rows(sql, id=session, after=sequence)
+    return last or sequence, float("inf" if earliest is None else earliest)
+
+
 def latest(store: Store, session: str, limit: int, *, since: float = 0, until: float = 1e18) -> list[Event]:
     """Return the session's last events that could bear on a failure, oldest first."""
     condition = f"""e.session = :session AND e.time BETWEEN :since AND :until AND {_CONSEQUENTIAL}
@@ -98,10 +124,13 @@ def latest(store: Store, session: str, limit: int, *, since: float = 0, until: f
     return _select(store, condition, session=session, limit=limit, since=since, until=until)[::-1]
 
 
-def with_reads(store: Store, session: str) -> list[Event]:
-    """Return all of a session's events that `latest` would, and the files that it read, oldest first."""
-    condition = f"e.session = :session AND ({_CONSEQUENTIAL} OR e.type = 'read') ORDER BY e.time, e.sequence"
-    return _select(store, condition, session=session)
+def with_reads(
+    store: Store, session: str, limit: int = 2**31, *, since: float = -1e18, until: float = 1e18
+) -> list[Event]:
+    """Return the events of a session that `latest` would, and the files that it read, oldest first."""
+    condition = f"""e.session = :session AND e.time BETWEEN :since AND :until AND ({_CONSEQUENTIAL} OR e.type = 'read')
+                    ORDER BY e.time DESC, e.sequence DESC LIMIT :limit"""
+    return _select(store, condition, session=session, limit=limit, since=since, until=until)[::-1]
 
 
 def work_of(store: Store, session: str, limit: int, since: float) -> list[Event]:
@@ -142,11 +171,11 @@ def has_edited(store: Store, session: str) -> bool:
     return bool(store.value(sql, session=session) == "edit")
 
 
-def still_has(store: Store, session: str, events: list[Event]) -> bool:
-    """Return whether none of these events of the session has been erased since it was read."""
-    sql = """SELECT e.id FROM events e JOIN payloads p ON p.tenant = e.tenant AND p.event = e.id
-             WHERE e.tenant = :tenant AND e.session = :session"""
-    return {name for (name,) in store.rows(sql, session=session)}.issuperset(event.id for event in events)
+def still_has(store: Store, events: list[Event]) -> bool:
+    """Return whether none of these events has been erased since it was read."""
+    names = list({event.id for event in events})
+    sql = "SELECT count(*) FROM payloads WHERE tenant = :tenant AND event IN (SELECT value FROM json_each(:ids))"
+    return bool(store.value(sql, ids=json.dumps(names)) == len(names))
 
 
 def read_by_older_algorithm(store: Store, session: str) -> list[Event]:

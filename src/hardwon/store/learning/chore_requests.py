@@ -15,9 +15,10 @@ from hardwon.store.connection import Store
 _MARK = "procedures"
 
 
-def replace(store: Store, session: str, requests: Iterable[ChoreRequest]) -> None:
-    """Replace all of a session's requests."""
-    store.run("DELETE FROM trials WHERE tenant = :tenant AND session = :id AND outcome = 'asked'", id=session)
+def replace(store: Store, session: str, requests: Iterable[ChoreRequest], since: float) -> None:
+    """Replace a session's requests from a time on."""
+    sql = "DELETE FROM trials WHERE tenant = :tenant AND session = :id AND outcome = 'asked' AND time >= :since"
+    store.run(sql, id=session, since=since)
     for request in requests:
         row: dict[str, Any] = {
             "session": session,
@@ -33,13 +34,15 @@ def replace(store: Store, session: str, requests: Iterable[ChoreRequest]) -> Non
             store.insert("trials", **row, command=f"{request.prompt} {action}", event=event, program=action, form="")
 
 
-def of_sessions(store: Store, sessions: Collection[str]) -> list[ChoreRequest]:
+def of_sessions(store: Store, sessions: Collection[str], since: float = 0.0) -> list[ChoreRequest]:
     """Return the requests of these sessions, oldest first."""
     sql = """SELECT instead_event, session, time, form, program, event FROM trials
              WHERE tenant = :tenant AND session IN (SELECT value FROM json_each(:sessions)) AND outcome = 'asked'
-             ORDER BY time, program"""
+               AND time >= :since ORDER BY time, program"""
     found: dict[str, ChoreRequest] = {}
-    for prompt, session, time, terms, action, event in store.rows(sql, sessions=json.dumps(list(sessions))):
+    for prompt, session, time, terms, action, event in store.rows(
+        sql, sessions=json.dumps(list(sessions)), since=since
+    ):
         request = found.setdefault(prompt, ChoreRequest(prompt, session, time, tuple(terms.split()), {}))
         request.actions.update({action: event} if action else {})
     return list(found.values())

@@ -13,6 +13,13 @@ def replace(store: Store, session: str, results: Iterable[CommandOutcome]) -> No
         store.insert("trials", **result._asdict())
 
 
+def of_session(store: Store, session: str) -> list[CommandOutcome]:
+    """Return a session's command outcomes, in no order."""
+    sql = f"""SELECT {", ".join(CommandOutcome._fields)} FROM trials
+              WHERE tenant = :tenant AND session = :session AND outcome != 'asked'"""
+    return [CommandOutcome(*row) for row in store.rows(sql, session=session)]
+
+
 def of_repository(store: Store, repository: str) -> list[CommandOutcome]:
     """Return a repository's command outcomes, oldest first."""
     sql = f"""SELECT t.{", t.".join(CommandOutcome._fields)}

@@ -42,9 +42,28 @@ def everywhere(store: Store) -> Keyed:
     return _select(store, "TRUE ORDER BY time")
 
 
-def of_session(store: Store, session: str) -> Keyed:
+def of_session(store: Store, session: str, *, after: float = -1e18) -> Keyed:
     """Return a session's episodes, oldest first."""
-    return _select(store, "session = :session ORDER BY time", session=session)
+    return _select(store, "session = :session AND time > :after ORDER BY time", session=session, after=after)
+
+
+def of_failure(store: Store, session: str, event: str) -> list[Episode]:
+    """Return the episodes that began with this failed run, oldest first."""
+    found = _select(store, "session = :session AND event = :event ORDER BY time", session=session, event=event)
+    return [episode for _, episode in found]
+
+
+def is_concluded(store: Store, session: str, signature: Signature) -> bool:
+    """Return whether a session has an episode about this exact error."""
+    sql = "SELECT 1 FROM episodes WHERE tenant = :tenant AND session = :session AND signature = :exact LIMIT 1"
+    return bool(store.value(sql, session=session, exact=store.digest(signature.exact)))
+
+
+def first_failure_ending_after(store: Store, session: str, moment: float) -> float:
+    """Return when the earliest of the session's episodes that ended after a moment began, or infinity."""
+    sql = """SELECT min(e.time) FROM episodes p CROSS JOIN events e ON e.tenant = p.tenant AND e.id = p.event
+             WHERE p.tenant = :tenant AND p.session = :session AND p.time > :moment"""
+    return float(store.value(sql, session=session, moment=moment) or "inf")
 
 
 def of_memory(store: Store, repository: str, identity: str, limit: int = _MOST_CONSULTED) -> list[Episode]:

@@ -47,10 +47,25 @@ def of_signature(store: Store, repository: str, signature: Signature) -> list[Fa
     return _select(store, condition, repository=repository, broad=store.digest(signature.broad), limit=_MOST_CONSULTED)
 
 
-def close(store: Store, session: str, signature: Signature) -> None:
-    """Note that a session has got past every occurrence of this exact signature."""
-    sql = "UPDATE sightings SET open = 0 WHERE tenant = :tenant AND session = :session AND signature = :signature"
-    store.run(sql, session=session, signature=store.digest(signature.exact))
+def close(store: Store, session: str, signature: Signature, moment: float) -> None:
+    """Note that at this moment a session got past every occurrence of this exact signature."""
+    sql = """UPDATE sightings SET open = :closed
+             WHERE tenant = :tenant AND session = :session AND signature = :signature AND open = 1"""
+    store.run(sql, session=session, signature=store.digest(signature.exact), closed=_closed_at(moment))
+
+
+def rewind(store: Store, session: str, moment: float) -> None:
+    """Put a session's occurrences back as they were at this moment."""
+    own = "tenant = :tenant AND session = :session"
+    store.run(f"DELETE FROM sightings WHERE {own} AND time > :moment", session=session, moment=moment)
+    store.run(
+        f"UPDATE sightings SET open = 1 WHERE {own} AND open < :closed", session=session, closed=_closed_at(moment)
+    )
+
+
+def _closed_at(moment: float) -> int:
+    """Return `open` for an occurrence that was closed at this moment: the time in microseconds, negated."""
+    return -abs(round(moment * 1e6))
 
 
 def clear(store: Store, session: str) -> None:

@@ -4,7 +4,6 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import groupby
 from typing import NamedTuple
 
 from hardwon.govern import gate
@@ -145,9 +144,8 @@ class _Run:
             log_error(self._home, DISTILL, bad_answer())
             return
         log_fired(self._home, DISTILL)
-        by_session = groupby((line.event for line in batch.lines), key=lambda event: event.session)
         # What was erased while the model thought may have coloured any part of its answer.
-        if all(timeline.still_has(store, session, list(events)) for session, events in by_session):
+        if timeline.still_has(store, [line.event for line in batch.lines]):
             for proposal in found:
                 self.counts.update(_store(store, proposal, batch))
 

@@ -1,7 +1,7 @@
 """Learns from a session's events, one at a time: follows its failures, and files how each one ended."""
 
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from itertools import groupby
 
@@ -12,7 +12,7 @@ from hardwon.learn.fixes.failures import OpenFailure
 from hardwon.learn.fixes.misses import is_miss
 from hardwon.model.ids import fingerprint
 from hardwon.model.journal.events import CI_HOST, UNTRUSTED_HOSTS, Event
-from hardwon.model.journal.run_results import FailureOccurrence
+from hardwon.model.journal.run_results import FailureOccurrence, Signature
 from hardwon.model.learning.episodes import Episode
 from hardwon.model.memories.memory import Anchor, Memory
 from hardwon.model.settings import Settings
@@ -46,8 +46,19 @@ def learn_from_latest(ctx: AppContext, event: Event) -> None:
 class Learner:
     """A learner of fixes from one repository's events. Call it inside a transaction, and end with `finish`."""
 
-    def __init__(self, store: Store, repository: str, settings: Settings, live: Checkout | None = None) -> None:
-        """Set up the learner. `live` is the checkout, if it is as it was when the events happened."""
+    def __init__(
+        self,
+        store: Store,
+        repository: str,
+        settings: Settings,
+        live: Checkout | None = None,
+        ignored: Collection[str] = (),
+    ) -> None:
+        """Set up the learner.
+
+        `live` is the checkout, if it is as it was when the events happened. The `ignored` sessions are not consulted.
+        """
+        self._ignored = ignored
         self.store, self.repository, self.settings, self.live = store, repository, settings, live
         self.touched: set[str] = set()  # identities of the memories whose episodes have changed
         self._is_hearsay = False
@@ -91,13 +102,13 @@ class Learner:
             if episode:
                 self._save(episode)
             if over:
-                occurrences.close(self.store, run.session, failure.signature)
+                occurrences.close(self.store, run.session, failure.signature, run.time)
 
     def _note_failures(self, run: Event, history: Callable[[], Sequence[Event]]) -> None:
         for occurrence in failures.occurrences_in(run):
             occurrence = occurrence._replace(despite=failures.ran_just_before(history(), run, occurrence.signature))
             occurrences.add(self.store, self.repository, occurrence, run.time)
-            known = episodes.answering(self.store, self.repository, occurrence.signature)
+            known = self._answering(occurrence.signature)
             known = [(identity, episode) for identity, episode in known if not episode.holds_for]
             worked_here = {identity for identity, episode in known if episode.session == run.session}
             for identity, episode in dict(known).items():
@@ -106,11 +117,18 @@ class Learner:
                 if missed and (memory := self._memory(identity)):
                     signals.add(self.store, memory.id, "missed", run.session, run.time)
 
+    def _answering(self, signature: Signature) -> episodes.Keyed:
+        found = episodes.answering(self.store, self.repository, signature)
+        return [(identity, episode) for identity, episode in found if episode.session not in self._ignored]
+
     def _memory(self, identity: str) -> Memory | None:
         return memories.by_identity(self.store, self.repository, identity)
 
     def _end_turn(self, event: Event, history: Callable[[], Sequence[Event]]) -> None:
-        concluded = [episode for _, episode in episodes.of_session(self.store, event.session)]
+        # No earlier episode can be of this turn, and a long session has many.
+        prompt = timeline.last_before(self.store, event.session, "prompt", event.time)
+        recent = episodes.of_session(self.store, event.session, after=prompt.time - 1 if prompt else 0)
+        concluded = [episode for _, episode in recent]
         if unexplained := [episode for episode in concluded if episode.remedy and not episode.cause]:
             from hardwon.learn.fixes.causes import stated_cause
 
@@ -120,8 +138,12 @@ class Learner:
                     self._save(episode._replace(cause=cause))
         if event.agent:  # its parent may yet mend what still fails
             return
-        settled = {episode.signature.exact for episode in concluded}
         still_open = failures.open_failures(occurrences.still_open(self.store, event.session))
+        settled = {
+            each.signature.exact
+            for each in still_open
+            if episodes.is_concluded(self.store, event.session, each.signature)
+        }
         for _, of_one_run in groupby(still_open, key=lambda failure: failure.events[0]):
             self._note_known(event, list(of_one_run)[:_MOST_NOTES_FOR_A_RUN], settled, history)
 
@@ -129,12 +151,14 @@ class Learner:
         self, event: Event, found: list[OpenFailure], settled: set[str], history: Callable[[], Sequence[Event]]
     ) -> None:
         for failure in found:
-            answers = episodes.answering(self.store, self.repository, failure.signature)
+            answers = self._answering(failure.signature)
             has_fix = any(episode.remedy and episode.grade != "suspect" for _, episode in answers)
             if failure.signature.exact not in settled and not has_fix:
                 seen = occurrences.of_signature(self.store, self.repository, failure.signature)
                 elsewhere = any(
-                    s.session != event.session and s.signature.exact == failure.signature.exact for s in seen
+                    s.signature.exact == failure.signature.exact
+                    for s in seen
+                    if s.session != event.session and s.session not in self._ignored
                 )
                 if note := failures.known_failure(failure, history(), seen_elsewhere=elsewhere):
                     self._save(note)
@@ -143,7 +167,7 @@ class Learner:
         store = self.store
         if tombstones.exists(store, [("episode", episode.session, episode.signature.exact)]):
             return
-        for identity, earlier in episodes.answering(store, self.repository, episode.signature):
+        for identity, earlier in self._answering(episode.signature):
             same_failure = earlier.events[0] == episode.events[0] and earlier.signature.exact == episode.signature.exact
             is_outdone = weakness(episode.notes) < weakness(earlier.notes)
             if same_failure and earlier.remedy and earlier.lesson != episode.lesson and not is_outdone:

@@ -30,16 +30,16 @@ _WITHDRAWN = "its runs no longer show it"
 _NOT_HEARD = {CI_HOST, *UNTRUSTED_HOSTS, *(host.name for host in HOSTS if host.isolated)}
 
 
-def note_requests(store: Store, session: SessionRecord, requests: list[ChoreRequest]) -> None:
-    """Store a session's requests, and note whether they bring news of a chore. Call inside a transaction."""
+def note_requests(store: Store, session: SessionRecord, requests: list[ChoreRequest], since: float) -> None:
+    """Store a session's requests from a time on, and note any news of a chore. Call inside a transaction."""
     if session.thinned:  # what it showed when it was whole stays
         return
     requests = [] if session.host in _NOT_HEARD else requests
-    known = chore_requests.of_sessions(store, [session.id])
+    known = chore_requests.of_sessions(store, [session.id], since)
     changed = [each for each in requests if each not in known] + [each for each in known if each not in requests]
     if not changed:
         return
-    chore_requests.replace(store, session.id, requests)
+    chore_requests.replace(store, session.id, requests, since)
     cues = [cue for memory in procedures.learned(store, session.repository) for cue in memory.details["cues"]]
     if any(request.actions or longest_cue(cues, request.terms) for request in changed):
         chore_requests.set_news(store, session.repository, has_news=True)

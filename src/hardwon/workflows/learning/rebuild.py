@@ -1,13 +1,13 @@
 """Learns from the journal all over again: after an import, an upgrade or an erasure."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Collection
 
 from hardwon.govern import succession
 from hardwon.home.folders import Home
 from hardwon.home.hook_log import log_error
 from hardwon.model.errors import BadConfig, StoreError
 from hardwon.model.ids import fingerprint
-from hardwon.model.journal.events import Event
 from hardwon.model.journal.run_results import ALGORITHM_VERSION
 from hardwon.model.learning.episodes import Episode
 from hardwon.model.memories.memory import Memory
@@ -15,7 +15,7 @@ from hardwon.store.connection import Store
 from hardwon.store.erasure import tombstones
 from hardwon.store.journal import journal, sessions, timeline
 from hardwon.store.journal.sessions import SessionRecord
-from hardwon.store.learning import chore_requests, episodes, occurrences
+from hardwon.store.learning import chore_requests, episodes, occurrences, passes
 from hardwon.store.memories import memories
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.core.redaction import with_result
@@ -26,10 +26,14 @@ from hardwon.workflows.learning.learner import WINDOW, Learner
 def catch_up(home: Home, store: Store, advance: Callable[[], None] = lambda: None) -> int:
     """Learn again, in order of time, each session that has gained events out of order. Return how many."""
     waiting = sessions.unlearned(store)
+    # What these taught before must not sway the earlier ones, or the order in which they came in would show.
+    to_come = {session.id for session in waiting if not passes.unlearned_since(store, session)}
     for session in waiting:
+        to_come.discard(session.id)
         try:
             with store.transaction():
-                _relearn(home, store, session)
+                if (current := sessions.get(store, session.id)) and current.learned != ALGORITHM_VERSION:
+                    _relearn(home, store, current, to_come)
         except StoreError:
             raise
         except BadConfig as error:  # it is learned once that is corrected
@@ -54,14 +58,22 @@ def learn_again_from(ctx: AppContext, erased: Memory) -> None:
     learner.finish()
 
 
-def _relearn(home: Home, store: Store, session: SessionRecord) -> None:
-    _read_again(home, store, session)
-    learner = Learner(store, session.repository, settings_of(home, store, session.repository))
-    earlier = episodes.of_session(store, session.id)
-    episodes.clear(store, session.id)
-    occurrences.clear(store, session.id)
-    history: list[Event] = []
-    for event in timeline.latest(store, session.id, limit=2**31):
+def _relearn(home: Home, store: Store, session: SessionRecord, to_come: Collection[str]) -> None:
+    """Take back what was learned from a session since the last turn that is as it was, and learn on from there."""
+    learner = Learner(store, session.repository, settings_of(home, store, session.repository), ignored=to_come)
+    if settled := _settled_at(store, session):
+        earlier = episodes.of_session(store, session.id, after=settled)
+        for _, episode in earlier:
+            episodes.remove(store, episode)
+        occurrences.rewind(store, session.id, settled)
+        history = timeline.latest(store, session.id, WINDOW, until=settled)
+    else:
+        _read_again(home, store, session)
+        earlier, history = episodes.of_session(store, session.id), []
+        episodes.clear(store, session.id)
+        occurrences.clear(store, session.id)
+        sessions.set_reflected(store, session.id, 0)
+    for event in timeline.latest(store, session.id, limit=2**31, since=settled and math.nextafter(settled, math.inf)):
         learner.learn(event, lambda: history)
         history.append(event)
         del history[:-WINDOW]
@@ -71,7 +83,15 @@ def _relearn(home: Home, store: Store, session: SessionRecord) -> None:
         if memories.by_identity(store, session.repository, identity):
             learner.touched.add(identity)
     learner.finish()
-    sessions.set_reflected(store, session.id, 0)
+
+
+def _settled_at(store: Store, session: SessionRecord) -> float:
+    """Return the end of the latest turn before what is new that no episode reaches across, or 0."""
+    moment = passes.unlearned_since(store, session)
+    while closing := timeline.last_before(store, session.id, "message", moment):
+        if (moment := episodes.first_failure_ending_after(store, session.id, closing.time)) > closing.time:
+            return closing.time
+    return 0.0
 
 
 def _read_again(home: Home, store: Store, session: SessionRecord) -> None:
@@ -94,7 +114,7 @@ def _carry_over(store: Store, session: SessionRecord, identity: str, earlier: Ep
     memory = memories.by_identity(store, session.repository, identity)
     if memory is None or earlier.remedy is None:
         return
-    now = [episode for _, episode in episodes.of_session(store, session.id) if episode.events[0] == earlier.events[0]]
+    now = episodes.of_failure(store, session.id, earlier.events[0])
     heir = next((episode for episode in now if _is_the_same_lesson(earlier, episode)), None)
     if heir is None:
         if memory.approver and not now:  # a person's word outlasts a change of the rules

@@ -1,4 +1,4 @@
-"""Draws from whole sessions what no single event shows: facts, instructions, decisions, findings and the like.
+"""Draws from sessions what no single event shows: facts, instructions, decisions, findings and the like.
 
 It is too slow for a hook. Run it after `rebuild.catch_up`.
 """
@@ -9,20 +9,16 @@ from functools import cache
 from itertools import groupby
 
 from hardwon.govern import gate, lifecycle
-from hardwon.govern.rules.loosening import loosening_in
 from hardwon.home.folders import Home
 from hardwon.home.hook_log import log_error
-from hardwon.hosts import HOSTS
 from hardwon.learn.fixes.failures import has_passed_since
-from hardwon.learn.procedures.runs import requests_in
-from hardwon.learn.sessions.command_outcomes import outcomes_in
-from hardwon.learn.sessions.extractors import extract_all, was_extracted
+from hardwon.learn.sessions.extractors import was_extracted
 from hardwon.learn.sessions.facts import facts_from, fingerprint_of, is_fact_from_runs
-from hardwon.learn.sessions.objections import objection_to
+from hardwon.learn.sessions.objections import objection_to, was_allowed
 from hardwon.learn.sessions.rules import rules_from
 from hardwon.model.errors import StoreError
 from hardwon.model.ids import fingerprint
-from hardwon.model.journal.events import ENTIRE_HOST, REPORT_TOOL, Event
+from hardwon.model.journal.events import ENTIRE_HOST, Event
 from hardwon.model.memories.memory import Memory, Source
 from hardwon.model.memories.signals import source_of
 from hardwon.model.settings import Settings
@@ -31,12 +27,14 @@ from hardwon.store.connection import Store
 from hardwon.store.erasure import tombstones
 from hardwon.store.journal import sessions, timeline
 from hardwon.store.journal.sessions import SessionRecord
-from hardwon.store.learning import command_outcomes, episodes
+from hardwon.store.learning import command_outcomes, episodes, passes
 from hardwon.store.memories import memories, signals
 from hardwon.store.recall import recalls
 from hardwon.workflows.core.repository import settings_of
+from hardwon.workflows.learning.lessons import Lessons, lessons_in
+from hardwon.workflows.learning.new_turns import NewTurns, new_turns
 from hardwon.workflows.learning.procedures import draw_procedures, note_requests
-from hardwon.workflows.rules.keep import keep, plain_instructions
+from hardwon.workflows.rules.keep import keep
 from hardwon.workspace.packages import is_package
 
 _WITHDRAWN = "later events show something else"
@@ -51,8 +49,7 @@ def reflect(home: Home, store: Store, advance: Callable[[], None] = lambda: None
             settings, done = settings_of(home, store, repository), list(group)
             for session in done:
                 with _logging_errors(home):
-                    while not _reflect_on(store, session, settings):
-                        continue
+                    _reflect_on(store, session, settings)
                 advance()
             with store.transaction():
                 _draw_facts(store, repository, settings)
@@ -74,40 +71,49 @@ def _logging_errors(home: Home) -> Iterator[None]:
         log_error(home, "learning", error)
 
 
-def _reflect_on(store: Store, session: SessionRecord, settings: Settings) -> bool:
-    """Learn from one whole session. Return False if an event was erased meanwhile.
+def _reflect_on(store: Store, session: SessionRecord, settings: Settings) -> None:
+    """Learn from a session's new turns. Reading them is slow, so that is done before the write lock is taken."""
+    while session.host != ENTIRE_HOST:  # nobody vouches for its words, or for which commands worked
+        turns = new_turns(store, session)
+        if _keep_lessons(store, session, turns, lessons_in(session, turns, settings), settings):
+            return
 
-    Reading it is slow, so that is done before the write lock is taken.
-    """
-    if session.host == ENTIRE_HOST:  # nobody vouches for its words, or for which commands worked
-        return True
-    # Anyone can write a report, so it shows nothing of which commands work here.
-    seen = [event for event in timeline.with_reads(store, session.id) if event.tool != REPORT_TOOL]
-    events = [_with_commit_output(store, event) for event in seen]
-    # An agent's word that a safeguard can be done without is not worth a person's review.
-    drafts = [draft for draft in extract_all(events) if draft.kind != "finding" or not loosening_in(draft.text)]
-    outcomes, (said, drafts) = outcomes_in(events), _instructions(session, events, drafts, settings)
-    requests = list(requests_in(events))
+
+def _keep_lessons(store: Store, session: SessionRecord, turns: NewTurns, found: Lessons, settings: Settings) -> bool:
+    """Store what a session's new turns teach. Return False if an event was erased since they were read."""
+    events = turns.events
     with store.transaction():
-        if not timeline.still_has(store, session.id, events):
+        if not timeline.still_has(store, [*filter(None, [turns.carried_on]), *turns.bearing, *turns.lead_in, *events]):
             return False
-        command_outcomes.replace(store, session.id, outcomes)
-        note_requests(store, session, requests)
+        command_outcomes.replace(store, session.id, found.outcomes)
+        note_requests(store, session, found.requests, turns.start)
         _end_known_failures(store, session.repository, events)
         if not session.thinned:
-            _note_objections(store, session, events)
-        for instruction in said:
+            _note_objections(store, session, turns)
+        for instruction in found.instructions:
             keep(store, instruction, settings)
-        drafts = [_apart_from_its_namesake(store, session, draft) for draft in drafts]
-        cited = memories.get_many(store, memories.citing(store, session.id))
-        earlier = [memory for memory in cited if was_extracted(memory) and not memory.quote]
+        drafts = [_apart_from_its_namesake(store, session, draft) for draft in found.drafts]
+        earlier = [
+            memory for memory in _drawn_before(store, session, turns) if was_extracted(memory) and not memory.quote
+        ]
         if session.thinned:  # what it taught when it was whole stays as it is
             known = {memory.fingerprint for memory in earlier}
             drafts, earlier = [draft for draft in drafts if draft.fingerprint not in known], []
         _replace(
             store, session.repository, settings, earlier, [draft._replace(owner=session.owner) for draft in drafts]
         )
+        passes.note_reflection(store, session, found.mark)
     return True
+
+
+def _drawn_before(store: Store, session: SessionRecord, turns: NewTurns) -> list[Memory]:
+    """Return the memories that earlier passes drew from these turns."""
+    if not turns.start:
+        return memories.get_many(store, memories.citing(store, session.id))
+    said = {event.id for event in turns.events if event.text}
+    plan = {event.id for event in turns.open_plan}
+    cited = memories.get_many(store, list({name for event in said | plan for name in memories.citing(store, event)}))
+    return [memory for memory in cited if memory.sources[0].id in (said | plan if memory.kind == "decision" else said)]
 
 
 def _apart_from_its_namesake(store: Store, session: SessionRecord, draft: Memory) -> Memory:
@@ -118,26 +124,6 @@ def _apart_from_its_namesake(store: Store, session: SessionRecord, draft: Memory
     return draft
 
 
-def _instructions(
-    session: SessionRecord, events: list[Event], drafts: list[Memory], settings: Settings
-) -> tuple[list[Memory], list[Memory]]:
-    """Return the session's plain instructions, and the other drafts. One that is a correction keeps its subject."""
-    if any(host.isolated and host.name == session.host for host in HOSTS):  # a harness wrote its prompts
-        return [], drafts
-    corrections = {draft.sources[0].id: draft for draft in drafts if draft.kind == "correction"}
-    said, taken = [], []
-    for event in events:
-        found = plain_instructions(event, session.owner, session.repository, settings)
-        if found and (draft := corrections.get(event.id)):
-            details, sources = draft.details | {"quote": draft.text}, (*draft.sources, *found[0].sources)
-            found = [
-                draft._replace(details=details, sources=sources, owner=session.owner, repository=session.repository)
-            ]
-            taken.append(draft)
-        said += found
-    return said, [draft for draft in drafts if draft not in taken]
-
-
 def _end_known_failures(store: Store, repository: str, events: list[Event]) -> None:
     for note in memories.of_kind_and_status(store, repository, "failure", "active", 0, _MOST_NOTES):
         seen = episodes.of_memory(store, repository, note.identity) if note.details.get("failure") == "known" else []
@@ -145,21 +131,19 @@ def _end_known_failures(store: Store, repository: str, events: list[Event]) -> N
             lifecycle.end_failure(store, note)
 
 
-def _note_objections(store: Store, session: SessionRecord, events: list[Event]) -> None:
-    if not any(event.type in ("rejection", "interruption") for event in events):
-        return
-    witness = f"in session {session.id}"
-    for name, since in recalls.first_pushes(store, session.id).items():
-        for earlier in signals.records_of(store, name):
-            if earlier.witness == witness:
-                signals.withdraw(store, name, earlier.source)
-        if (memory := memories.get(store, name)) and (objection := objection_to(memory, since, events)):
+def _note_objections(store: Store, session: SessionRecord, turns: NewTurns) -> None:
+    events, witness = turns.events, f"in session {session.id}"
+    was_stopped = any(event.type in ("rejection", "interruption") for event in events)
+    for name, since in recalls.first_pushes(store, session.id).items() if was_stopped or turns.start else ():
+        earlier = [signal for signal in signals.records_of(store, name) if signal.witness == witness]
+        if not (was_stopped or earlier) or not (memory := memories.get(store, name)):
+            continue
+        objection = objection_to(memory, since, events)
+        for signal in earlier:
+            if objection or signal.time >= turns.start or was_allowed(memory, signal.time, events):
+                signals.withdraw(store, name, signal.source)
+        if objection:
             signals.add(store, name, "corrected", source_of(witness, objection.id), objection.time)
-
-
-def _with_commit_output(store: Store, event: Event) -> Event:
-    """Return the event with its output if it may be a commit, for the hash. Outputs are large, so no other is read."""
-    return (timeline.get(store, event.id) if "commit" in event.command else None) or event
 
 
 def _draw_facts(store: Store, repository: str, settings: Settings) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from hardwon.model.journal.events import Observation, Origin
+from hardwon.model.journal.events import Origin
 from hardwon.store.connection import Store
 from hardwon.store.journal import journal, sessions
 
@@ -10,18 +10,17 @@ from hardwon.store.journal import journal, sessions
 class ForkTracker:
     """Follows one transcript in one repository, and joins it to the session whose events it repeats.
 
-    `opening` are its first observations: not every one of them need have been recorded in a way that a copy shows.
+    `opening` are the origins of its first events: not all of them need have been recorded in a way that a copy shows.
     """
 
-    def __init__(self, store: Store, repository: str, opening: Iterable[Observation]) -> None:
+    def __init__(self, store: Store, repository: str, opening: Iterable[Origin]) -> None:
         self._store, self._repository, self._parent = store, repository, ""
-        for observation in opening:
-            if self._is_recorded(observation.origin) and self._parent:
+        for origin in opening:
+            if self._is_recorded(origin) and self._parent:
                 break
 
-    def place(self, observation: Observation) -> Origin | None:
-        """Return the origin to record an observation under, or None if the journal has it already."""
-        origin = observation.origin
+    def place(self, origin: Origin, moment: float) -> Origin | None:
+        """Return the origin to record an event under, or None if the journal has it already."""
         if self._is_recorded(origin):
             return None
         if not self._parent:
@@ -31,7 +30,7 @@ class ForkTracker:
             return None
         # Hooks know a fork only by its new id, so from their first report on it is a session of its own.
         own = sessions.find(self._store, self._repository, origin)
-        return origin if own and observation.time >= own.started_at else joined
+        return origin if own and moment >= own.started_at else joined
 
     def _is_recorded(self, origin: Origin) -> bool:
         holder = journal.holder_of(self._store, self._repository, origin)

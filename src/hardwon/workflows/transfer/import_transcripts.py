@@ -2,32 +2,34 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 
 from hardwon.home.folders import Home
 from hardwon.home.recording import load_recording
+from hardwon.hosts import Host
+from hardwon.hosts.bookmarks import Bookmark, GrowingTranscript
 from hardwon.hosts.transcript_files import Transcript, find_transcripts, transcripts_at
-from hardwon.model.errors import BadConfig, BadInput
+from hardwon.model.errors import BadInput
 from hardwon.model.journal.events import Event, Observation, Origin
+from hardwon.model.journal.run_results import ALGORITHM_VERSION
 from hardwon.model.workspace.checkouts import Checkout
 from hardwon.privacy.text import readable
 from hardwon.store.connection import Store
 from hardwon.store.erasure import tombstones
 from hardwon.store.journal import imports, journal, sessions
-from hardwon.workflows.core.chosen import checkout_of
-from hardwon.workflows.core.redaction import redacted, redactor_of, with_result, with_risk
-from hardwon.workflows.core.repository import repository_of, settings_for
-from hardwon.workflows.core.touched import checkouts_for
+from hardwon.store.learning import passes
+from hardwon.workflows.core.redaction import redacted, with_result, with_risk
+from hardwon.workflows.core.repository import repository_of
 from hardwon.workflows.transfer.entire import EntireTranscript, as_untrusted
 from hardwon.workflows.transfer.forks import ForkTracker
-from hardwon.workflows.transfer.turns import TurnTracker
-from hardwon.workspace.locate import with_real_paths
+from hardwon.workflows.transfer.reading import Checkouts, Destination, TranscriptReading, is_hook_due, observations_in
 
 _BATCH = 100  # events in one transaction, so that a hook never waits long
-HOOK_DUE_SECONDS = 5
 _OPENING = 20  # events, in which a fork is looked for before anything is recorded
+
+Entry = tuple[str, Origin, Event]  # with its repository
 
 
 def transcripts_in(paths: Sequence[str]) -> list[str]:
@@ -47,7 +49,7 @@ class TranscriptImporter:
 
     With `into`, all belongs to that checkout's repository. With `only`, just what ran there is taken. With `hooked`,
     what has only just happened is left to the hook that is about to report it, and the session may have begun
-    outside `only`.
+    outside `only`; its transcript is read on from where the last such import stopped.
     """
 
     def __init__(
@@ -65,10 +67,8 @@ class TranscriptImporter:
         self.sessions: set[str] = set()  # that gained events
         self.events = self.skipped = 0
         self.absent_folders: set[str] = set()  # that transcripts ran in, and that are not on this machine
-        self._locate = cache(lambda folder: checkout_of(home, folder))
+        self._checkouts = Checkouts(home)
         self._repository = cache(lambda checkout: repository_of(store, checkout))
-        self._settings = cache(lambda checkout: settings_for(home, checkout))
-        self._redactor = cache(lambda checkout: redactor_of(self._settings(checkout)))
 
     def import_file(self, path: str) -> None:
         """Import the transcripts in a file. Raise BadInput if it cannot be read or is of no known format."""
@@ -83,8 +83,8 @@ class TranscriptImporter:
 
     def import_kept(self, transcript: EntireTranscript) -> None:
         """Import a transcript from a repository's refs as untrusted, unless the session is or was this machine's."""
-        owner = self.into or self._locate(transcript.root)
-        if not self._settings(owner).enabled:
+        owner = self.into or self._checkouts.at(transcript.root)
+        if not self._checkouts.settings(owner).enabled:
             raise BadInput(f"Hardwon is switched off in {owner.root}.", "Run `hardwon on` there.")
         repository, (name, state) = self._repository(owner), transcript.edition()
         if imports.last_import(self.store, repository, name).state == state:
@@ -93,130 +93,98 @@ class TranscriptImporter:
         own = Origin(host.name, readable(transcript.name), "transcript")
         if sessions.find(self.store, repository, own) or tombstones.exists(self.store, [("session", *own[:2])]):
             return
-        observations = map(as_untrusted, map(_with_usable_names, host.transcripts().read(transcript)))
-        prepared = self._prepare_untrusted(observations, owner)
-        while batch := list(islice(prepared, _BATCH)):
-            self.keep(batch)
+        self._keep_all(self._prepare_untrusted(map(as_untrusted, observations_in(transcript, host)), owner))
         self.skipped += transcript.skipped
         imports.note_import(self.store, repository, name, imports.ImportState(state, transcript.skipped))
 
-    def _prepare_untrusted(
-        self, observations: Iterator[Observation], owner: Checkout
-    ) -> Iterator[tuple[str, Origin, Event]]:
+    def _prepare_untrusted(self, observations: Iterator[Observation], owner: Checkout) -> Iterator[Entry]:
         """Yield events that belong to no worktree here, whichever folders they name."""
         repository, opening = self._repository(owner), list(islice(observations, _OPENING))
-        forks, now = ForkTracker(self.store, repository, opening), time.time()
+        forks, now = ForkTracker(self.store, repository, (first.origin for first in opening)), time.time()
         for observation in chain(opening, observations):
-            if origin := forks.place(observation):
-                event = redacted(self.home, observation, opening[0].cwd, self._redactor(owner))
-                event = with_risk(event._replace(worktree="", time=min(event.time, now)), self._settings(owner))
+            if origin := forks.place(observation.origin, observation.time):
+                event = redacted(self.home, observation, opening[0].cwd, self._checkouts.redactor(owner))
+                event = with_risk(
+                    event._replace(worktree="", time=min(event.time, now)), self._checkouts.settings(owner)
+                )
                 yield repository, origin, with_result(self.home, event)
 
     def _import(self, transcript: Transcript) -> None:
-        observations = map(_with_usable_names, transcript.identify().transcripts().read(transcript))
-        path, (name, state) = transcript.path, transcript.edition()
+        host = transcript.identify()
+        observations, (name, state) = observations_in(transcript, host), transcript.edition()
         if (first := next(observations, None)) is None:
             self.skipped += transcript.skipped
             return
-        started_in = self._locate(first.cwd or ".")
-        is_visit = bool(self.only and first.cwd and started_in.common != self.only.common)
-        if is_visit and not self.hooked:
+        if (to := self._destination(transcript.path, first.cwd)) is None:
             return
-        if not (self.into or self.only or started_in.identity or os.path.isdir(started_in.root)):
-            self.absent_folders.add(first.cwd)
-        owner = self.into or self.only or started_in
-        if not self._settings(owner).enabled:
-            raise BadInput(f"{path} belongs to {owner.root}, where Hardwon is switched off.", "Run `hardwon on` there.")
-        key = self._repository(owner), name
+        key = self._repository(to.owner), name
         if (last := imports.last_import(self.store, *key)).state == state:
             return
         self._left_to_hooks = False
-        placed = self._placed(chain([first], observations))
-        if is_visit:
-            placed = ((observation, local) for observation, local in placed if local and local.common == owner.common)
-        prepared = self._prepare(placed, owner)
-        while batch := list(islice(prepared, _BATCH)):
-            self.keep(batch)
+        if self.hooked and type(transcript) is Transcript and transcript.is_plain():
+            transcript, reading = self._read_on(transcript.path, host, to, key)
+        else:
+            reading = TranscriptReading(self._checkouts, transcript, to)
+            self._keep_all(self._prepare(reading, chain([first], observations)))
+        self.has_open_turn = reading.turns.is_waiting()
         self.skipped += max(transcript.skipped - last.skipped, 0)
         state = "" if self._left_to_hooks or self.has_open_turn else state
         imports.note_import(self.store, *key, imports.ImportState(state, transcript.skipped))
 
-    def _prepare(
-        self, placed: Iterator[tuple[Observation, Checkout | None]], owner: Checkout
-    ) -> Iterator[tuple[str, Origin, Event]]:
-        root, opening = "", list(islice(placed, _OPENING))
-        forks = cache(lambda repository: ForkTracker(self.store, repository, (first for first, _ in opening)))
-        for observation, local in chain(opening, placed):
-            # Paths start at the top of the checkout or, where that is not here, at the session's first folder.
-            root = root or observation.cwd
-            checkout = owner
-            if local and local.identity and not self.into and local.common != owner.common:
-                if (self.only and local == self._locate(observation.cwd)) or not self._settings(local).enabled:
-                    continue
-                checkout = local
-            repository = self._repository(checkout)
-            if (origin := forks(repository).place(observation)) is None:
+    def _destination(self, path: str, first_folder: str) -> Destination | None:
+        """Return where a transcript that began in this folder goes, or None if it is not wanted."""
+        started_in = self._checkouts.at(first_folder or ".")
+        is_visit = bool(self.only and first_folder and started_in.common != self.only.common)
+        if is_visit and not self.hooked:
+            return None
+        if not (self.into or self.only or started_in.identity or os.path.isdir(started_in.root)):
+            self.absent_folders.add(first_folder)
+        owner = self.into or self.only or started_in
+        if not self._checkouts.settings(owner).enabled:
+            raise BadInput(f"{path} belongs to {owner.root}, where Hardwon is switched off.", "Run `hardwon on` there.")
+        return Destination(owner, first_folder, bool(self.into), bool(self.only), self.hooked, is_visit)
+
+    def _read_on(
+        self, path: str, host: Host, to: Destination, key: tuple[str, str]
+    ) -> tuple[Transcript, TranscriptReading]:
+        """Import what follows the transcript's bookmark, and move that on."""
+        # Other readers, or another choice of repositories, could make something else of the rows before it.
+        terms = self.store.digest(str(ALGORITHM_VERSION), repr(load_recording(self.home)))
+        saved, has_seen_off = imports.bookmark(self.store, *key, terms) or (None, False)
+        transcript = GrowingTranscript(path, Bookmark.from_lists(*saved) if saved else Bookmark())
+        has_seen_off = has_seen_off and bool(transcript.bookmark.place.offset)
+        reading = TranscriptReading(self._checkouts, transcript, to, has_seen_off=has_seen_off)
+        self._keep_all(self._prepare(reading, observations_in(transcript, host)))
+        if reading.bookmark.place.offset:
+            imports.set_bookmark(self.store, *key, terms, (reading.bookmark, reading.turns.has_seen_off()))
+        return transcript, reading
+
+    def _prepare(self, reading: TranscriptReading, observations: Iterator[Observation]) -> Iterator[Entry]:
+        found = reading.placed(observations)
+        opening = list(islice(found, _OPENING))
+        forks = self._fork_trackers([placed.observation.origin for placed in opening])
+        for placed in chain(opening, found):
+            observation, repository = placed.observation, self._repository(placed.checkout)
+            if (origin := forks(repository).place(observation.origin, observation.time)) is None:
                 continue
-            if self.hooked and _is_hook_due(observation):
+            if self.hooked and is_hook_due(observation):
                 self._left_to_hooks = True
-                continue
-            if local and local.identity:
-                observation, top = with_real_paths(observation), local.root
             else:
-                top = root
-            event = redacted(self.home, observation, top, self._redactor(checkout))
-            yield repository, origin, with_result(self.home, with_risk(event, self._settings(checkout)))
+                yield repository, origin, reading.event_of(placed)
 
-    def _placed(self, observations: Iterator[Observation]) -> Iterator[tuple[Observation, Checkout | None]]:
-        """Yield each observation with every checkout that a hook would file it under, or with None if none is here.
+    def _fork_trackers(self, opening: list[Origin]) -> Callable[[str], ForkTracker]:
+        return cache(lambda repository: ForkTracker(self.store, repository, opening))
 
-        A turn's prompts and closing message come again at its end, with each other checkout that it worked in.
-        """
-        recording = load_recording(self.home)
-        turns = TurnTracker(self.home, recording, self._is_enabled)
-        for observation in observations:
-            own = self._locate(observation.cwd) if os.path.isdir(observation.cwd) else None
-            if self.into or not own:
-                yield observation, own
-                continue
-            checkouts = checkouts_for(self.home, recording, observation, own)
-            yield from ((observation, local) for local in checkouts)
-            if not (self.hooked and observation.type == "message" and _is_hook_due(observation)):
-                yield from turns.follow(observation, own, checkouts)
-        yield from turns.finish()
-        self.has_open_turn = turns.is_waiting()
+    def _keep_all(self, entries: Iterator[Entry]) -> None:
+        while batch := list(islice(entries, _BATCH)):
+            self.keep(batch)
 
-    def _is_enabled(self, checkout: Checkout) -> bool:
-        try:
-            return self._settings(checkout).enabled
-        except BadConfig:  # it may be trying to say so
-            return False
-
-    def keep(self, batch: list[tuple[str, Origin, Event]]) -> None:
-        """Append a batch of events in one transaction, and mark their sessions to be learned again."""
+    def keep(self, batch: list[Entry]) -> None:
+        """Append a batch of events in one transaction, and mark their sessions to be learned on from the earliest."""
         with self.store.transaction():
             added = [event for entry in batch if (event := journal.append(self.store, *entry))]
-            for session in {event.session for event in added if event.type not in ("read", "tool")}:
-                sessions.set_learned(self.store, session, learned=False)
+            to_learn = sorted((event for event in added if event.type not in ("read", "tool")), key=lambda e: -e.time)
+            for session, since in {event.session: event.time for event in to_learn}.items():
+                passes.learn_again_from(self.store, session, since)
         self.sessions.update(event.session for event in added)
         self.events += len(added)
-
-
-def _is_hook_due(observation: Observation) -> bool:
-    """Return whether an event is so recent that its hook may still be coming.
-
-    Codex writes a run's row before it calls the hook, and a hook that finds its event recorded pushes nothing. The
-    latest message, too, may be no closing one: the next row can be a tool call.
-    """
-    return observation.type in ("command", "message") and abs(time.time() - observation.time) < HOOK_DUE_SECONDS
-
-
-def _with_usable_names(observation: Observation) -> Observation:
-    """Clean the observation's ids and folder.
-
-    JSON can hold a NUL or a lone surrogate; a path or a database key cannot.
-    """
-    origin = observation.origin
-    session, call, delivery, row = map(readable, (origin.session, origin.call, origin.delivery, origin.row))
-    origin = origin._replace(session=session, call=call, delivery=delivery, row=row)
-    return observation._replace(origin=origin, cwd=readable(observation.cwd))

@@ -23,12 +23,14 @@ Located = tuple[Observation, Checkout]
 class TurnTracker:
     """Follows one transcript, and says at each turn's end which checkouts get its prompts and its closing message."""
 
-    def __init__(self, home: Home, recording: Recording | None, is_enabled: Callable[[Checkout], bool]) -> None:
+    def __init__(
+        self, home: Home, recording: Recording | None, is_enabled: Callable[[Checkout], bool], *, has_seen_off: bool
+    ) -> None:
         self._home, self._recording, self._is_enabled = home, recording, is_enabled
         self._turn: list[Located] = []
         self._touched: dict[str, Checkout] = {}
         self._earlier: list[Located] = []  # screened only once there is something to pass on, which is seldom
-        self._has_seen_off = False
+        self._has_seen_off = has_seen_off
 
     def follow(self, observation: Observation, own: Checkout, checkouts: list[Checkout]) -> list[Located]:
         """Note an event with the checkouts that it belongs to. If it ends a turn, return the words to pass on."""
@@ -45,6 +47,15 @@ class TurnTracker:
         """Return whether a turn that has not ended has worked outside the checkout in which it began."""
         return any(common != self._turn[0][1].common for common in self._touched)
 
+    def is_between_turns(self) -> bool:
+        return not self._turn
+
+    def has_seen_off(self) -> bool:
+        """Return whether a turn that has ended touched a repository which is switched off."""
+        self._has_seen_off = self._has_seen_off or self._touches_one_that_is_off(self._earlier)
+        self._earlier = []
+        return self._has_seen_off
+
     def _close(self) -> list[Located]:
         turn, touched = self._turn, self._touched.values()
         self._turn, self._touched = [], {}
@@ -58,10 +69,8 @@ class TurnTracker:
         if not passed or self._touches_one_that_is_off(turn):
             self._earlier += turn
             return []
-        self._has_seen_off = self._has_seen_off or self._touches_one_that_is_off(self._earlier)
-        self._earlier = []
         # In any later turn the agent may still tell of what it saw there.
-        return [(said, checkout) for said, checkout in passed if said.type == "prompt" or not self._has_seen_off]
+        return [(said, checkout) for said, checkout in passed if said.type == "prompt" or not self.has_seen_off()]
 
     def _touches_one_that_is_off(self, events: list[Located]) -> bool:
         return any(
