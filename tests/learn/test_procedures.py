@@ -197,3 +197,10 @@ def test_a_yes_carries_on_the_request_before_it_unless_other_work_came_between(b
     said = [("prompt", "Do the builds work?"), ("message", "They do."), *between, ("prompt", "yes"), ("command", "")]
     *_, run = runs_in([Event(f"e_{at}", kind, at, "codex", "/shop", text=text) for at, (kind, text) in enumerate(said)])
     assert (run.prompt.text, run.events[-1].type) == (asked, "command")
+
+
+def test_a_wrapper_is_no_slot_and_a_here_document_is_one(past):
+    for number, wrapper in enumerate(("npx", "bunx", "uvx")):
+        releases(past, [number], wrapper + " herald post --file - <<EOF\nVersion {0} is out\nEOF")
+    [procedure] = past.learn("procedure")
+    assert procedure.details["steps"][-1] == "uvx herald post --file - <<< {text}"

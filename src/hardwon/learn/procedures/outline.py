@@ -98,7 +98,8 @@ def _with_slots(seen: list[Step]) -> str:
     words = _words(seen[0])
     others = [_words(other) for other in seen[1:]]
     shown = [_word(word, before, others) for before, word in zip(("", *words), words, strict=False)]
-    shown = [word if _is_the_program(word, seen[0]) else slotted for word, slotted in zip(words, shown, strict=True)]
+    shown = [word if _launches(word, seen[0]) else slotted for word, slotted in zip(words, shown, strict=True)]
+    shown += ["<<< {text}"] * bool(seen[0].call.here_document)
     line = " ".join(f"{word}…" if word[:1] == "{" and len(list(same)) > 1 else word for word, same in groupby(shown))
     folder, *folders = (in_any_checkout(each.directory) for each in seen)
     if folder == ".":
@@ -106,8 +107,10 @@ def _with_slots(seen: list[Step]) -> str:
     return f"cd {quote(folder) if folders.count(folder) >= FEWEST_SESSIONS - 1 else '{folder}'} && {line}"
 
 
-def _is_the_program(word: str, step: Step) -> bool:
-    return word.strip("'\"") == step.call.launcher[-1].replace(f"{step.event.worktree}/", "")
+def _launches(word: str, step: Step) -> bool:
+    """Return whether the word is the program, or a wrapper of it. A slot there could not be filled in."""
+    launcher = (each.replace(f"{step.event.worktree}/", "") for each in step.call.launcher if "=" not in each)
+    return word.strip("'\"") in launcher
 
 
 def _word(word: str, before: str, others: list[list[str]]) -> str:
