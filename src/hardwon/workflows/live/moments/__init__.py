@@ -34,6 +34,7 @@ class Moment(Record):
 
 
 MOMENTS = (
+    Moment("working_memory", ("session_start", "compaction", "prompt"), 800, triggers.picked_up_at),
     Moment("start", ("session_start", "compaction", "prompt"), START_BUDGET, triggers.may_open_a_context),
     Moment("instruction", ("session_start", "prompt", "tool"), 60, triggers.may_have_been_told_something),
     Moment("chore", ("prompt",), 400),
