@@ -75,8 +75,10 @@ def _handle(home: Home, arguments: list[str], waiting: WaitingHost) -> None:
     elif checkouts:
         from hardwon.workflows.live.observe import observe_in
 
-        waits_until = waiting.started + REPLY_SECONDS
-        replier.send_push(observe_in(home, observation, checkouts, waits_until=waits_until, is_routed=is_routed))
+        push = observe_in(
+            home, observation, checkouts, waits_until=waiting.started + REPLY_SECONDS, is_routed=is_routed
+        )
+        replier.send_push(*((push.text, push.notice) if push else ()))
     if observation.type in _STARTS_UPKEEP and not observation.agent and _may_have_recorded(recording, own):
         from hardwon.home.config import load_settings
         from hardwon.upkeep.launch import start_upkeep

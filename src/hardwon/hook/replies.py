@@ -13,7 +13,6 @@ from hardwon.model.recall import fence
 
 if TYPE_CHECKING:
     from hardwon.hosts.protocols import HookDialect
-    from hardwon.recall.push import Push
     from hardwon.workflows.live.guard import Ruling
 
 _TOO_LATE = "The check of an earlier call ended too late to stop it."
@@ -25,9 +24,8 @@ class Replier:
     def __init__(self, home: Home, host: WaitingHost, dialect: "HookDialect", event: str, seen: Observation) -> None:
         self._home, self._host, self._dialect, self._event, self._seen = home, host, dialect, event, seen
 
-    def send_push(self, push: "Push | None") -> None:
+    def send_push(self, text: str = "", notice: str = "") -> None:
         """Send a push, after any that were held over, if the host takes context with this event."""
-        text, notice = (push.text, push.notice) if push else ("", "")
         refusing = ("message", "session_end", *no_context_events_of(self._seen.origin.host))
         if self._seen.type not in refusing and names_in(self._home.data_file(HELD_FOLDER)):
             from hardwon.workflows.live.held_over import with_those_held

@@ -42,9 +42,20 @@ def measure(ctx: AppContext, *, days: int | None, every: Every | None = None) ->
         holdout, costly = measurement.groups.compare(ctx.settings.holdout), measurement.failures.costliest()
         spent = model_use.spent_since(store, periods.since), model_use.spent(store, model_use.today())
         repeats, said_again = measurement.failures.repeats(), safety_metrics.said_again(ctx)
-    spend, span = DistillSpend(*spent, ctx.settings.proposals_daily_tokens), (periods.since, periods.until)
-    figures = (totals, samples.metrics(), holdout, costly, samples.activity(), signals, spend, repeats, said_again)
-    return Stats(*span, periods.every, *figures)
+    return Stats(
+        since=periods.since,
+        until=periods.until,
+        every=periods.every,
+        totals=totals,
+        metrics=samples.metrics(),
+        holdout=holdout,
+        costly=costly,
+        activity=samples.activity(),
+        signals=signals,
+        distill=DistillSpend(*spent, ctx.settings.proposals_daily_tokens),
+        repeats=repeats,
+        said_again=said_again,
+    )
 
 
 def _span(ctx: AppContext, days: int | None) -> tuple[float, float]:
