@@ -11,8 +11,10 @@ from hardwon.model.errors import HardwonError, NotSignedIn
 from hardwon.server.access import ApiAccess, admitted
 from hardwon.server.errors import for_the_caller
 from hardwon.server.service import Service
+from hardwon.web import deep_links
 from hardwon.web.app import build
 from hardwon.web.guards import names_loopback
+from hardwon.web.rendering import render_refusal
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.erasure.forget import ErasureTarget, Receipt
 from hardwon.workflows.erasure.on_server import forget_within_grants
@@ -40,14 +42,17 @@ class TeamUser:
     def context(self, repository: str) -> AbstractContextManager[AppContext]:
         return self._access.context(repository)
 
-    def forget(self, ctx: AppContext, target: ErasureTarget, *, dry_run: bool, seen: str = "") -> Receipt:
-        return forget_within_grants(ctx, self._access.caller, target, dry_run=dry_run, seen=seen)
+    def everywhere(self) -> AbstractContextManager[AppContext]:
+        return self._access.everywhere()
+
+    def forget(
+        self, ctx: AppContext, target: ErasureTarget, *, dry_run: bool, seen: str = "", receipt_id: str = ""
+    ) -> Receipt:
+        return forget_within_grants(ctx, self._access.caller, target, dry_run=dry_run, seen=seen, receipt_id=receipt_id)
 
 
 class TeamAuthenticator:
     """The `Authenticator` on a team's server, which accepts the same tokens as the API."""
-
-    signs_in = True
 
     def __init__(self, service: Service) -> None:
         self._service = service
@@ -62,17 +67,20 @@ class TeamAuthenticator:
     def as_told(self, error: HardwonError) -> HardwonError:
         return for_the_caller(error)
 
+    def turned_away(self, request: Request, error: NotSignedIn) -> Response:
+        return render_refusal(request, "sign_in", error, 401)
+
     def entrance(self) -> APIRouter:
         """Return the routes for signing in and out."""
         router = APIRouter()
 
         @router.post("/sign-in")
-        def sign_in(request: Request, token: Annotated[str, Form()]) -> Response:
-            token = token.strip()
+        def sign_in(request: Request, token: Annotated[str, Form()], wanted: Annotated[str, Form()] = "") -> Response:
+            token, request.state.wanted = token.strip(), wanted
             admitted(request, self._service, token)
             # Beyond loopback the server runs only under TLS, its own or a proxy's.
             is_secure = request.headers.get("origin", "").startswith("https:") or not names_loopback(request.url.netloc)
-            response = RedirectResponse(f"{_PATH}/", 303)
+            response = RedirectResponse(deep_links.own_page(request, wanted) or f"{_PATH}/", 303)
             response.set_cookie(_COOKIE, token, path=_PATH, httponly=True, samesite="lax", secure=is_secure)
             return response
 

@@ -8,12 +8,12 @@ from starlette.staticfiles import StaticFiles
 from hardwon.model.errors import BadInput, HardwonError, NotFound, NotSignedIn
 from hardwon.model.wording import shorten
 from hardwon.web.guards import GuardMiddleware
-from hardwon.web.pages import audit, erasure, memories, overview, review, sessions, tasks
+from hardwon.web.pages import audit, erasure, files, lessons, memories, overview, review, sessions, tasks
 from hardwon.web.rendering import redirect, render, render_refusal
 from hardwon.web.requests import Authenticator, Reader
 from hardwon.web.statuses import status_of
 
-ROUTERS = tuple(module.router for module in (overview, memories, sessions, review, tasks, audit, erasure))
+ROUTERS = tuple(module.router for module in (overview, memories, lessons, sessions, files, review, tasks, audit, erasure))
 
 
 def build(authenticator: Authenticator, entrance: APIRouter, *, loopback_only: bool) -> FastAPI:
@@ -24,6 +24,7 @@ def build(authenticator: Authenticator, entrance: APIRouter, *, loopback_only: b
     app.get("/")(front_page)
     for router in ROUTERS:
         app.include_router(router, prefix="/r/{repository}")
+    app.include_router(audit.router)  # it outlasts every repository
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]), name="static")
     app.add_middleware(GuardMiddleware, loopback_only=loopback_only)
     _explain_errors(app, authenticator)
@@ -42,8 +43,9 @@ def _explain_errors(app: FastAPI, authenticator: Authenticator) -> None:
     @app.exception_handler(HardwonError)
     def ours(request: Request, error: HardwonError) -> Response:
         request.state.refused, error = error.code, authenticator.as_told(error)
-        template = "sign_in" if authenticator.signs_in and isinstance(error, NotSignedIn) else "refusal"
-        return render_refusal(request, template, error, status_of(error))
+        if isinstance(error, NotSignedIn):
+            return authenticator.turned_away(request, error)
+        return render_refusal(request, "refusal", error, status_of(error))
 
     @app.exception_handler(RequestValidationError)
     def invalid(request: Request, error: RequestValidationError) -> Response:

@@ -4,8 +4,8 @@ import os
 import secrets
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cached_property
+from contextlib import AbstractContextManager, contextmanager
+from urllib.parse import quote, unquote
 
 import uvicorn
 from fastapi import APIRouter, Request, Response
@@ -14,7 +14,9 @@ from starlette.responses import RedirectResponse
 from hardwon.model.access import Role
 from hardwon.model.actors import Actor
 from hardwon.model.errors import HardwonError, NotSignedIn
+from hardwon.web import deep_links
 from hardwon.web.app import build
+from hardwon.web.rendering import render_refusal
 from hardwon.workflows.core import repository_list
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.erasure import forget
@@ -40,30 +42,30 @@ class LocalUser:
         """Allow every role: each workflow that decides something checks for a person itself."""
 
     def repositories(self) -> dict[str, str]:
-        return self._repositories
-
-    @cached_property
-    def _repositories(self) -> dict[str, str]:
-        with open_context(self._folder, self._actor) as ctx:
+        with self.everywhere() as ctx:
             return repository_list.names(ctx)
 
     @contextmanager
     def context(self, repository: str) -> Iterator[AppContext]:
-        with open_context(self._folder, self._actor) as ctx:
+        with self.everywhere() as ctx:
             yield repository_list.context_for(ctx, repository)
 
-    def forget(self, ctx: AppContext, target: ErasureTarget, *, dry_run: bool, seen: str = "") -> Receipt:
-        return forget.preview(ctx, target) if dry_run else forget.forget(ctx, target, seen=seen)
+    def everywhere(self) -> AbstractContextManager[AppContext]:
+        return open_context(self._folder, self._actor)
+
+    def forget(
+        self, ctx: AppContext, target: ErasureTarget, *, dry_run: bool, seen: str = "", receipt_id: str = ""
+    ) -> Receipt:
+        return forget.preview(ctx, target) if dry_run else forget.forget(ctx, target, seen=seen, receipt_id=receipt_id)
 
 
 class LocalAuthenticator:
     """The `Authenticator` of `hardwon ui`, which admits whoever has the random key in its link."""
 
-    signs_in = False
-
     def __init__(self, folder: str, actor: Actor, port: int) -> None:
         self._folder, self._actor, self._key = os.path.realpath(folder), actor, secrets.token_urlsafe(24)
         self._cookie = f"hardwon_{port}"  # a browser sends a host's cookies to all its ports
+        self._wanted = f"hardwon_{port}_wanted"
         self.link = f"http://127.0.0.1:{port}/open?key={self._key}"
 
     def admit(self, request: Request) -> LocalUser:
@@ -72,6 +74,12 @@ class LocalAuthenticator:
 
     def as_told(self, error: HardwonError) -> HardwonError:
         return error
+
+    def turned_away(self, request: Request, error: NotSignedIn) -> Response:
+        response = render_refusal(request, "refusal", error, 401)
+        if wanted := deep_links.wanted(request):
+            response.set_cookie(self._wanted, quote(wanted, safe=""), max_age=600, path="/open", httponly=True)
+        return response
 
     def entrance(self) -> APIRouter:
         """Return the routes that need no cookie: the link's target, and a health check."""
@@ -82,11 +90,13 @@ class LocalAuthenticator:
             return {"ok": True}
 
         @router.get("/open")
-        def enter(key: str = "") -> Response:
+        def enter(request: Request, key: str = "") -> Response:
             """Move the key from the address, which is seen and shared, to a cookie."""
             self._check(key)
-            response = RedirectResponse("/", 303)
+            wanted = unquote(request.cookies.get(self._wanted, ""))
+            response = RedirectResponse(deep_links.own_page(request, wanted) or "/", 303)
             response.set_cookie(self._cookie, key, httponly=True, samesite="lax")
+            response.delete_cookie(self._wanted, path="/open")
             return response
 
         return router

@@ -7,27 +7,19 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Request, Response
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from hardwon.evaluate.formats import format_difference, format_value
 from hardwon.model import clock, wording
 from hardwon.model.errors import HardwonError
 from hardwon.model.memories import describing
-from hardwon.privacy.screening import revealed
-from hardwon.privacy.text import readable
-from hardwon.web import formats
+from hardwon.web import deep_links, formats
 from hardwon.web.requests import PageRequest
-
-
-def _as_text(value: object) -> str:
-    return value if isinstance(value, Markup) else "" if value is None else revealed(readable(str(value)))
-
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__),
     autoescape=True,
-    finalize=_as_text,
+    finalize=formats.as_text,
     undefined=StrictUndefined,
     auto_reload=False,
     trim_blocks=True,
@@ -37,17 +29,18 @@ _FILTERS: tuple[Callable[..., Any], ...] = (
     *(clock.age, clock.iso, wording.plural, wording.shorten, wording.keyword_only_notice),
     *(describing.label_of, describing.quality_of, describing.provenance_of),
     *(describing.warnings_about, describing.particulars_of, describing.status_rows),
-    *(formats.code_spans, formats.diff_lines, formats.verbatim, formats.tone_of),
+    *(formats.code_spans, formats.diff_lines, formats.markdown, formats.verbatim, formats.tone_of),
     *(format_value, format_difference),
 )
 _TEMPLATES.filters.update({function.__name__: function for function in _FILTERS})
 
 
 def address(page_request: PageRequest, *path: str, **query: object) -> str:
-    """Return the address of a page in the request's repository. Empty parameters are left out."""
-    parts = "/".join(quote(part, safe="") for part in (page_request.repository, *path))
+    """Return the address of a page in the request's repository, if it has one. Empty parameters are left out."""
+    place = ("r", page_request.repository) if page_request.repository else ()
+    parts = "/".join(quote(part, safe="") for part in (*place, *path))
     given = urlencode({name: value for name, value in query.items() if value not in ("", None) and value is not False})
-    page = f"{_base(page_request.request)}/r/{parts}"
+    page = f"{_base(page_request.request)}/{parts}"
     return f"{page}?{given}" if given else page
 
 
@@ -59,7 +52,8 @@ def render(page_request: PageRequest, template: str, status: int = 200, **contex
 def render_refusal(request: Request, template: str, error: HardwonError, status: int) -> Response:
     """Render an error's page. It takes the bare request, since the user may not have been admitted."""
     page_request = getattr(request.state, "page_request", None)
-    return _page(request, page_request, template, status, {"error": error, "status": status})
+    context = {"error": error, "status": status, "wanted": deep_links.wanted(request)}
+    return _page(request, page_request, template, status, context)
 
 
 def redirect(page_request: PageRequest, *path: str, **query: object) -> Response:

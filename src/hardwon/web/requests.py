@@ -7,10 +7,10 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Annotated, Protocol
 
-from fastapi import Depends, Query, Request
+from fastapi import Depends, Query, Request, Response
 
 from hardwon.model.access import Role
-from hardwon.model.errors import HardwonError, NotFound
+from hardwon.model.errors import HardwonError, NotFound, NotSignedIn
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.erasure.forget import ErasureTarget, Receipt
 
@@ -38,19 +38,25 @@ class WebUser(Protocol):
 
     def context(self, repository: str) -> AbstractContextManager[AppContext]: ...
 
-    def forget(self, ctx: AppContext, target: ErasureTarget, *, dry_run: bool, seen: str = "") -> Receipt: ...
+    def everywhere(self) -> AbstractContextManager[AppContext]:
+        """Open a context for what belongs to the whole store, which may have no repository left."""
+
+    def forget(
+        self, ctx: AppContext, target: ErasureTarget, *, dry_run: bool, seen: str = "", receipt_id: str = ""
+    ) -> Receipt: ...
 
 
 class Authenticator(Protocol):
     """A way of telling which user a request comes from."""
-
-    signs_in: bool  # it has a form for a token
 
     def admit(self, request: Request) -> WebUser:
         """Return the user behind a request, or raise NotSignedIn."""
 
     def as_told(self, error: HardwonError) -> HardwonError:
         """Return the error as a user may see it."""
+
+    def turned_away(self, request: Request, error: NotSignedIn) -> Response:
+        """Return the page for someone who is not signed in. Signing in then leads to the page that they wanted."""
 
 
 class PageRequest:
@@ -66,12 +72,16 @@ class PageRequest:
         return self.user.context(self.repository)
 
 
-def _demanding(role: Role) -> Callable[[Request], PageRequest]:
+def no_such_repository() -> NotFound:
+    return NotFound("There is no such repository here.", "Go to the overview, and choose one from the list.")
+
+
+def _demanding(role: Role, *, may_be_erased: bool = False) -> Callable[[Request], PageRequest]:
     def page_request(request: Request) -> PageRequest:
         request.state.page_request = made = PageRequest(request)
         made.user.demand(role)
-        if made.repository and made.repository not in made.repositories:
-            raise NotFound("There is no such repository here.", "Go to the overview, and choose one from the list.")
+        if made.repository and made.repository not in made.repositories and not may_be_erased:
+            raise no_such_repository()
         return made
 
     return page_request
@@ -80,5 +90,6 @@ def _demanding(role: Role) -> Callable[[Request], PageRequest]:
 Reader = Annotated[PageRequest, Depends(_demanding("reader"))]
 Agent = Annotated[PageRequest, Depends(_demanding("agent"))]
 Reviewer = Annotated[PageRequest, Depends(_demanding("reviewer"))]
+Eraser = Annotated[PageRequest, Depends(_demanding("reviewer", may_be_erased=True))]
 Admin = Annotated[PageRequest, Depends(_demanding("admin"))]
 PageNumber = Annotated[int, Query(alias="page", ge=1, le=100_000)]

@@ -24,6 +24,10 @@ from hardwon.store.recall import search
 _WITH_A_SAY: tuple[Literal["person", "agent"], ...] = ("person", "agent")
 
 
+def new_receipt_id() -> str:
+    return new_id("x", 5)
+
+
 def counts_of(plan: ErasurePlan) -> dict[str, int]:
     """Return how many things of each sort the plan deletes."""
     return {
@@ -32,9 +36,9 @@ def counts_of(plan: ErasurePlan) -> dict[str, int]:
     }
 
 
-def erase(store: Store, plan: ErasurePlan, actor: Actor) -> ErasureRecord:
+def erase(store: Store, plan: ErasurePlan, actor: Actor, receipt_id: str = "") -> ErasureRecord:
     """Carry out the plan, audit it, and return the record of the erasure."""
-    erasure = ErasureRecord(new_id("x", 5), time.time(), counts_of(plan), scrubbed=False)
+    erasure = ErasureRecord(receipt_id or new_receipt_id(), time.time(), counts_of(plan), scrubbed=False)
     audit_chain.seal(store)
     _leave_tombstones(store, plan, erasure.time)
     _delete_from_journal(store, plan)

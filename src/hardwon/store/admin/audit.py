@@ -87,10 +87,19 @@ def entries(store: Store, after: int = 0) -> Iterator[AuditEntry]:
         after = page[-1].sequence
 
 
-def latest(store: Store, limit: int, about: str = "", offset: int = 0) -> list[AuditEntry]:
-    """Return the latest entries whose subject begins with `about`, oldest first."""
-    condition = "substr(subject, 1, length(:about)) = :about ORDER BY sequence DESC LIMIT :limit OFFSET :offset"
-    return _select(store, condition, about=about, limit=limit, offset=offset)[::-1]
+def latest(
+    store: Store, limit: int, about: str = "", offset: int = 0, *, person: str = "", action: str = ""
+) -> list[AuditEntry]:
+    """Return the latest entries whose subject begins with `about`, oldest first. A person includes their agents."""
+    condition = """substr(subject, 1, length(:about)) = :about AND actor LIKE :actor AND :action IN ('', action)
+                   ORDER BY sequence DESC LIMIT :limit OFFSET :offset"""
+    actor = "%" + (person and people.pseudonym_ending(store, person))
+    return _select(store, condition, about=about, actor=actor, action=action, limit=limit, offset=offset)[::-1]
+
+
+def actions(store: Store) -> list[str]:
+    """Return each action that the log has, once."""
+    return sorted(action for (action,) in store.rows("SELECT DISTINCT action FROM audit WHERE tenant = :tenant"))
 
 
 def _select(store: Store, condition: str, **parameters: object) -> list[AuditEntry]:

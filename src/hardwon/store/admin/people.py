@@ -17,6 +17,11 @@ def known_label(store: Store, actor: Actor) -> str:
     return _pseudonym(store, actor) if not actor.name or store.value(sql, digest=_digest(store, actor)) else ""
 
 
+def pseudonym_ending(store: Store, name: str) -> str:
+    """Return how the pseudonyms of a person and of their agents end."""
+    return f":{_digest(store, Actor('person', name))}"
+
+
 def _pseudonym(store: Store, actor: Actor) -> str:
     return f"{actor.kind}:{_digest(store, actor)}" if actor.name else actor.kind
 

@@ -19,6 +19,12 @@ def keys_of(store: Store, family: str) -> list[str]:
     return [json.loads(key) for (key,) in store.rows(sql, family=family)]
 
 
+def unsettled_families(store: Store) -> set[str]:
+    """Return the families that have an effect with no outcome on record."""
+    sql = "SELECT family FROM effects WHERE tenant = :tenant AND status IN ('running', 'in_doubt')"
+    return {family for (family,) in store.rows(sql)}
+
+
 def answers_in(store: Store, family: str) -> dict[str, list[EffectAnswer]]:
     """Map effects' keys to the answers on them, oldest first. They are among the events of whichever fork took them."""
     sql = """SELECT e.actor, e.data FROM tasks t JOIN task_events e ON e.tenant = t.tenant AND e.task = t.id

@@ -35,7 +35,8 @@ def review_page(
         page = paging.cut_from(cases, min(number, max(len(cases) - 1, 0) // _ON_A_PAGE + 1), _ON_A_PAGE)
         review.note_shown(ctx, [case[0] for case in page.items if len(case) == 1])
         cards = {case[0].id: review.card_for(ctx, case[0]) for case in page.items if len(case) == 1}
-    return render(page_request, "review", queue=queue, page=page, cards=cards, everything=everything)
+        left_out = review.left_out(ctx, queue)
+    return render(page_request, "review", queue=queue, page=page, cards=cards, everything=everything, left_out=left_out)
 
 
 @router.post("/memories/{memory}/decision")

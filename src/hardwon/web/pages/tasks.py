@@ -22,7 +22,9 @@ def tasks_page(
     page_request: Agent, number: PageNumber = 1, ended_too: Annotated[bool, Query(alias="all")] = False
 ) -> Response:
     with page_request.context() as ctx:
-        found = sorted(operations.listed(ctx, ended_too), key=lambda task: task.state.status != "waiting")
+        doubted = {task.id: task for task in operations.in_doubt(ctx)}
+        others = [task for task in operations.listed(ctx, ended_too) if task.id not in doubted]
+        found = [*doubted.values(), *sorted(others, key=lambda task: task.state.status != "waiting")]
         page = paging.cut_from(found, number, _ON_A_PAGE).map(lambda task: (task, views.shown(ctx, task)))
     return render(page_request, "tasks", page=page, ended_too=ended_too)
 

@@ -2,14 +2,16 @@
 (() => {
   const themes = ["auto", "light", "dark"];
   const root = document.documentElement;
-  root.dataset.theme = localStorage.getItem("theme") ?? "auto";
+  // A cookie holds for every port, which local storage does not. An earlier release used that.
+  const chosen = document.cookie.match(/(?:^|; )hardwon_theme=(\w+)/)?.[1] ?? localStorage.getItem("theme");
+  root.dataset.theme = themes.includes(chosen) ? chosen : "auto";
 
   addEventListener("DOMContentLoaded", () => {
     const button = document.getElementById("theme");
     const label = () => (button.textContent = `Theme: ${root.dataset.theme}`);
     button.addEventListener("click", () => {
       root.dataset.theme = themes[(themes.indexOf(root.dataset.theme) + 1) % themes.length];
-      localStorage.setItem("theme", root.dataset.theme);
+      document.cookie = `hardwon_theme=${root.dataset.theme}; path=/; max-age=31536000; samesite=lax`;
       label();
     });
     label();

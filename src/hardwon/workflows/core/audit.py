@@ -69,14 +69,26 @@ def verify(ctx: AppContext) -> dict[str, Any]:
     return {"ok": True, "entries": head.sequence, "head": head.hash, **gaps}
 
 
-def entries(ctx: AppContext, limit: int, about: str = "", offset: int = 0) -> list[dict[str, Any]]:
-    """Return the latest audit entries whose subject starts with `about`, oldest first."""
+def entries(
+    ctx: AppContext, limit: int, about: str = "", offset: int = 0, *, person: str = "", action: str = ""
+) -> list[dict[str, Any]]:
+    """Return the latest audit entries whose subject starts with `about`, oldest first.
+
+    `person` keeps only what they or their agents did, and `action` only that action.
+    """
     with suppress(StoreLocked, StoreUnwritable, OSError):
         seal(ctx.home, ctx.store)
     return [
         {**entry._asdict(), "time": iso(entry.time), "actor": people.behind(ctx.store, entry.actor), **_details(entry)}
-        for entry in audit.latest(ctx.store, limit, readable(about), offset)
+        for entry in audit.latest(
+            ctx.store, limit, readable(about), offset, person=readable(person), action=readable(action)
+        )
     ]
+
+
+def people_and_actions(ctx: AppContext) -> tuple[list[str], list[str]]:
+    """Return the names and the actions by which the log can be filtered."""
+    return sorted(people.names(ctx.store)), audit.actions(ctx.store)
 
 
 def in_words(counts: dict[str, int]) -> list[str]:

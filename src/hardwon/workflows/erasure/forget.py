@@ -5,7 +5,7 @@ import time
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from hardwon.govern.erasure.erase import counts_of, erase
+from hardwon.govern.erasure.erase import counts_of, erase, new_receipt_id
 from hardwon.govern.erasure.lineage import ErasurePlan
 from hardwon.govern.erasure.matching import TextMatcher, folded
 from hardwon.govern.review import require_person
@@ -80,7 +80,26 @@ def preview(ctx: AppContext, target: ErasureTarget, *, on_server: bool = False) 
     return _receipt(ctx, _plan_erasure(ctx, target, on_server))
 
 
-def forget(ctx: AppContext, target: ErasureTarget, *, seen: str = "", on_server: bool = False) -> Receipt:
+def reserve_receipt_id() -> str:
+    """Return an id for an erasure to come, by which a request that is sent twice can find what it did."""
+    return new_receipt_id()
+
+
+def done_before(ctx: AppContext, receipt_id: str) -> tuple[float, list[str]] | None:
+    """Return the time of the erasure with this id and what the store still holds of it, or None if there was none."""
+    if not (done := next((each for each in deletion.erasures(ctx.store) if each.id == receipt_id), None)):
+        return None
+    return done.time, _finish(ctx)
+
+
+def _finish(ctx: AppContext) -> list[str]:
+    """Scrub the store, and return what that could not reach."""
+    return [*([] if finish_erasing(ctx.home, ctx.store) else [ctx.store.unscrubbed]), *ctx.store.remnants]
+
+
+def forget(
+    ctx: AppContext, target: ErasureTarget, *, seen: str = "", on_server: bool = False, receipt_id: str = ""
+) -> Receipt:
     """Erase the target and all that derives from it, and return the receipt. Only a person may.
 
     `seen` is the stamp of the preview that they saw. Raise BadInput if anything else would now go.
@@ -89,25 +108,26 @@ def forget(ctx: AppContext, target: ErasureTarget, *, seen: str = "", on_server:
     home, store = ctx.home, ctx.store
     drain_spool(home, store)
     with store.transaction():
+        if receipt_id and any(each.id == receipt_id for each in deletion.erasures(store)):
+            raise BadInput(f"The erasure {receipt_id} has been carried out.", "Preview the next one anew.")
         plan = _plan_erasure(ctx, target, on_server)
         receipt = _receipt(ctx, plan)
         if seen:
             require_as_seen(seen, Standing("What would be erased", receipt.stamp))
         team_copies.order_for_the_team(plan)
-        done = execute(ctx, plan)
+        done = execute(ctx, plan, receipt_id)
         mark_managed_copies(home, done)
-    unfinished = [] if finish_erasing(home, store) else [store.unscrubbed]
     return receipt._replace(
         id=done.id,
         time=done.time,
-        outstanding=[*unfinished, *store.remnants, *receipt.outstanding],
+        outstanding=[*_finish(ctx), *receipt.outstanding],
         items=[item._replace(label="") for item in receipt.items if item.id],
     )
 
 
-def execute(ctx: AppContext, plan: ErasurePlan) -> deletion.ErasureRecord:
+def execute(ctx: AppContext, plan: ErasurePlan, receipt_id: str = "") -> deletion.ErasureRecord:
     """Carry out an erasure plan, and return its record. Call inside a transaction."""
-    done = erase(ctx.store, plan, ctx.actor)
+    done = erase(ctx.store, plan, ctx.actor, receipt_id)
     if ctx.repository in plan.repositories:
         stop_indexing(ctx)
     # A lesson that other sessions taught too is drawn again, from their evidence alone.

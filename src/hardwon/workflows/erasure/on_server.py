@@ -11,7 +11,7 @@ from hardwon.workflows.memories.citations import is_of_this_repository
 
 
 def forget_within_grants(
-    ctx: AppContext, caller: Caller, target: ErasureTarget, *, dry_run: bool, seen: str = ""
+    ctx: AppContext, caller: Caller, target: ErasureTarget, *, dry_run: bool, seen: str = "", receipt_id: str = ""
 ) -> Receipt:
     """Erase the target, or only preview that, and return as much of the receipt as the caller may see."""
     store, target = ctx.store, target._replace(id=readable(target.id), person=readable(target.person))
@@ -25,7 +25,7 @@ def forget_within_grants(
     shown = {name for name in receipt.memories if memories.get(store, name)}
     if not dry_run:
         with store.with_visibility(None):
-            receipt = forget.forget(ctx, target, seen=seen, on_server=True)
+            receipt = forget.forget(ctx, target, seen=seen, on_server=True, receipt_id=receipt_id)
     named = [name for name in receipt.memories if name in shown]
     counts = receipt.counts if caller.has_every_grant else {**receipt.counts, "memories": len(named)}
     return receipt._replace(memories=named, counts=counts)

@@ -12,6 +12,7 @@ from hardwon.model.errors import BadInput
 from hardwon.model.memories.confidence import FEEDBACK, Feedback
 from hardwon.model.memories.memory import Memory
 from hardwon.model.memories.review_queue import ReviewCard, ReviewQueue
+from hardwon.store.memories import memories
 from hardwon.workflows.core.as_seen import Standing, require_as_seen
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.memories.browse import find_memory, show_memory, with_applicability_here
@@ -38,6 +39,11 @@ def waiting(ctx: AppContext, *, everything: bool) -> ReviewQueue:
     pairs = [(with_applicability_here(ctx, one), with_applicability_here(ctx, other)) for one, other in queue.conflicts]
     shown = with_previews(ctx, [with_applicability_here(ctx, proposal) for proposal in proposals])
     return ReviewQueue(shown, queue.held_back, pairs)
+
+
+def left_out(ctx: AppContext, queue: ReviewQueue) -> int:
+    """Return how many proposals wait besides those in the queue, for whatever reason."""
+    return len({memory.id for memory in memories.waiting(ctx.store, ctx.repository)} - {p.id for p in queue.proposals})
 
 
 def note_offered(ctx: AppContext, name: str) -> None:

@@ -45,6 +45,13 @@ def listed(ctx: AppContext, ended_too: bool) -> list[TaskRecord]:
     return tasks.of_repository(ctx.store, ctx.repository, ended_too=ended_too)
 
 
+def in_doubt(ctx: AppContext) -> list[TaskRecord]:
+    """Return this repository's tasks that have an effect in doubt, whether or not they have ended."""
+    families = stored_effects.unsettled_families(ctx.store)
+    suspects = [task for task in (listed(ctx, ended_too=True) if families else ()) if task.family in families]
+    return [task for task in suspects if any(effect.status == "in_doubt" for effect in effects_of(ctx, task.id))]
+
+
 def change(ctx: AppContext, name: str, wanted: StateChange, seen: int | None, message: str | None = None) -> TaskRecord:
     """Apply a worker's change to a task, and return the task.
 
@@ -90,6 +97,8 @@ def decide(ctx: AppContext, name: str, approval: str, question: str, approved: b
     decision = StateChange("decided", {"name": approval, "question": question, "approved": approved, "note": str(note)})
     with ctx.store.transaction():
         task = find(ctx, name)
+        if task.state.ending:
+            raise BadInput(f"This task is {task.state.ending}.", "There is nothing to decide.")
         if approval in task.state.approvals:
             require_as_seen(f"waiting {question}", standing_of(ctx, task, approval))
         task = event_log.commit(ctx.store, task.id, decision, ctx.actor)
