@@ -1,10 +1,11 @@
 import os
 import shutil
+from contextlib import ExitStack
 
 import pytest
 
 from hardwon.model.actors import Actor
-from support.sites import local_site
+from support.sites import client_for, local_site
 
 
 @pytest.fixture
@@ -12,6 +13,19 @@ def site(repo):
     """The pages, as `hardwon ui` serves them when a person starts it."""
     with local_site(repo, Actor("person", "asha")) as running:
         yield running
+
+
+@pytest.fixture
+def signed_in(team):
+    """Signs a member in to the team's pages, and returns their client."""
+
+    def sign_in(member, repository=None):
+        client = stack.enter_context(client_for(team.url, f"{team.url}/ui/r/{repository or member.repository()}/"))
+        client.post(f"{team.url}/ui/sign-in", data={"token": member.token}, follow_redirects=False)
+        return client
+
+    with ExitStack() as stack:
+        yield sign_in
 
 
 # Not for the session: Playwright keeps an event loop running, which other tests' asyncio.run would meet.

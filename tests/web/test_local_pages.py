@@ -131,9 +131,9 @@ def test_a_link_to_an_event_opens_the_page_that_holds_it(repo, site, agent):
 def test_a_file_and_a_commit_lead_to_their_memories(repo, site, person):
     commit = repo.sh("git rev-parse HEAD").stdout.strip()
     note = person.remember("Stock is counted in units", files=["stock.py"], sources=[f"commit:{commit}"])
-    links = re.findall(r'href="/r/here/(memories\?\w+=[^"]+)"', site.client.get(f"memories/{note.id}").text)
-    assert links == ["memories?file=stock.py", f"memories?commit={commit}"]
-    assert all(f"/memories/{note.id}" in site.client.get(link).text for link in links)
+    links = re.findall(r'href="/r/here/(\w+\?\w+=[^"]+)"', site.client.get(f"memories/{note.id}").text)
+    assert links == ["files?path=stock.py", f"memories?commit={commit}"]
+    assert all(f"/memories/{note.id}" in site.client.get(link).text for link in (*links, "memories?file=stock.py"))
 
 
 def test_a_push_shows_at_its_failure(repo, site):

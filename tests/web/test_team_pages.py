@@ -1,9 +1,6 @@
 """The same pages on the team server, under its roles and grants."""
 
 import re
-from contextlib import ExitStack
-
-import pytest
 
 from hardwon.model.access import ROLES
 from hardwon.web.app import ROUTERS
@@ -11,23 +8,13 @@ from support.sites import client_for
 from support.teams import Team
 
 LOWEST_ROLES = {
-    "reader": "overview_page stats_table memories_page memory_page sessions_page session_page",
+    "reader": "overview_page stats_table memories_page memory_page sessions_page session_page "
+    "files_page rules_page procedures_page findings_page",
     "agent": "tasks_page task_page rate_memory",
     "reviewer": "review_page decide_on_memory pin_memory decide_on_step settle_an_effect "
     "erasure_page preview_erasure erase",
     "admin": "audit_page audit_table verify_the_log",
 }
-
-
-@pytest.fixture
-def signed_in(team):
-    def sign_in(member, repository=None):
-        client = stack.enter_context(client_for(team.url, f"{team.url}/ui/r/{repository or member.repository()}/"))
-        client.post(f"{team.url}/ui/sign-in", data={"token": member.token}, follow_redirects=False)
-        return client
-
-    with ExitStack() as stack:
-        yield sign_in
 
 
 def test_each_route_demands_its_role(team, signed_in):

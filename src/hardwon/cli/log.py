@@ -9,17 +9,21 @@ import typer
 from hardwon.cli.terminal import AsJson, print_json, say
 from hardwon.model.clock import age
 from hardwon.model.errors import BadInput
-from hardwon.model.wording import plural
+from hardwon.model.wording import plural, shorten
 
 if TYPE_CHECKING:
     from hardwon.workflows.core.context import AppContext
 
+_WORK = {"handoff": "a handoff from {}", "working_memory": "its working memory", "task": "the unfinished task {}"}
+
 
 def log(
     session: Annotated[str, typer.Argument(help="Its id, or the host's. The latest if left out.")] = "",
-    sessions: Annotated[bool, typer.Option("--sessions", help="List recent sessions.")] = False,
+    sessions: Annotated[
+        bool, typer.Option("--sessions", help="List recent sessions, or those that --search finds.")
+    ] = False,
     search: Annotated[
-        str | None, typer.Option(metavar="WORDS", help="Find past commands that hold these words.")
+        str | None, typer.Option(metavar="WORDS", help="Find the commands, errors and prompts that hold these words.")
     ] = None,
     failed: Annotated[bool, typer.Option("--failed", help="Find past commands that failed.")] = False,
     risky: Annotated[bool, typer.Option("--risky", help="Find destructive and production commands.")] = False,
@@ -28,17 +32,17 @@ def log(
     limit: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="How many to list or find.")] = 50,
     as_json: AsJson = False,
 ) -> None:
-    """Show a session's timeline or a commit's reasons, or search past commands."""
+    """Show a session's timeline or a commit's reasons, or search past sessions."""
     from hardwon.workflows.startup.open_context import open_context
 
-    is_search = search is not None or failed or risky
+    is_search = (search is not None and not sessions) or failed or risky
     if sum(map(bool, (session, sessions, is_search, commit, drafts))) > 1:
         raise BadInput(
             "A session, --sessions, --commit, --drafts and a search are different views.", "Ask for one at a time."
         )
     with open_context() as ctx:
         if sessions:
-            _list_sessions(ctx, limit, as_json)
+            _list_sessions(ctx, search or "", limit, as_json)
         elif commit or drafts:
             _turns(ctx, commit, as_json)
         elif is_search:
@@ -47,41 +51,52 @@ def log(
             _timeline(ctx, session, as_json)
 
 
-def _list_sessions(ctx: AppContext, limit: int, as_json: bool) -> None:
-    from hardwon.workflows.memories.browse import recent_sessions
+def _list_sessions(ctx: AppContext, query: str, limit: int, as_json: bool) -> None:
+    from hardwon.workflows.recall.session_search import sessions_holding
+    from hardwon.workflows.recall.timelines import recent_outlines
     from hardwon.workflows.transfer.export import session_json
 
-    found = recent_sessions(ctx, limit)
+    if query.strip():
+        found = [match.outline for match in sessions_holding(ctx, query, 1, everyone_s=True, size=limit).items]
+    else:
+        found = recent_outlines(ctx, limit)
     if as_json:
-        print_json(
-            {"sessions": [{**session_json(s.session), "events": s.events, "failures": s.failures} for s in found]}
-        )
+        rows = [
+            {**session_json(session), "opening": opening, "events": events, "failures": failures}
+            for session, opening, events, failures in found
+        ]
+        print_json({"sessions": rows})
         return
-    for session, events, failures in found:
+    for session, opening, events, failures in found:
         counts = f"{plural(events, 'event')}, {plural(failures, 'failed run')}"
         say((session.id, "cyan"), f"  {session.host:<15}{age(session.active_at):<16}", (counts, "dim"))
-    if not found:
+        if opening:
+            say("  ", shorten(opening, 200), one_line=True)
+    if query.strip() and not found:
+        say("No recorded session matches.")
+    elif not found:
         _say_nothing_recorded()
 
 
 def _search(ctx: AppContext, query: str, limit: int, as_json: bool, *, failed: bool, risky: bool) -> None:
     from hardwon.cli.views.memories import event_line
-    from hardwon.workflows.memories.browse import search_commands
+    from hardwon.workflows.recall.session_search import events_holding
     from hardwon.workflows.transfer.export import event_json
 
-    found = search_commands(ctx, query, failed=failed, risky=risky, limit=limit)
+    found = events_holding(ctx, query, failed=failed, risky=risky, limit=limit)
     if as_json:
         print_json({"events": list(map(event_json, found))})
         return
     for event in found:
         event_line(event, with_date=True)
     if not found:
-        say("No recorded command matches.")
+        say("No recorded command matches, and no error or prompt.")
 
 
 def _timeline(ctx: AppContext, name: str, as_json: bool) -> None:
     from hardwon.cli.views.memories import event_line
     from hardwon.workflows.memories.browse import timeline_of
+    from hardwon.workflows.recall.timelines import pushed_work
     from hardwon.workflows.transfer.export import event_json, session_json
 
     timeline = timeline_of(ctx, name)
@@ -97,7 +112,8 @@ def _timeline(ctx: AppContext, name: str, as_json: bool) -> None:
             event_line(event)
             for push in (push for push in timeline.pushes if push["event"] == event.id):
                 verb = "pushed" if push["delivered"] else "would have pushed"
-                say((f"           {verb} {push['memory']} ({push['tokens']} tokens)", "cyan"))
+                what = _WORK[work.type].format(work.id) if (work := pushed_work(ctx, push)) else push["memory"]
+                say((f"           {verb} {what} ({push['tokens']} tokens)", "cyan"))
 
 
 def _turns(ctx: AppContext, commit: str, as_json: bool) -> None:

@@ -13,7 +13,9 @@ from hardwon.web.rendering import redirect, render, render_refusal
 from hardwon.web.requests import Authenticator, Reader
 from hardwon.web.statuses import status_of
 
-ROUTERS = tuple(module.router for module in (overview, memories, lessons, sessions, files, review, tasks, audit, erasure))
+ROUTERS = tuple(
+    module.router for module in (overview, memories, lessons, sessions, files, review, tasks, audit, erasure)
+)
 
 
 def build(authenticator: Authenticator, entrance: APIRouter, *, loopback_only: bool) -> FastAPI:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Response
 from hardwon.model.kinds import KINDS
 from hardwon.model.memories.confidence import Feedback
 from hardwon.model.memories.memory import STATUSES
+from hardwon.upkeep.launch import start_upkeep
 from hardwon.web.pages.review import Shown
 from hardwon.web.rendering import redirect, render
 from hardwon.web.requests import Agent, PageNumber, Reader, Reviewer
@@ -27,11 +28,19 @@ def memories_page(
     file: str = "",
     commit: str = "",
 ) -> Response:
-    wanted = listing.ListQuery(q, file, commit, kind, "" if status == "any" else status)
+    if file and not q.strip():
+        return redirect(page_request, "files", path=file)
+    wanted = listing.ListQuery(q.strip(), "", commit, kind, "" if status == "any" else status)
     with page_request.context() as ctx:
         page, missing = listing.listing(ctx, wanted, number)
+        outline = listing.commit_outline(ctx, commit) if commit else None
+        is_embedding = bool(wanted.words) and listing.awaits_embedding(ctx)
+        if is_embedding and not page_request.user.role:  # a team's server embeds by itself
+            start_upkeep(ctx.home)
     search = {"wanted": wanted, "is_unfiltered": wanted == listing.ListQuery(), "kinds": KINDS, "statuses": STATUSES}
-    return render(page_request, "memories", 200, page=page, missing=missing, **search)
+    return render(
+        page_request, "memories", 200, page=page, missing=missing, is_embedding=is_embedding, commit=outline, **search
+    )
 
 
 @router.get("/{memory}")

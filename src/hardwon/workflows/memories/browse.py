@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from hardwon.model.choices import the_one
 from hardwon.model.clock import iso
 from hardwon.model.journal.events import Event
+from hardwon.model.learning.episodes import Episode
 from hardwon.model.memories.memory import Memory
 from hardwon.privacy.text import readable
 from hardwon.recall.applicability import is_in_scope, with_applicability
@@ -13,6 +14,7 @@ from hardwon.runs.excerpt import excerpt
 from hardwon.store.admin import people
 from hardwon.store.journal import sessions, timeline
 from hardwon.store.journal.sessions import SessionRecord
+from hardwon.store.learning import episodes
 from hardwon.store.memories import memories
 from hardwon.store.recall import recalls
 from hardwon.store.sync import evidence
@@ -21,15 +23,7 @@ from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.core.repository import lenders
 from hardwon.workspace.history import GitHistory
 
-_MOST_EVIDENCE = 8
-
-
-class SessionSummary(NamedTuple):
-    """A session, with its counts of events and failures."""
-
-    session: SessionRecord
-    events: int
-    failures: int
+_MOST_EVIDENCE, _SECONDS_FOR_A_PAGE = 8, 2.0
 
 
 class Timeline(NamedTuple):
@@ -95,6 +89,13 @@ def show_memory(ctx: AppContext, name: str) -> Memory:
     return with_applicability_here(ctx, memory)
 
 
+def checked_and_read(ctx: AppContext, found: Sequence[Memory]) -> list[Memory]:
+    """Return a page's memories checked for applicability, as far as a few seconds allow, and log them as read."""
+    note_reads(ctx, found)
+    history = GitHistory(ctx.checkout, _SECONDS_FOR_A_PAGE)
+    return [with_applicability(ctx.store, memory, history) for memory in found]
+
+
 def history_of(ctx: AppContext, name: str) -> list[dict[str, Any]]:
     """Return the content of each version of a memory, oldest first."""
     memory = find_memory(ctx, name)
@@ -120,11 +121,29 @@ def find_session(ctx: AppContext, name: str) -> SessionRecord:
 
 
 def evidence_for(ctx: AppContext, memory: Memory) -> list[Event]:
-    """Return the first events that a memory cites, each failing one with the part of its output that matters."""
-    cited = [*dict.fromkeys(each.id for each in memory.sources if each.type in ("event", "prompt"))][:_MOST_EVIDENCE]
+    """Return a few of the events that a memory cites, each failing one with the part of its output that matters.
+
+    Those of a fix always include its failure, a change, and the run that passed.
+    """
+    episode = leading_episode(ctx, memory)
+    cited = list(dict.fromkeys(episode.events)) if episode else _cited_events(memory)[:_MOST_EVIDENCE]
     received = evidence.of_memory(ctx.store, memory.id)
     events = [event for name in cited if (event := timeline.get(ctx.store, name) or received.get(name))]
-    return [with_excerpt(event) for event in events if event.session == events[0].session]
+    events = [event for event in events if event.session == events[0].session]
+    between = sorted(events[1:-1], key=lambda event: not event.changes)
+    shown = {event.id for event in (*events[:1], *between[: _MOST_EVIDENCE - 2], *events[-1:])}
+    return [with_excerpt(event) for event in events if event.id in shown]
+
+
+def leading_episode(ctx: AppContext, memory: Memory) -> Episode | None:
+    """Return the episode that speaks for a fix or a failure. Its events are the first that the memory cites."""
+    found = episodes.of_memory(ctx.store, memory.repository, memory.identity) if memory.rules.from_episodes else []
+    cited = _cited_events(memory)
+    return next((each for each in found if list(dict.fromkeys(each.events)) == cited[: len(set(each.events))]), None)
+
+
+def _cited_events(memory: Memory) -> list[str]:
+    return list(dict.fromkeys(source.id for source in memory.sources if source.type in ("event", "prompt")))
 
 
 def has_session(ctx: AppContext, session: str) -> bool:
@@ -137,12 +156,6 @@ def with_excerpt(event: Event) -> Event:
     return event._replace(output=excerpt(event.output, event.signatures))
 
 
-def recent_sessions(ctx: AppContext, limit: int) -> list[SessionSummary]:
-    """Return the sessions that were last active, the latest first."""
-    found = sessions.recent(ctx.store, ctx.repository, limit)
-    return [SessionSummary(session, *timeline.counts(ctx.store, session.id)) for session in found]
-
-
 def timeline_of(ctx: AppContext, name: str | None) -> Timeline | None:
     """Return the timeline of the named session or, with no name, of the latest; None if there is none."""
     if name:
@@ -152,8 +165,3 @@ def timeline_of(ctx: AppContext, name: str | None) -> Timeline | None:
     else:
         return None
     return Timeline(session, timeline.of_session(ctx.store, session.id), recalls.of_session(ctx.store, session.id))
-
-
-def search_commands(ctx: AppContext, query: str, *, failed: bool, risky: bool, limit: int) -> list[Event]:
-    """Return the latest commands that hold every word of the query, oldest first."""
-    return timeline.search(ctx.store, ctx.repository, query.split()[:20], failed=failed, risky=risky, limit=limit)

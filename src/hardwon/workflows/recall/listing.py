@@ -5,24 +5,28 @@ from typing import NamedTuple
 
 from hardwon.model import paging
 from hardwon.model.choices import one_of
-from hardwon.model.errors import NotFound
+from hardwon.model.errors import BadInput, NotFound
 from hardwon.model.kinds import KINDS
 from hardwon.model.memories.memory import STATUSES, Memory
 from hardwon.model.paging import Page
 from hardwon.privacy.text import readable
-from hardwon.recall.applicability import with_applicability
-from hardwon.store import knowledge
-from hardwon.store.memories import memories
-from hardwon.workflows.core.audit import note_reads
+from hardwon.store.memories import memories, mentions
+from hardwon.store.recall import vectors
 from hardwon.workflows.core.context import AppContext
+from hardwon.workflows.core.redaction import redactor_of
 from hardwon.workflows.handoffs.commit_summaries import checkpoint
+from hardwon.workflows.memories.browse import checked_and_read
 from hardwon.workflows.recall import search
-from hardwon.workflows.recall.why import why
+from hardwon.workflows.recall.memory_detail import commits_of, files_of
+from hardwon.workflows.recall.printed_errors import answers_to
+from hardwon.workflows.recall.why import reasons_for
 from hardwon.workspace.history import GitHistory
 
 PAGE_SIZE = 20
 # A ranking depends on how many are asked for, so every page is cut from the same one.
 _MOST_HITS = 3 * PAGE_SIZE
+_MOST_REASONS, _GIT_SECONDS = 10, 5.0  # each costs a look at a commit; the rest come from the store alone
+_FEW_WITHOUT_VECTORS = 32  # a search embeds so many for itself
 
 
 class ListQuery(NamedTuple):
@@ -42,15 +46,24 @@ class Listing(NamedTuple):
     missing: str = ""  # why only keyword search was used
 
 
+class CommitOutline(NamedTuple):
+    """What git says of a commit."""
+
+    subject: str
+    time: float
+    files: list[str]
+
+
 def listing(ctx: AppContext, wanted: ListQuery, number: int) -> Listing:
     """Return one page of the memories that a query asks for."""
     if wanted.words.strip():
         hits, missing = search.recall(ctx, wanted.words, _MOST_HITS, search.filters_from([wanted.kind]))
-        return Listing(paging.cut_from([hit.memory for hit in hits], number, PAGE_SIZE), missing)
+        answers = [each for each in answers_to(ctx, readable(wanted.words)) if wanted.kind in ("", each.kind)]
+        return Listing(_page(ctx, [*answers, *(hit.memory for hit in hits)], number), missing)
     if wanted.file:
-        return Listing(paging.cut_from(_about_file(ctx, wanted.file), number, PAGE_SIZE))
+        return Listing(_page(ctx, _about_file(ctx, readable(wanted.file)), number))
     if wanted.commit:
-        return Listing(paging.cut_from(_about_commit(ctx, readable(wanted.commit)), number, PAGE_SIZE))
+        return Listing(_page(ctx, _about_commit(ctx, readable(wanted.commit)), number))
     kind = wanted.kind and one_of(wanted.kind, KINDS, "kind")
     status = wanted.status and one_of(wanted.status, STATUSES, "status")
     page = paging.fetched(
@@ -58,23 +71,54 @@ def listing(ctx: AppContext, wanted: ListQuery, number: int) -> Listing:
         number,
         PAGE_SIZE,
     )
-    return Listing(page._replace(items=_read(ctx, page.items)))
+    return Listing(page._replace(items=checked_and_read(ctx, page.items)))
+
+
+def awaits_embedding(ctx: AppContext) -> bool:
+    """Return whether memories lack their vectors, as after an import, so that a search finds them by words alone."""
+    model = ctx.settings.embedding_model
+    if not (model and memories.count(ctx.store, ctx.repository) and (count := vectors.count_missing(ctx.store, model))):
+        return False
+    return count > _FEW_WITHOUT_VECTORS or not vectors.exist(ctx.store, ctx.repository, model)
+
+
+def commit_outline(ctx: AppContext, name: str) -> CommitOutline | None:
+    """Return a commit's subject, time and files, or None if this checkout lacks it."""
+    history = GitHistory(ctx.checkout)
+    if not (commit := ctx.has_checkout and history.resolve(readable(name))):
+        return None
+    made_at, _, subject = history.ask("log", "-1", "--no-show-signature", "--format=%ct %s", commit).partition(" ")
+    return CommitOutline(
+        redactor_of(ctx.settings).redact(subject.strip()), float(made_at or 0), history.files_of(commit)
+    )
 
 
 def _about_file(ctx: AppContext, path: str) -> list[Memory]:
-    return why(ctx._replace(folder=""), path, _MOST_HITS)
+    """Return what `why` says of a file, and then the other memories that name it."""
+    explained = []
+    with suppress(NotFound, BadInput):  # it may be on another branch, or outside the repository
+        explained = reasons_for(ctx._replace(folder=""), path, _MOST_REASONS, GitHistory(ctx.checkout, _GIT_SECONDS))
+    named = [each for each in mentions.may_name(ctx.store, ctx.repository, path) if path in files_of(each)]
+    return [*explained, *_active_first(named)]
 
 
 def _about_commit(ctx: AppContext, commit: str) -> list[Memory]:
-    found = {memory.id: memory for memory in _read(ctx, knowledge.citing(ctx.store, ctx.repository, commit))}
-    # The commit may be on another machine, or rewritten since.
-    with suppress(NotFound):
+    """Return the turns whose changes a commit took, and then the memories that cite it or were learned at it."""
+    turns = []
+    with suppress(NotFound):  # it may be on another machine, or rewritten since
         turns = checkpoint(ctx, commit)[1] if ctx.has_checkout else []
-        found |= {memory.id: memory for turn in turns for memory in (turn.summary, *turn.decisions)}
-    return list(found.values())
+    named = [each for each in mentions.may_name(ctx.store, ctx.repository, commit) if commit in commits_of(each)]
+    return [*(memory for turn in turns for memory in (turn.summary, *turn.decisions)), *_active_first(named)]
 
 
-def _read(ctx: AppContext, found: list[Memory]) -> list[Memory]:
-    note_reads(ctx, found)
-    history = GitHistory(ctx.checkout)
-    return [with_applicability(ctx.store, memory, history) for memory in found]
+def _active_first(found: list[Memory]) -> list[Memory]:
+    return sorted(found, key=lambda memory: memory.status != "active")
+
+
+def _page(ctx: AppContext, found: list[Memory], number: int) -> Page[Memory]:
+    """Return one page of the memories, each in the first place that it has."""
+    distinct: dict[str, Memory] = {}
+    for memory in found:
+        distinct.setdefault(memory.id, memory)
+    page = paging.cut_from(list(distinct.values()), number, PAGE_SIZE)
+    return page._replace(items=checked_and_read(ctx, page.items))

@@ -36,7 +36,15 @@ def why(ctx: AppContext, target: str, limit: int = 10) -> list[Memory]:
     """
     if limit < 1 or not target.strip():
         raise BadInput("`why` needs a path, and a limit of 1 or more.", "Try `hardwon why src/app.py:42`.")
-    root, history = ctx.checkout.root, GitHistory(ctx.checkout, _SECONDS)
+    history = GitHistory(ctx.checkout, _SECONDS)
+    hits = [with_applicability(ctx.store, memory, history) for memory in reasons_for(ctx, target, limit, history)]
+    note_reads(ctx, hits)
+    return hits
+
+
+def reasons_for(ctx: AppContext, target: str, limit: int, history: GitHistory) -> list[Memory]:
+    """Return what `why` does, neither checked for applicability nor logged as read."""
+    root = ctx.checkout.root
     span = span_at(history, *split_target(readable(target), root, ctx.folder or root))
     file_history = history_of(history, span)
     if ctx.settings.enabled and knowledge.mark(ctx.store, ctx.repository, "tip"):
@@ -49,10 +57,7 @@ def why(ctx: AppContext, target: str, limit: int = 10) -> list[Memory]:
         memory.id: memory for memory in _closest_first(ctx, span, file_history, turns, limit) if memory not in owners
     }
     found.update({turn.id: turn for turn in reversed(turns)})  # these name their commit
-    chosen = [*list(found.values())[: max(limit - len(owners), 1)], *owners][:limit]
-    hits = [with_applicability(ctx.store, memory, history) for memory in chosen]
-    note_reads(ctx, hits)
-    return hits
+    return [*list(found.values())[: max(limit - len(owners), 1)], *owners][:limit]
 
 
 def companions(ctx: AppContext, target: str) -> list[Companion]:
