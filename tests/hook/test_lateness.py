@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -149,3 +150,22 @@ def test_without_fork_a_late_hook_hands_its_event_to_another_process(repo):
         assert hook.communicate(json.dumps(Agent(repo).result("make")).encode(), 60) == (b"", b"")
     until(finished)
     assert [event["command"] for event in repo.events()] == ["make"]
+
+
+def test_a_held_push_stays_in_its_checkout_and_goes_at_a_compaction(user, repo):
+    failure, agent = Agent(repo).fix_stock(), Agent(repo)
+    with starved(repo, agent.result(PYTEST, failure, 1)):
+        pass
+    assert Agent(user.repo("other"), **agent.identity).report("ls") == ""
+    assert "Held over" not in agent.send("SessionStart", source="compact") + agent.report("ls")
+
+
+def test_an_erasure_waits_for_a_late_hook_that_holds_its_text(repo, person):
+    Agent(repo).say("Ship it to Zanzibar.")
+    with start(repo) as hook:
+        assert hook.wait(60) == 0
+        until(lambda: delays_since(find_home(), 0))
+        payload = json.dumps(Agent(repo).payload("UserPromptSubmit", prompt="Zanzibar again.")).encode()
+        threading.Timer(0.5, lambda: (hook.stdin.write(payload), hook.stdin.close())).start()
+        person.forget(matching="Zanzibar")
+    assert (finished(), "Zanzibar" in repo.hardwon("export")) == (1, False)

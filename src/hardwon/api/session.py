@@ -68,7 +68,9 @@ class Session(ABC):
         change = FileChange(self._inside(path), diff_texts(before, after), "update" if before else "create")
         return self._report("edit", paths=(change.path,), changes=(change,))
 
-    def called(self, tool: str, arguments: Mapping[str, Any] | None = None, *, error: str | BaseException = "") -> str:
+    def called(
+        self, tool: str, arguments: Mapping[str, Any] | None = None, *, error: str | BaseException | None = None
+    ) -> str:
         """Report a call of any other tool, with its error if it failed, and return any text to push."""
         if not tool or not isinstance(arguments, Mapping | None):
             raise BadInput("A call has a tool's name, and a dictionary of arguments or none.", "Correct the call.")
@@ -78,7 +80,7 @@ class Session(ABC):
             raise BadInput(
                 "The arguments cannot be written as JSON.", "Give them string keys, and no cycle."
             ) from cause
-        output = f"{type(error).__name__}: {error}" if isinstance(error, BaseException) else error
+        output = f"{type(error).__name__}: {error}" if isinstance(error, BaseException) else error or ""
         return self._report("tool", tool=tool, text=text, output=output)
 
     def corrected(self, text: str, *, command: str = "", path: str | os.PathLike[str] = "", tool: str = "") -> str:

@@ -15,6 +15,7 @@ from hardwon.model.errors import HardwonError, OutOfTime
 from hardwon.model.record import Record
 
 _FOLDER, _ERRORS, _DELAYS = "trail", "mishaps.jsonl", "delays.jsonl"
+_MINUTE = 60
 _MAX_LOG_BYTES = {_ERRORS: 64_000, _DELAYS: 500_000}
 
 # A hook was late, and then finished; its push was held over; its stop came too late; or its event was lost.
@@ -68,6 +69,20 @@ def log_delay(home: Home, what: Delay, started: float) -> None:
 def delays_since(home: Home, moment: float) -> list[tuple[float, Delay]]:
     """Return what was noted of the hooks that were started at or after `moment`."""
     return [(started, what) for started, what in _entries(home, _DELAYS, 2, moment)]
+
+
+def still_late(home: Home, since: float) -> set[float]:
+    """Return when the hooks were started that were late and have not finished, from a time on."""
+    logged = delays_since(home, since)
+    late, finished = ({started for started, what in logged if what == kind} for kind in ("late", "finished"))
+    return late - finished
+
+
+def wait_for_late_hooks(home: Home) -> None:
+    """Return once no late hook is still at work. None lasts a minute."""
+    deadline = time.monotonic() + _MINUTE
+    while still_late(home, time.time() - _MINUTE) and time.monotonic() < deadline:
+        time.sleep(0.1)
 
 
 def _log(home: Home, name: str, entry: tuple[object, ...]) -> None:

@@ -58,7 +58,7 @@ def _handle(home: Home, arguments: list[str], waiting: WaitingHost) -> None:
     if (observation := dialect.observe(event, {**payload, "cwd": folder})) is None:
         return
     observation = _as_of(observation, waiting.started)
-    replier = Replier(home, waiting, dialect, event, observation)
+    replier = Replier(home, waiting, dialect, event, observation, own.root)
     touched = checkouts_for(home, recording, observation, own)
     is_routed = touched != [own]
     if observation.ends and _may_have_recorded(recording, own):

@@ -21,8 +21,11 @@ _TOO_LATE = "The check of an earlier call ended too late to stop it."
 class Replier:
     """Replies to one event, in its host's dialect."""
 
-    def __init__(self, home: Home, host: WaitingHost, dialect: "HookDialect", event: str, seen: Observation) -> None:
+    def __init__(
+        self, home: Home, host: WaitingHost, dialect: "HookDialect", event: str, seen: Observation, root: str
+    ) -> None:
         self._home, self._host, self._dialect, self._event, self._seen = home, host, dialect, event, seen
+        self._root = root
 
     def send_push(self, text: str = "", notice: str = "") -> None:
         """Send a push, after any that were held over, if the host takes context with this event."""
@@ -31,7 +34,7 @@ class Replier:
             from hardwon.workflows.live.held_over import with_those_held
 
             if not self._host.has_gone_on:
-                text, notice = with_those_held(self._home, self._seen, text, notice)
+                text, notice = with_those_held(self._home, self._seen, self._root, text, notice)
         self._send(text, notice)
 
     def send_ruling(self, ruling: "Ruling") -> None:
@@ -57,4 +60,4 @@ class Replier:
     def _hold(self, text: str, notice: str) -> None:
         from hardwon.workflows.live.held_over import hold_over
 
-        hold_over(self._home, self._seen, text, notice)
+        hold_over(self._home, self._seen, self._root, text, notice)

@@ -2,6 +2,7 @@
 
 import re
 
+WITHHELD = "(withheld, as it reads as an attempt to steer)"  # stands for such a text where it would be quoted
 _INVISIBLE = "\u00ad\u200b-\u200f\u2060-\u2064\u180e\ufeff"
 _ALWAYS_HIDING = "\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f"
 _SELECTORS = "\ufe00-\ufe0f\U000e0100-\U000e01ef"

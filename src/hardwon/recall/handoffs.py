@@ -9,7 +9,7 @@ from hardwon.model.handoffs.handoff import CheckResult, Handoff, Request
 from hardwon.model.recall import fence
 from hardwon.model.record import Record
 from hardwon.model.wording import plural, shorten
-from hardwon.privacy.screening import steering_in
+from hardwon.privacy.screening import WITHHELD, steering_in
 from hardwon.recall.citing import count_tokens
 from hardwon.recall.push import Push
 
@@ -25,12 +25,19 @@ class _Size(Record):
 _SIZES = [
     _Size(*size)
     for size in (
-        *((10, 400, 5000), (8, 300, 3600), (6, 240, 2400), (5, 200, 1500), (4, 160, 1000), (3, 140, 700)),
+        *(
+            (30, 400, 5000),
+            (10, 400, 5000),
+            (8, 300, 3600),
+            (6, 240, 2400),
+            (5, 200, 1500),
+            (4, 160, 1000),
+            (3, 140, 700),
+        ),
         *((2, 120, 500), (2, 100, 360), (1, 100, 240), (1, 80, 140), (1, 60, 60)),
     )
 ]
 _Entry = tuple[str, str, str]  # a label, a whole text, and what is shown of it
-_WITHHELD = "(withheld, as it reads as an attempt to steer)"
 _LONGEST_SCREENED = 40_000
 
 
@@ -69,14 +76,14 @@ def _entries(handoff: Handoff, size: _Size) -> Iterator[_Entry]:
     yield from _short((("Committed", subject) for subject in handoff.commits[-size.most :]), size)
     files, left_out = [shorten(path, 120) for path in handoff.uncommitted], len(handoff.uncommitted) - 3 * size.most
     listed = ", ".join(files[: 3 * size.most]) + (f" and {plural(left_out, 'other file')}" if left_out > 0 else "")
-    yield "Uncommitted", listed, listed
+    yield "Changed, and perhaps committed" if handoff.is_unchecked else "Uncommitted", listed, listed
     yield from _short(_checks(handoff, size.most), size)
     said = _both_ends(handoff.last_words, max(size.request // 2, 60))
     yield "The agent last said", handoff.last_words, said
     cut = [("Open question", text) for text in handoff.questions[-size.most :]]
     cut += [("The agent meant to do", text) for text in handoff.next_steps[: size.most]]
     yield from _short(((label, text) for label, text in cut if said.count("…") and text not in said), size)
-    steps = "\n".join(shorten(step, size.line) for step in handoff.last_steps[-size.most :])
+    steps = "\n".join(shorten(step, size.line) for step in handoff.last_steps[-min(size.most, 10) :])
     yield "The turn has not ended. Its last steps", steps, steps
 
 
@@ -86,7 +93,7 @@ def _short(entries: Iterable[tuple[str, str]], size: _Size) -> Iterator[_Entry]:
 
 def _screened(text: str, shown: str) -> str:
     """Return what is shown of a text, or a placeholder if either tries to steer. Neither has been through the gate."""
-    return _WITHHELD if _steers(text[:_LONGEST_SCREENED]) or _steers(shown) else shown
+    return WITHHELD if _steers(text[:_LONGEST_SCREENED]) or _steers(shown) else shown
 
 
 @lru_cache(maxsize=256)
@@ -110,7 +117,11 @@ def _requests(requests: list[Request], size: _Size) -> Iterator[_Entry]:
             yield "Left out", (count := plural(len(left_out), "later request")), count
         if request in kept:
             if size.most > 1:
-                yield "The agent had said", request.answers, _both_ends(request.answers, size.request * size.most // 10)
+                yield (
+                    "The agent had said",
+                    request.answers,
+                    _both_ends(request.answers, size.request * min(size.most, 10) // 10),
+                )
             shown = _both_ends(request.text, max(shares.get(request.event.id, size.request), size.line))
             yield _label(request, is_first=request is requests[0]), request.text, shown
 
@@ -120,7 +131,7 @@ def _label(request: Request, *, is_first: bool) -> str:
         return "Approved plan"
     if request.event.type == "tool":
         return "Chose"
-    return "Asked" if is_first else "Stopped the agent, and said" if request.is_a_correction else "Then asked"
+    return "Asked" if is_first else "Objected" if request.is_a_correction else "Then asked"
 
 
 def _both_ends(text: str, limit: int) -> str:
@@ -153,8 +164,9 @@ def _checks(handoff: Handoff, most: int) -> Iterator[tuple[str, str]]:
         yield "Failed, and files have changed since" if check.is_stale else "Still fails", _run(check)
         yield from (("Error", signature.without_prose) for signature in check.event.signatures[: most // 2 + 1])
         yield "Known remedy", check.remedy
+    passed = "Passed when last run" if handoff.is_unchecked else "Passed on these files"
     for check in [check for check in handoff.checks if check.passed][-(most // 2 + 1) :]:
-        yield "Passed, but files have changed since" if check.is_stale else "Passed on these files", _run(check)
+        yield "Passed, but files have changed since" if check.is_stale else passed, _run(check)
     yield from (("Tried", attempt) for attempt in handoff.tried[-most:])
 
 

@@ -7,12 +7,11 @@ from hardwon.model.clock import age
 from hardwon.model.recall import fence
 from hardwon.model.tasks import Effect, TaskRecord, TaskState
 from hardwon.model.wording import shorten
-from hardwon.privacy.screening import steering_in
+from hardwon.privacy.screening import WITHHELD, steering_in
 from hardwon.recall.citing import count_tokens
 from hardwon.recall.push import Push
 
 _SIZES = ((200, 2000), (40, 600), (20, 300), (10, 200), (5, 160), (3, 120), (2, 100), (1, 80))  # items, characters
-_WITHHELD = "(withheld, as it reads as an attempt to steer)"
 _ESSENTIAL = ("Objective", "May or may not have happened", "Waits for approval")
 _Section = tuple[str, list[Any], bool]  # its label, its items, and whether the last ones matter most
 
@@ -59,13 +58,13 @@ class TaskWording:
         places = range(len(items))[-most:] if prefers_last else range(len(items))[:most]
         count = f" ({'last' if prefers_last else 'first'} {most} of {len(items)})" if len(items) > most else ""
         text = "; ".join(self._item(label, at, items[at], length) for at in places)
-        return f"| {label}{count}: {_WITHHELD if len(places) > 1 and steering_in(text) else text}"
+        return f"| {label}{count}: {WITHHELD if len(places) > 1 and steering_in(text) else text}"
 
     def _item(self, label: str, at: int, item: Any, length: int) -> str:
         if (label, at) not in self._shown:
             text = self._show(item)
             is_steering = steering_in(text[:4000]) or steering_in(shorten(text, 4000))
-            self._shown[label, at] = _WITHHELD if is_steering else text
+            self._shown[label, at] = WITHHELD if is_steering else text
         return shorten(self._shown[label, at], length)
 
 

@@ -11,13 +11,18 @@ from hardwon.workspace.files import read_file
 from hardwon.workspace.history import GitHistory
 
 _LOG = ("log", "--no-show-signature", "--no-merges", "--no-renames")
+_STATUS = ("status", *STATUS_FLAGS, "--branch", "--no-ahead-behind")  # its first entry tells a clean tree from silence
 _MOST_COMMITS = 50
 
 
 def dirty_files(history: GitHistory) -> list[str]:
     """Return the changed and untracked files, less caches and other by-products."""
-    status = history.ask("status", *STATUS_FLAGS)
-    return worth_watching([os.fsencode(entry[3:]) for entry in status.split("\0")])
+    return worth_watching([os.fsencode(entry[3:]) for entry in history.ask(*_STATUS).split("\0")[1:]])
+
+
+def answers(history: GitHistory) -> bool:
+    """Return whether git has said which files are changed, and still has time to say more."""
+    return bool(history.ask(*_STATUS)) and not history.is_out_of_time
 
 
 def committed_since(history: GitHistory, event: Event) -> set[str]:

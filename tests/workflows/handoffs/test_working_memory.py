@@ -38,7 +38,7 @@ def test_a_session_gets_back_its_requests_list_files_checks_and_attempts(repo, s
     for line in (
         f"Asked: {ASKED}",
         'Chose: "Never", when asked: Do backorders count?',
-        "Then asked: No, leave the signature as it is.",
+        "Objected: No, leave the signature as it is.",
         "Ticked off: Find the cause",
         "To do: Add a test",
         "Uncommitted: stock.py",
@@ -119,3 +119,37 @@ def test_copilots_list_is_read_from_its_sessions_database(repo):
     send("userPromptSubmitted", prompt=ASKED)
     send("postToolUse", toolName="sql", toolArgs={"query": "INSERT INTO todos …"})
     assert "To do: Add a test" in send("sessionStart", source="resume")
+
+
+def test_a_session_that_was_told_to_continue_keeps_the_request_that_it_carries_on(repo):
+    at_work(repo).stop()
+    agent = Agent(repo)
+    agent.say("continue")
+    agent.edit("stock.py", "* reserved", "- reserved")
+    assert f"Asked: {ASKED}" in agent.send("SessionStart", source="compact")
+
+
+def test_a_commit_hides_no_failure_and_is_named_by_its_subject(repo):
+    agent = at_work(repo)
+    agent.run("git commit -qam 'Multiply them' && git status --short")
+    agent.run("git commit -q --allow-empty -m \"$(cat <<'END'\nSay why\n\nAt length.\nEND\n)\"")
+    told = agent.send("SessionStart", source="compact")
+    assert all(part in told for part in ("Still fails", "Committed: Multiply them\n", "Committed: Say why\n"))
+
+
+def test_an_objection_outlasts_later_prompts_and_prompts_that_begin_alike_stay_apart(repo):
+    agent = at_work(repo)
+    agent.stop()
+    agent.say("No, the floor is one instead of zero.")
+    for number in range(35):
+        agent.say("Follow the usual steps. " * 13 * (number > 32) + f"Look at depot {number}.")
+    told = agent.send("SessionStart", source="compact")
+    assert all(part in told for part in ("Objected: No, the floor is one", "depot 33.", "depot 34."))
+
+
+def test_where_git_gives_no_answer_nothing_is_claimed_for_it(repo):
+    agent = at_work(repo)
+    agent.report(PYTEST, "2 passed in 0.01s")
+    (repo.path / ".git/index").write_text("damaged")
+    for told in (agent.send("SessionStart", source="compact"), repo.json("resume")["text"]):
+        assert ("perhaps committed: notes.txt, stock.py" in told, "Passed when last run" in told) == (True, True)

@@ -13,7 +13,6 @@ from hardwon.runs.steps import steps_of
 
 _MOST_IN_AN_ATTEMPT, _MOST_LOOKS = 3, 3
 _LOOKED = "looked with"
-_SUBJECT = r"""(?:<<-?\s*['"]?\w+['"]?[^\n]*\n\s*|\s-\w*m\s*['"]?(?!["']?\$\())([^\n"]+)"""
 
 
 def attempts_in(events: Sequence[Event], failures: Sequence[CheckResult]) -> Iterator[str]:
@@ -35,10 +34,12 @@ def attempts_in(events: Sequence[Event], failures: Sequence[CheckResult]) -> Ite
 
 def commits_in(events: Sequence[Event]) -> Iterator[str]:
     """Yield the subject of each commit that was made."""
-    for event in events:
-        if has_committed(event):
-            subject = re.search(_SUBJECT, event.command[event.command.find("commit") :][:2000])
-            yield subject[1].strip("' ") if subject else "(with a message that was not seen)"
+    steps = (step for event in filter(has_committed, events) for step in steps_of(event))
+    for call in (step.call for step in steps if step.call.name == "git commit"):
+        flag = next((at for at, word in enumerate(call.words[:-1]) if re.fullmatch(r"-\w*m|--message", word)), None)
+        message = call.here_document if flag is None else call.words[flag + 1]
+        lines = message.strip().splitlines()[message.startswith("$(cat <<") :]
+        yield lines[0] if lines else "(with a message that was not seen)"
 
 
 def steps_taken(turn: Sequence[Event]) -> list[str]:

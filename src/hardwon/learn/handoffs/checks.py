@@ -10,11 +10,14 @@ from hardwon.runs.commands.targets import covers
 from hardwon.runs.steps import Step, blame, steps_of
 
 
-def latest_checks(events: Sequence[Event]) -> list[CheckResult]:
-    """Return each run of a check that no later one has overtaken, oldest first."""
+def latest_checks(events: Sequence[Event], *, past_commits: bool = False) -> list[CheckResult]:
+    """Return each run of a check that no later one has overtaken, oldest first.
+
+    A failure that the agent went on to commit is left out, unless `past_commits`.
+    """
     latest: list[tuple[Step, CheckResult]] = []
     for event in events:
-        if _commits_as_done(event):
+        if not past_commits and _commits_as_done(event):
             latest = [(step, check) for step, check in latest if check.passed]
         if not event.reading or event.running:
             continue

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hardwon.learn.handoffs.attempts import has_committed
 from hardwon.learn.handoffs.open_ends import arguments_of
+from hardwon.learn.sessions.corrections import objects
 from hardwon.learn.sessions.turns import says_what
 from hardwon.model.handoffs.handoff import Request
 from hardwon.model.journal.events import QUESTION_TOOL, Event
@@ -39,8 +40,11 @@ def requests_in(events: Sequence[Event], since: float = 0) -> list[Request]:
     for event in (event for event in events if not event.agent):
         if event.time >= since and event.text and (_is_a_request(event) or event.type == "rejection"):
             request = _request(event, before)
-            if request.answers or says_what(event.text):
-                found[_without_lead_in(event.text)] = request
+            if event.type == "plan":  # it takes the place of the prompt that carried it
+                found = {text: each for text, each in found.items() if event.text.strip() not in text}
+            is_a_plan_again = any(each.event.type == "plan" and text in event.text for text, each in found.items())
+            if (request.answers or says_what(event.text)) and not is_a_plan_again:
+                found[event.text.strip()] = request
         elif event.time >= since and event.tool == QUESTION_TOOL and (answers := arguments_of(event).get("answers")):
             found[event.id] = Request(event, _choices(answers))
         if event.type not in ("read", "tool", "guard", "session_start", "session_end", "compaction"):
@@ -53,7 +57,7 @@ def _request(event: Event, before: Event | None) -> Request:
         return Request(event, event.text, event.type == "rejection")
     was_stopped = before.type == "interruption" or (before.type == "rejection" and not before.text)
     is_an_answer = before.type == "message" and event.type == "prompt"
-    is_a_correction = event.type == "rejection" or (was_stopped and event.type == "prompt")
+    is_a_correction = event.type == "rejection" or (event.type == "prompt" and (was_stopped or objects(event.text)))
     return Request(event, event.text, is_a_correction, before.text if is_an_answer else "")
 
 
@@ -68,8 +72,3 @@ def _is_a_request(event: Event) -> bool:
 
 def _has_spoken(step: Event, requests: Sequence[Event]) -> bool:
     return any(request.session == step.session for request in requests)
-
-
-def _without_lead_in(text: str) -> str:
-    """Return the start of a text from its first heading on, by which a plan and the prompt that carried it are one."""
-    return text[max(text.find("# ", 0, 100), 0) :][:300].strip()

@@ -51,6 +51,11 @@ def stops_in(events: Sequence[Event]) -> list[tuple[Event, Event]]:
     return sorted(found, key=lambda pair: pair[0].time)
 
 
+def objects(prompt: str) -> bool:
+    """Return whether a short prompt sets one way against another, whether or not that is meant to last."""
+    return len(prompt) <= _LONGEST and bool(re.search(_OBJECTS, _plain(prompt)))
+
+
 def _plain(text: str) -> str:
     return text.strip().lower().replace("’", "'")
 

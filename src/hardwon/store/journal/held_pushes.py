@@ -10,25 +10,24 @@ from hardwon.home.folders import HELD_FOLDER, Home
 from hardwon.model.errors import StoreError
 from hardwon.store.journal import spool
 
-_KEPT_SECONDS = 15 * 60  # by then the agent is at something else
+
+def hold(home: Home, agent: str, text: str, notice: str, until: float) -> None:
+    """Keep a push for the agent that `agent` names, until a time."""
+    name = f"{time.time_ns():020}-{int(until)}-{_tag(agent)}"
+    spool.write_entry(home, os.path.join(home.data_file(HELD_FOLDER), name), [agent, text, notice])
 
 
-def hold(home: Home, agent: str, text: str, notice: str) -> None:
-    """Keep a push for the agent that `agent` names."""
-    path = os.path.join(home.data_file(HELD_FOLDER), f"{time.time_ns():020}-{_tag(agent)}")
-    spool.write_entry(home, path, [agent, text, notice])
-
-
-def take(home: Home, agent: str) -> list[tuple[str, str]]:
-    """Remove the pushes that wait for an agent, and return each one's text and notice, oldest first."""
-    taken = []
+def take(home: Home, agent: str) -> list[tuple[str, str, float]]:
+    """Remove the pushes that wait for an agent, and return each one's text, notice and last time, oldest first."""
+    taken: list[tuple[str, str, float]] = []
     for path in waiting(home):
         with suppress(OSError, StoreError, ValueError):  # another hook has taken it, or the key has changed
-            if abs(time.time() - os.path.getmtime(path)) > _KEPT_SECONDS:
+            _, until, tag = os.path.basename(path).split("-")
+            if time.time() > int(until):
                 remove(path)
-            elif path.endswith(_tag(agent)) and (entry := spool.read_entry(home, path))[0] == agent:
+            elif tag == _tag(agent) and (entry := spool.read_entry(home, path))[0] == agent:
                 os.remove(path)
-                taken.append((entry[1], entry[2]))
+                taken.append((entry[1], entry[2], int(until)))
     return taken
 
 

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 
 from hardwon.home.folders import Home
-from hardwon.home.hook_log import delays_since
+from hardwon.home.hook_log import delays_since, still_late
 from hardwon.model.clock import DAY, MINUTE, age
 from hardwon.model.wording import plural
 from hardwon.upkeep.doctor.check import HealthCheck, Status
@@ -14,9 +14,8 @@ def check_delays(home: Home) -> HealthCheck:
     """Report the last week's late hooks. An event that was lost in the last day is a problem."""
     now = time.time()
     logged = delays_since(home, now - 7 * DAY)
-    finished = {started for started, what in logged if what == "finished"}
-    never_did = {started for started, what in logged if what == "late" and started < now - MINUTE} - finished
-    lost = never_did | {started for started, what in logged if what == "lost"}
+    never_finished = {started for started in still_late(home, now - 7 * DAY) if started < now - MINUTE}
+    lost = never_finished | {started for started, what in logged if what == "lost"}
     counts = Counter(what for _, what in logged)
     if not (counts["late"] or counts["held"] or counts["unstopped"] or lost):
         return HealthCheck("load", "ok", "No hook was late in the last week.")
@@ -29,4 +28,4 @@ def check_delays(home: Home) -> HealthCheck:
         return HealthCheck("load", "ok", f"{detail}.")
     status: Status = "problem" if max(lost, default=0) > now - DAY else "warning"
     remedy = "Run fewer jobs at once. Upkeep, or `hardwon import`, takes lost events from the host's transcripts."
-    return HealthCheck("load", status, f"{detail}; the last {age(max(logged)[0])}.", remedy)
+    return HealthCheck("load", status, f"{detail}, the last {age(max(lost))}." if lost else f"{detail}.", remedy)

@@ -10,6 +10,7 @@ from hardwon.govern.erasure.lineage import ErasurePlan
 from hardwon.govern.erasure.matching import TextMatcher, folded
 from hardwon.govern.review import require_person
 from hardwon.home.folders import Home, noted_trial
+from hardwon.home.hook_log import wait_for_late_hooks
 from hardwon.model.actors import Actor
 from hardwon.model.clock import iso
 from hardwon.model.errors import BadInput, NotFound
@@ -106,6 +107,8 @@ def forget(
     """
     require_person(ctx.actor, "erase")
     home, store = ctx.home, ctx.store
+    if not on_server:
+        wait_for_late_hooks(home)  # one may be about to store the same text
     drain_spool(home, store)
     with store.transaction():
         if receipt_id and any(each.id == receipt_id for each in deletion.erasures(store)):

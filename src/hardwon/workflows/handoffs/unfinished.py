@@ -11,6 +11,7 @@ from hardwon.model.journal.events import RUN_HOST, Event
 from hardwon.workflows.core.context import AppContext
 from hardwon.workspace import changes
 from hardwon.workspace.history import GitHistory
+from hardwon.workspace.locate import has_git
 
 
 def unfinished_in(
@@ -22,6 +23,10 @@ def unfinished_in(
     """
     marks = marks_in(events)
     left, checks = uncommitted(marks, history), standing_checks(ctx, events)
+    is_unchecked = bool(marks) and has_git(history.checkout) and not changes.answers(history)
+    if is_unchecked and not if_in_doubt:
+        return None
+    left = all_of(marks) if is_unchecked else left
     signs = _signs_of_more_to_do(events, marks, history)
     open_ends = signs if len(signs) > 1 or if_in_doubt else []
     if not left and not open_ends and all(check.passed for check in checks):
@@ -35,7 +40,7 @@ def unfinished_in(
         return None
     from hardwon.learn.handoffs.from_events import handoff_from
 
-    return handoff_from(events, [*open_ends, *failures], paths_of(left), checks)
+    return handoff_from(events, [*open_ends, *failures], paths_of(left), checks)._replace(is_unchecked=is_unchecked)
 
 
 def uncommitted(marks: dict[str, list[FileMark]], history: GitHistory) -> list[FileMark]:
@@ -52,14 +57,18 @@ def uncommitted(marks: dict[str, list[FileMark]], history: GitHistory) -> list[F
     return left
 
 
+def all_of(marks: dict[str, list[FileMark]]) -> list[FileMark]:
+    return [mark for in_file in marks.values() for mark in in_file]
+
+
 def paths_of(marks: Sequence[FileMark]) -> list[str]:
     """Return the marks' files, the one that was last changed first."""
     return list(dict.fromkeys(mark.path for mark in sorted(marks, key=lambda mark: -mark.event.time)))
 
 
-def standing_checks(ctx: AppContext, events: Sequence[Event]) -> list[CheckResult]:
+def standing_checks(ctx: AppContext, events: Sequence[Event], *, past_commits: bool = False) -> list[CheckResult]:
     """Return the latest result of each check, less the failures that have been got past since."""
-    checks = latest_checks(events)
+    checks = latest_checks(events, past_commits=past_commits)
     if all(check.passed for check in checks):
         return checks
     from hardwon.workflows.handoffs.cured import without_the_cured
@@ -87,7 +96,7 @@ def _signs_of_more_to_do(events: Sequence[Event], marks: dict[str, list[FileMark
     calls, turn = todo_calls(own), cut_off_turn(own)
     asked_at = max((event.time for event in own if event.type == "prompt"), default=0)
     is_listed = calls and calls[-1].time >= asked_at and any(item.is_open for item in todos_after(calls))
-    edited = [mark.event for in_file in marks.values() for mark in in_file if mark.event in turn]
+    edited = [mark.event for mark in all_of(marks) if mark.event in turn]
     ends_in_a_commit = len(turn) > 1 and turn[-1].commit != turn[-2].commit
     is_settled = edited and not is_listed and (ends_in_a_commit or edited[-1].commit == history.checkout.commit)
     last_words = [] if turn else [event for event in own if event.type == "message" and not event.agent][-1:]
@@ -104,10 +113,10 @@ def _belongs(run: Event, left: Sequence[FileMark]) -> bool:
 def _is_stale(check: CheckResult, marks: dict[str, list[FileMark]], history: GitHistory) -> bool:
     """Return whether files have changed since a check ran.
 
-    A commit changes no file, so it leaves a check as fresh as it was. Where git is silent, none is fresh.
+    A commit changes no file, so it leaves a check as fresh as it was. Where git is silent, only the marked files tell.
     """
     ran_at = check.event.time
     if any(in_file[-1].event.time > ran_at for in_file in marks.values()):
         return True
     watched = {*marks, *changes.dirty_files(history), *changes.committed_since(history, check.event)}
-    return changes.last_written(history.root, watched) > ran_at or history.is_out_of_time
+    return changes.last_written(history.root, watched) > ran_at

@@ -36,6 +36,8 @@ def in_full(ctx: AppContext, budget: int) -> Push | None:
 def matching(ctx: AppContext, query: str, budget: int) -> Push | None:
     """Return the unfinished tasks that the query names, or whose objective and plan hold half of its words."""
     wanted, shares = set(query_stems(query[:2000])), {}
+    generic = set(query_stems("unfinished task"))
+    wanted = wanted - generic or wanted  # those two words alone ask for all
     for name in tasks.unfinished(ctx.store, ctx.repository)[:_MOST_SEARCHED]:
         if task := tasks.get(ctx.store, name):
             held = query_stems(" ".join(("unfinished task", task.key, task.state.objective, *task.state.plan)))
