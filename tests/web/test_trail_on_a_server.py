@@ -9,7 +9,7 @@ from support.crawling import crawl
 def test_a_search_finds_one_s_own_prompts_and_only_a_reviewer_finds_others_errors(team, signed_in):
     owner = team.member("ci", "asha")
     owner.post("/events", type="prompt", session="one", id="p1", text="Mend the zeppelin")
-    owner.post("/events", type="edit", session="one", id="e1", path="hangar.py")
+    owner.post("/events", type="edit", session="one", id="e1", paths=["hangar.py"])
     owner.fixes("one")
     clients = [signed_in(each) for each in (owner, team.member("reviewer", "ravi"), team.member("agent", "mei"))]
     [fix] = re.findall(r"memories/m_\w+", clients[0].get("memories?kind=fix").text)

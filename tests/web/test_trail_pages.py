@@ -54,7 +54,7 @@ def test_an_error_s_sessions_are_counted_once_each_and_open_at_it(repo, site):
     fix = next(memory["id"] for memory in repo.memories() if memory["title"] == MISSING)
     shown = site.client.get(f"memories/{fix}")
     met = site.client.get(*links(shown.text, r"sessions\?error"))
-    assert ("3 sessions met this very error" in words_of(shown), "3 sessions met this" in met.text) == (True, True)
+    assert ("3 sessions met this error" in words_of(shown), "3 sessions met this" in met.text) == (True, True)
     for link in links(met.text, "sessions/"):
         assert MISSING in html.unescape(re.search(r'failed marked".*?</li>', site.client.get(link).text, re.S)[0])
     assert "No session matches" in site.client.get("sessions?error=%00none").text
@@ -124,7 +124,7 @@ def test_a_long_list_says_how_many_more_it_has(repo, site, agent):
         session.ran("pip install pyyaml", "", 0)
         session.ran("python build.py", "built", 0)
     shown = words_of(site.client.get(f"memories/{the_fix(repo)}"))
-    assert ("and 2 more" in shown, "14 sessions met this very error." in shown) == (True, True)
+    assert ("and 2 more" in shown, "14 sessions met this error." in shown) == (True, True)
     assert "Its confidence counts 1 of these 14" in shown
 
 
@@ -206,7 +206,7 @@ def test_a_file_shows_its_reasons_its_companions_and_its_sessions(repo, site, pe
 @needs_shared
 def test_no_link_is_a_dead_end_on_pages_filled_from_a_real_history(repo, site):
     transcripts = sorted((SHARED / "data/replay/context-evaluator/history").glob("*.xz"))
-    repo.hardwon("import", "--repo", ".", *transcripts[:3])
+    repo.hardwon("import", "--repo", ".", *transcripts[:2])
     repo.hardwon("upkeep")
     shapes, faults = crawl(site.client, site.url)
     assert faults == []

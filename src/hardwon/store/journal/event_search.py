@@ -7,7 +7,7 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hardwon.model.journal.run_results import Signature
+from hardwon.model.journal.run_results import RunResult, Signature
 from hardwon.store.connection import Store
 
 _SESSIONS = "SELECT id FROM sessions WHERE tenant = :tenant AND repository = :repository AND :owner IN ('', owner)"
@@ -55,13 +55,19 @@ def may_hold(store: Store, repository: str, owner: str, words: Sequence[str]) ->
     ]
 
 
-def errors_met(store: Store, repository: str, owner: str, exact: str = "") -> list[tuple[EventPlace, Signature]]:
-    """Return the occurrences of an exact signature or, with none, of any. The latest comes first."""
-    sql = f"""SELECT event, session, time, data FROM sightings
-              WHERE tenant = :tenant AND repository = :repository AND session IN ({_SESSIONS})
-                AND :signature IN ('', signature) ORDER BY time DESC LIMIT {_MOST_READ}"""
-    rows = store.rows(sql, repository=repository, owner=owner, signature=exact and store.digest(exact))
-    return [(EventPlace(*place), Signature.from_dict(json.loads(data)[0])) for *place, data in rows]
+def errors_met(store: Store, repository: str, owner: str, key: str = "") -> list[tuple[EventPlace, Signature]]:
+    """Return the errors of failed runs whose exact or broad signature is `key`, or with none all. The latest is first.
+
+    They come from the runs' results, as the stats' do: not every error is kept as an occurrence.
+    """
+    sql = f"""SELECT e.id, e.session, e.time, r.data {_EVENTS} AND e.type = 'command' AND r.verdict = 'failed'
+              AND r.data LIKE :like ESCAPE '!' ORDER BY e.time DESC, e.sequence DESC LIMIT {_MOST_READ}"""
+    return [
+        (EventPlace(*place), error)
+        for *place, data in store.rows(sql, repository=repository, owner=owner, like=json_holding(key))
+        for error in RunResult.from_dict(json.loads(data)).signatures
+        if not error.vague and key in ("", error.exact, error.broad)
+    ]
 
 
 def file_uses(store: Store, repository: str, owner: str, path: str = "") -> list[FileUse]:

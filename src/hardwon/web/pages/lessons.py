@@ -19,7 +19,7 @@ def rules_page(page_request: Reader, number: PageNumber = 1) -> Response:
 @router.get("/procedures")
 def procedures_page(page_request: Reader, number: PageNumber = 1) -> Response:
     with page_request.context() as ctx:
-        page = listing.listing(ctx, listing.ListQuery(kind="procedure"), number).page
+        page = listing.procedures(ctx, number)
     return render(page_request, "procedures", page=page)
 
 

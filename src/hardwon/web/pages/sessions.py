@@ -11,7 +11,7 @@ router = APIRouter(prefix="/sessions")
 
 @router.get("")
 def sessions_page(page_request: Reader, number: PageNumber = 1, q: str = "", error: str = "") -> Response:
-    """Show the sessions: those that met the exact signature `error`, those that hold the words `q`, or else all."""
+    """Show the sessions: those that met the signature `error`, those that hold the words `q`, or else all."""
     everyone_s, met = page_request.user.may_see("reviewer"), None
     with page_request.context() as ctx:
         if error:

@@ -23,7 +23,7 @@ from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.core.repository import lenders
 from hardwon.workspace.history import GitHistory
 
-_MOST_EVIDENCE, _SECONDS_FOR_A_PAGE = 8, 2.0
+_MOST_EVIDENCE, _MOST_OF_A_KIND, _SECONDS_FOR_A_PAGE = 8, 5000, 2.0
 
 
 class Timeline(NamedTuple):
@@ -89,11 +89,27 @@ def show_memory(ctx: AppContext, name: str) -> Memory:
     return with_applicability_here(ctx, memory)
 
 
+def active_or_proposed(ctx: AppContext, kinds: Sequence[str]) -> list[Memory]:
+    """Return the memories of these kinds that are active or wait for review, as they are stored."""
+    return [
+        memory
+        for kind in kinds
+        for status in ("active", "pending")
+        for memory in memories.of_kind_and_status(ctx.store, ctx.repository, kind, status, 0, _MOST_OF_A_KIND)
+    ]
+
+
 def checked_and_read(ctx: AppContext, found: Sequence[Memory]) -> list[Memory]:
     """Return a page's memories checked for applicability, as far as a few seconds allow, and log them as read."""
     note_reads(ctx, found)
     history = GitHistory(ctx.checkout, _SECONDS_FOR_A_PAGE)
-    return [with_applicability(ctx.store, memory, history) for memory in found]
+
+    def checked(memory: Memory) -> Memory:
+        memory = with_applicability(ctx.store, memory, history)
+        # Once git's time is up it answers nothing, which would read as "not in this branch".
+        return memory._replace(applicability="unknown", applicability_reason="") if history.is_out_of_time else memory
+
+    return list(map(checked, found))
 
 
 def history_of(ctx: AppContext, name: str) -> list[dict[str, Any]]:
@@ -139,7 +155,8 @@ def leading_episode(ctx: AppContext, memory: Memory) -> Episode | None:
     """Return the episode that speaks for a fix or a failure. Its events are the first that the memory cites."""
     found = episodes.of_memory(ctx.store, memory.repository, memory.identity) if memory.rules.from_episodes else []
     cited = _cited_events(memory)
-    return next((each for each in found if list(dict.fromkeys(each.events)) == cited[: len(set(each.events))]), None)
+    leading = (episode for episode in found if list(episode.events[:1]) == cited[:1])
+    return min(leading, key=lambda episode: len(set(episode.events).difference(cited)), default=None)
 
 
 def _cited_events(memory: Memory) -> list[str]:

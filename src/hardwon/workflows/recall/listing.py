@@ -15,7 +15,7 @@ from hardwon.store.recall import vectors
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.core.redaction import redactor_of
 from hardwon.workflows.handoffs.commit_summaries import checkpoint
-from hardwon.workflows.memories.browse import checked_and_read
+from hardwon.workflows.memories.browse import active_or_proposed, checked_and_read
 from hardwon.workflows.recall import search
 from hardwon.workflows.recall.memory_detail import commits_of, files_of
 from hardwon.workflows.recall.printed_errors import answers_to
@@ -72,6 +72,11 @@ def listing(ctx: AppContext, wanted: ListQuery, number: int) -> Listing:
         PAGE_SIZE,
     )
     return Listing(page._replace(items=checked_and_read(ctx, page.items)))
+
+
+def procedures(ctx: AppContext, number: int) -> Page[Memory]:
+    """Return one page of the active procedures, and then those that wait for review."""
+    return _page(ctx, active_or_proposed(ctx, ["procedure"]), number)
 
 
 def awaits_embedding(ctx: AppContext) -> bool:

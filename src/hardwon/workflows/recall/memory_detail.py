@@ -36,7 +36,7 @@ def detail_of(ctx: AppContext, name: str, *, everyone_s_sessions: bool) -> Memor
     memory, store = browse.with_applicability_here(ctx, browse.find_memory(ctx, name)), ctx.store
     evidence = [event for event in browse.evidence_for(ctx, memory) if timelines.may_be_shown(ctx, event)]
     episode, owner = browse.leading_episode(ctx, memory), timelines.owner_shown(ctx, everyone_s_sessions)
-    met = event_search.errors_met(store, ctx.repository, owner, episode.signature.exact) if episode else []
+    met = event_search.errors_met(store, ctx.repository, owner, episode.signature.broad) if episode else []
     rules = [memory] if memory.kind in rule_detail.RULE_KINDS else []
     return MemoryDetail(
         memory,

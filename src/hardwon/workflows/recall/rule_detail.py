@@ -9,14 +9,13 @@ from hardwon.model.memories.memory import Memory
 from hardwon.model.memories.rule_checks import RuleCheck
 from hardwon.model.paging import Page
 from hardwon.store.journal import event_search, sessions, timeline
-from hardwon.store.memories import memories
 from hardwon.workflows.core.context import AppContext
-from hardwon.workflows.memories.browse import checked_and_read
+from hardwon.workflows.memories.browse import active_or_proposed, checked_and_read
 from hardwon.workflows.recall import timelines
 from hardwon.workflows.rules.preview import with_previews
 
 RULE_KINDS = ("policy", "constraint", "preference", "correction")
-_RULES_ON_A_PAGE, _MOST_OF_A_KIND, _MOST_STOPS = 20, 5000, 5
+_RULES_ON_A_PAGE, _MOST_STOPS = 20, 5
 
 
 class RuleDetail(NamedTuple):
@@ -32,12 +31,7 @@ class RuleDetail(NamedTuple):
 
 def rules(ctx: AppContext, number: int, *, everyone_s: bool) -> Page[RuleDetail]:
     """Return one page of the rules that are active or proposed: those with a check, and then those that people gave."""
-    found = [
-        memory
-        for kind in RULE_KINDS
-        for status in ("active", "pending")
-        for memory in memories.of_kind_and_status(ctx.store, ctx.repository, kind, status, 0, _MOST_OF_A_KIND)
-    ]
+    found = active_or_proposed(ctx, RULE_KINDS)
     found.sort(key=lambda memory: (RuleCheck.of(memory.details).is_empty, memory.is_indexed))
     page = paging.cut_from(found, number, _RULES_ON_A_PAGE)
     return Page(details_of(ctx, checked_and_read(ctx, page.items), everyone_s=everyone_s), number, page.has_more)

@@ -55,9 +55,11 @@ def sessions_holding(
     return _page(ctx, found, number, size)
 
 
-def sessions_that_met(ctx: AppContext, exact: str, number: int, *, everyone_s: bool) -> ErrorSessions:
-    """Return the sessions that have an occurrence of an exact signature, the latest first, each at its first."""
-    met = event_search.errors_met(ctx.store, ctx.repository, timelines.owner_shown(ctx, everyone_s), readable(exact))
+def sessions_that_met(ctx: AppContext, signature: str, number: int, *, everyone_s: bool) -> ErrorSessions:
+    """Return the sessions that met an exact or a broad signature, the latest first, each where it first did."""
+    met = event_search.errors_met(
+        ctx.store, ctx.repository, timelines.owner_shown(ctx, everyone_s), readable(signature)
+    )
     found = {place.session: (place.event, error.headline) for place, error in met}
     return ErrorSessions(_page(ctx, found, number, SESSIONS_ON_A_PAGE), met[0][1] if met else None, len(found))
 

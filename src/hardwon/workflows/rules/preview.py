@@ -20,7 +20,8 @@ def with_previews(ctx: AppContext, found: Sequence[Memory]) -> list[Memory]:
     checks = {memory.id: check for memory in found if not (check := RuleCheck.of(memory.details)).is_empty}
     if not checks:
         return list(found)
-    past = sessions.page_of(ctx.store, ctx.repository, ctx.actor.name, 0, _MOST_SESSIONS)
+    owner = ctx.actor.name if ctx.store.visibility else ""  # on a laptop, every session is the user's own
+    past = sessions.page_of(ctx.store, ctx.repository, owner, 0, _MOST_SESSIONS)
     folders = {memory.id: memory.scope.name for memory in found if memory.scope.place == "path"}
     stopped: dict[str, list[Event]] = {name: [] for name in checks}
     for session in past:
