@@ -13,8 +13,7 @@ from hardwon.cli.views.host_changes import show_and_confirm
 from hardwon.home.folders import Home, find_home
 from hardwon.hosts import Host, host_names
 from hardwon.model.wording import plural
-
-_MOST_MEMORIES_SHOWN = 3
+from hardwon.model.workspace.checkouts import Checkout
 
 
 def init(
@@ -48,7 +47,7 @@ def init(
     _index()
     _learn_from_the_past(hosts)
     settle_distill(home, hosts, distill, may_ask=not yes)
-    embed_with_progress()
+    _finish_learning(home, checkout)
     if changes:
         say()
         say(("Still to do", "bold"))
@@ -84,30 +83,39 @@ def _index() -> None:
 
 
 def _learn_from_the_past(hosts: list[Host]) -> None:
-    from hardwon.cli.views.memories import memory_in_brief
+    from hardwon.cli.views.first_look import show_learned, show_repeats
+    from hardwon.evaluate.stats.measure import measure
     from hardwon.workflows.install.host_setup import past_transcripts
     from hardwon.workflows.memories.browse import list_memories
     from hardwon.workflows.startup.open_context import open_context
+    from hardwon.workflows.transfer import backlog
     from hardwon.workflows.transfer.entire import entire_transcripts
-    from hardwon.workflows.transfer.import_files import read_and_learn
-    from hardwon.workflows.transfer.import_transcripts import TranscriptImporter
 
     with open_context() as ctx:
-        importer = TranscriptImporter(ctx.home, ctx.store, only=ctx.checkout)
-        kept = entire_transcripts([ctx.checkout.root])
-        imported = read_and_learn(importer, past_transcripts(ctx.checkout, hosts), progress, kept)
-    with open_context() as ctx:
-        learned = list_memories(ctx)
+        imported = backlog.begin(ctx, past_transcripts(ctx.checkout, hosts), progress)
     name_refusals(imported.refusals)
     say(("✓ ", "green"), import_summary(imported))
-    if kept:
-        say(f"  {UNTRUSTED_NOTE}")
-    if not learned:
-        say("  Nothing learned yet: that takes a session which runs a check or changes a file.")
-        return
-    fixes = sum(memory.kind == "fix" for memory in learned)
-    others = plural(len(learned) - fixes, "other memory", "other memories")
-    say(("✓ ", "green"), f"Learned {plural(fixes, 'fix', 'fixes')} and {others}.")
-    for memory in learned[:_MOST_MEMORIES_SHOWN]:
+    with open_context() as ctx:
+        if entire_transcripts([ctx.checkout.root]):
+            say(f"  {UNTRUSTED_NOTE}")
+        if imported.events:
+            show_repeats(measure(ctx, days=None))
+        show_learned(list_memories(ctx))
+
+
+def _finish_learning(home: Home, checkout: Checkout) -> None:
+    """Have upkeep read the older transcripts and embed the memories. Where it may not be started, do so here."""
+    from hardwon.upkeep.launch import start_upkeep
+    from hardwon.workflows.startup.open_context import open_context
+    from hardwon.workflows.transfer import backlog
+
+    if left := backlog.left(home, checkout):
         say()
-        memory_in_brief(memory)
+        if start_upkeep(home):
+            say(f"{left} That goes on in the background, and `hardwon doctor` says how much is left.")
+            return
+        say(f"{left} Background upkeep is off, so that is done now. If you stop it, `hardwon upkeep` goes on.")
+        with open_context() as ctx:
+            added = backlog.finish(home, ctx.store, progress)
+        say(("✓ ", "green"), f"Imported {plural(added, 'more event')}.")
+    embed_with_progress()

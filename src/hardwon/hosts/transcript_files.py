@@ -200,6 +200,11 @@ def transcripts_at(path: str) -> Iterator[Transcript]:
     return host.stored_sessions().sessions_in(path) if host else iter([Transcript(path)])
 
 
+def is_database(path: str) -> bool:
+    """Return whether a file is named like a host's database of sessions."""
+    return _host_of(path) is not None
+
+
 def _host_of(path: str) -> Host | None:
     return next((host for host in HOSTS if host.database and fnmatch(os.path.basename(path), host.database)), None)
 

@@ -38,6 +38,7 @@ from hardwon.workflows.learning.session_pass import reflect
 from hardwon.workflows.startup.finish_erasure import finish_erasing
 from hardwon.workflows.startup.open_context import drain_spool
 from hardwon.workflows.sync import client
+from hardwon.workflows.transfer import backlog
 from hardwon.workflows.transfer.import_transcripts import TranscriptImporter
 from hardwon.workflows.transfer.reading import HOOK_DUE_SECONDS
 from hardwon.workspace.heads import forget_heads
@@ -67,6 +68,8 @@ def upkeep(
 
     It indexes a slice of each repository's documents, or with `whole` all of them.
     """
+    with open_store(home) as store:  # outside the lock, since it may take minutes
+        from_backlog = backlog.finish(home, store, may_wait=not in_background)
     with open_store(home) as store, exclusively(home, "upkeep", 2 if in_background else 60):
         clear_leftovers(home)  # first, since they may be what fills the disk
         with suppress(StoreLocked):
@@ -74,7 +77,7 @@ def upkeep(
         spooled = drain_spool(home, store)
         follow_remotes(home)
         join_splits(home, store)
-        from_transcripts = _read_hooked_transcripts(home, store)
+        from_transcripts = from_backlog + _read_hooked_transcripts(home, store)
         if rebuild:
             sessions.unlearn_all(store)
         learned = catch_up(home, store)

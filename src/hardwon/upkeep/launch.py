@@ -7,12 +7,13 @@ from hardwon.home import system
 from hardwon.home.folders import TRIAL_PREFIX, Home
 
 
-def start_upkeep(home: Home) -> None:
-    """Start upkeep in a detached process, unless HARDWON_UPKEEP is 0 or the home is an experiment's."""
+def start_upkeep(home: Home) -> bool:
+    """Start upkeep in a detached process and return True, unless HARDWON_UPKEEP is 0 or the home is an experiment's."""
     if os.environ.get("HARDWON_UPKEEP") == "0" or TRIAL_PREFIX in home.data:  # it would outlive a trial
-        return
+        return False
     moved = {"HARDWON_HOME": os.path.dirname(home.data)} if os.environ.get("HARDWON_HOME") else {}  # it may be relative
     start_detached(["upkeep", "--background"], folder=home.data, variables=moved)  # a worktree must stay removable
+    return True
 
 
 def start_detached(arguments: list[str], *, variables: dict[str, str], folder: str = ".", stdin: bytes = b"") -> None:

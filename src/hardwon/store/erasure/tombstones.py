@@ -20,6 +20,10 @@ def exists(store: Store, marks: Iterable[Mark], moment: float = 0.0) -> bool:
     return bool(named and store.value(sql, moment=moment, **named))
 
 
+def has_any(store: Store) -> bool:
+    return bool(store.value("SELECT 1 FROM tombstones WHERE tenant = :tenant LIMIT 1"))
+
+
 def everything(store: Store) -> dict[str, float]:
     """Map each tombstone's digest to the time up to which it holds."""
     return dict(store.rows("SELECT digest, time FROM tombstones WHERE tenant = :tenant"))

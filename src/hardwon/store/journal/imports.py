@@ -5,12 +5,22 @@ from typing import Any, NamedTuple
 
 from hardwon.store.connection import Store
 
+_BACKLOG = "backlog\0"  # in place of a path
+
 
 class ImportState(NamedTuple):
     """A transcript's size and time when it was read, and how many of its rows were skipped."""
 
     state: str = ""
     skipped: int = 0
+
+
+class Backlog(NamedTuple):
+    """The past transcripts of a checkout that `init` has not got through."""
+
+    root: str
+    paths: list[str]  # still to be read, the newest first
+    is_read: bool = False  # all that is left is to learn from them
 
 
 def last_import(store: Store, repository: str, path: str) -> ImportState:
@@ -37,3 +47,19 @@ def bookmark(store: Store, repository: str, path: str, terms: str) -> Any:
 def set_bookmark(store: Store, repository: str, path: str, terms: str, place: object) -> None:
     """Record how far a transcript has been read. Erasure does not look here, so `place` must hold no content."""
     note_import(store, repository, f"bookmark\0{path}", ImportState(json.dumps({terms: place})))
+
+
+def backlogs(store: Store) -> dict[str, Backlog]:
+    """Return each repository's backlog."""
+    sql = """SELECT repository, state FROM imports WHERE tenant = :tenant AND digest = :digest
+             AND repository IN (SELECT id FROM repositories WHERE tenant = :tenant)"""
+    return {name: Backlog(*json.loads(state)) for name, state in store.rows(sql, digest=store.digest(_BACKLOG))}
+
+
+def set_backlog(store: Store, repository: str, backlog: Backlog | None) -> None:
+    """Save a repository's backlog, or with None delete it."""
+    if backlog:
+        note_import(store, repository, _BACKLOG, ImportState(json.dumps(backlog)))
+    else:
+        sql = "DELETE FROM imports WHERE tenant = :tenant AND repository = :repository AND digest = :digest"
+        store.run(sql, repository=repository, digest=store.digest(_BACKLOG))

@@ -5,6 +5,8 @@ arrived under) and `readings` (its run result).
 """
 
 import json
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from hardwon.model.journal.events import CONVERSATION_TOOLS, QUESTION_TOOL, SWITCHED_OFF, Event, Origin
 from hardwon.model.journal.run_results import ALGORITHM_VERSION, RunResult
@@ -12,6 +14,7 @@ from hardwon.store import artifacts
 from hardwon.store.connection import Store
 from hardwon.store.erasure import tombstones
 from hardwon.store.journal import sessions
+from hardwon.store.journal.sessions import SessionRecord
 
 ENVELOPE = ("id", "session", "type", "time", "agent", "model", "tool", "exit_code", "duration_ms", "tokens", "risk")
 CONVERSATION = ("prompt", "message", "plan", "rejection")
@@ -20,6 +23,8 @@ _KEPT_APART = (*ENVELOPE, "command", "output", "changes", "reading")
 _UNIQUE_ID_LENGTH = 24
 # A hook fires as the transcript's row is written; any later, and it is a real rerun.
 _SAME_MOMENT = 3.0
+
+Entry = tuple[str, Origin, Event]  # with its repository
 
 
 def recorded_as(store: Store, repository: str, origin: Origin) -> str | None:
@@ -66,6 +71,18 @@ def is_recorded(store: Store, repository: str, origin: Origin) -> bool:
     return bool((origin.call or origin.delivery) and recorded_as(store, repository, origin))
 
 
+def knows_any(store: Store, entries: Iterable[Entry]) -> bool:
+    """Return whether the journal has an event under an id of any of these."""
+    sql = """SELECT 1 FROM event_aliases WHERE tenant = :tenant AND repository = :repository
+             AND alias IN (SELECT value FROM json_each(:aliases)) LIMIT 1"""
+    return any(
+        store.value(
+            sql, repository=repository, aliases=json.dumps([name for each in run for name in _aliases(store, each[1])])
+        )
+        for repository, run in groupby(entries, key=lambda entry: entry[0])
+    )
+
+
 def append(store: Store, repository: str, origin: Origin, event: Event) -> Event | None:
     """Append an event and return it as stored, or None if the journal already had it or it has been erased."""
     if not (origin.call or origin.delivery):
@@ -74,7 +91,46 @@ def append(store: Store, repository: str, origin: Origin, event: Event) -> Event
     marks = (("event", event.id), *(("alias", alias) for alias in aliases), ("session", origin.host, origin.session))
     if holder_of(store, repository, origin) is not None or tombstones.exists(store, marks, event.time):
         return None
-    session = sessions.touch(store, repository, origin, event)
+    return _insert(
+        store, sessions.touch(store, repository, origin, event), origin, event, aliases, _next_sequence(store)
+    )
+
+
+def append_all(store: Store, entries: Sequence[Entry]) -> list[Event]:
+    """Do as `append` does with each, and return those that were stored. Call inside a transaction.
+
+    It is faster where all are new, and nothing was ever erased.
+    """
+    are_named = all(origin.call or origin.delivery for _, origin, _ in entries)
+    if not are_named or tombstones.has_any(store) or knows_any(store, entries):
+        return [event for entry in entries if (event := append(store, *entry))]
+    stored, taken, first = list[Event](), set[tuple[str, str]](), _next_sequence(store)
+    for (repository, *_), run in groupby(entries, key=lambda entry: (entry[0], *entry[1][:2])):
+        session = None
+        for _, origin, event in run:
+            aliases = _aliases(store, origin)
+            if taken.isdisjoint(names := [(repository, alias) for alias in aliases]):
+                taken.update(names)
+                session = (
+                    sessions.with_event(session, origin, event)
+                    if session
+                    else sessions.touch(store, repository, origin, event)
+                )
+                stored += filter(None, [_insert(store, session, origin, event, aliases, first + len(stored))])
+        if session:
+            sessions.save(store, session)
+    return stored
+
+
+def _next_sequence(store: Store) -> int:
+    return int(store.value("SELECT max(sequence) FROM events WHERE tenant = :tenant") or 0) + 1
+
+
+def _insert(
+    store: Store, session: SessionRecord, origin: Origin, event: Event, aliases: list[str], sequence: int
+) -> Event | None:
+    """Store an event that has no known id, unless it came through another channel under another."""
+    repository = session.repository
     event, input_digest = event._replace(session=session.id), digest_of_input(store, event)
     twin = None if origin.call and not session.restored else _twin(store, origin, event, input_digest)
     known_as = {"repository": repository, "event": twin or event.id, "channel": origin.channel}
@@ -85,7 +141,6 @@ def append(store: Store, repository: str, origin: Origin, event: Event) -> Event
     is_the_agents_prose = event.type in ("message", "plan") or event.tool in CONVERSATION_TOOLS
     if is_the_agents_prose and _has_seen_a_repository_that_is_off(store, origin):
         event = event._replace(text="")  # the agent may tell of what it saw there
-    sequence = (store.value("SELECT max(sequence) FROM events WHERE tenant = :tenant") or 0) + 1
     fields = event._asdict()
     retention = "conversation" if event.type in CONVERSATION or event.tool == QUESTION_TOOL else "activity"
     envelope = {name: fields[name] for name in ENVELOPE}

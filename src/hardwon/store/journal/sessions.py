@@ -54,15 +54,19 @@ def touch(store: Store, repository: str, origin: Origin, event: Event) -> Sessio
     session = find(store, repository, origin) or SessionRecord(
         name, repository, origin.host, origin.session, event.worktree, "", now, now, ALGORITHM_VERSION, owner
     )
-    session = session._replace(
+    save(store, session := with_event(session, origin, event))
+    return session
+
+
+def with_event(session: SessionRecord, origin: Origin, event: Event) -> SessionRecord:
+    """Return a session as it is once this event has come in."""
+    return session._replace(
         transcript=origin.transcript or session.transcript,
-        started_at=min(session.started_at, now),
-        active_at=max(session.active_at, now),
+        started_at=min(session.started_at, event.time),
+        active_at=max(session.active_at, event.time),
         recorded_at=time.time(),
         restored=session.restored or origin.channel == "export",
     )
-    save(store, session)
-    return session
 
 
 def save(store: Store, session: SessionRecord) -> None:

@@ -22,6 +22,7 @@ def examine(home: Home, checkout: Checkout) -> list[HealthCheck]:
         *distill.check_distill(home),
         repository.check_git(checkout),
         *repository.check_indexing(home, checkout),
+        *repository.check_backlog(home, checkout),
         *repository.check_splits(home, checkout),
         *(hooks.check_host(home, host) for host in HOOKED.values()),
         delays.check_delays(home),

@@ -15,6 +15,7 @@ from hardwon.upkeep.doctor.check import HealthCheck
 from hardwon.upkeep.splits import find_splits, is_shared
 from hardwon.workflows.core.repository import repository_of
 from hardwon.workflows.knowledge.indexing import backlog
+from hardwon.workflows.transfer.backlog import left as transcripts_left
 from hardwon.workspace.dirty_files import MAX_SECONDS, STATUS_FLAGS
 from hardwon.workspace.git import complaint
 from hardwon.workspace.locate import has_git
@@ -50,6 +51,13 @@ def check_indexing(home: Home, checkout: Checkout) -> Iterator[HealthCheck]:
     with suppress(HardwonError):  # the store has its own check
         if left := backlog(home, checkout):
             yield HealthCheck("documents", "ok", left)
+
+
+def check_backlog(home: Home, checkout: Checkout) -> Iterator[HealthCheck]:
+    """Yield how much is left of the past transcripts that `init` began on, if any is. That is no fault."""
+    with suppress(HardwonError):  # the store has its own check
+        if left := transcripts_left(home, checkout):
+            yield HealthCheck("transcripts", "ok", f"{left} Upkeep goes on with them; `hardwon upkeep` finishes now.")
 
 
 def check_splits(home: Home, checkout: Checkout) -> Iterator[HealthCheck]:

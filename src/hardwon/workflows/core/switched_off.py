@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hardwon.home.folders import Home
 from hardwon.home.recording import load_recording
@@ -27,8 +27,7 @@ def withheld_if_off(home: Home, observation: Observation, root: str) -> Observat
 def _names_one(home: Home, observation: Observation, root: str) -> bool:
     """Return whether a path in the call lies in another checkout, and that one is off."""
     seen = {root}
-    for path in _paths_in(observation):
-        folder = os.path.realpath(path) if "\0" not in path else root
+    for folder in map(os.path.realpath, _existing_parts(_paths_in(observation), root)):
         while folder not in seen and not any(os.path.lexists(os.path.join(folder, top)) for top in (".git", ".jj")):
             seen.add(folder)
             folder = os.path.dirname(folder)
@@ -36,6 +35,18 @@ def _names_one(home: Home, observation: Observation, root: str) -> bool:
             return True
         seen.add(folder)
     return False
+
+
+def _existing_parts(paths: Iterable[str], root: str) -> Iterator[str]:
+    """Yield each path once, less any end that does not exist. Most words name nothing, and to resolve one is slow."""
+    tried = set()
+    for path in paths:
+        while path not in tried and "\0" not in path:
+            tried.add(path)
+            if path == root or ".." in path or os.path.lexists(path) or path == (parent := os.path.dirname(path)):
+                yield path
+            else:
+                path = parent
 
 
 def _is_off(home: Home, folder: str) -> bool:
@@ -52,7 +63,8 @@ def _paths_in(observation: Observation) -> Iterator[str]:
         words += [*observation.text[:_LONGEST].split('"')[:_MOST_WORDS], *_words(observation.text)]
     for call in parse_stages(observation.command):
         named = (".", *call.words, *call.reads, *call.saves, *_words(" ".join((*call.words, call.here_document))))
-        words += [os.path.join(os.path.expanduser(call.directory), _expanded(word)) for word in named]
+        folder = os.path.expanduser(call.directory)
+        words += [os.path.join(folder, _expanded(word)) for word in dict.fromkeys(named)]
     return (os.path.join(observation.cwd, word) for word in list(dict.fromkeys(words))[: 5 * _MOST_WORDS])
 
 

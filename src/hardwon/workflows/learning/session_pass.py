@@ -3,9 +3,10 @@
 It is too slow for a hook. Run it after `rebuild.catch_up`.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import closing, contextmanager
+from functools import cache, partial
 from itertools import groupby
 
 from hardwon.govern import gate, lifecycle
@@ -25,12 +26,13 @@ from hardwon.model.settings import Settings
 from hardwon.store import repositories
 from hardwon.store.connection import Store
 from hardwon.store.erasure import tombstones
-from hardwon.store.journal import sessions, timeline
+from hardwon.store.journal import imports, sessions, timeline
 from hardwon.store.journal.sessions import SessionRecord
 from hardwon.store.learning import command_outcomes, episodes, passes
 from hardwon.store.memories import memories, signals
 from hardwon.store.recall import recalls
 from hardwon.workflows.core.repository import settings_of
+from hardwon.workflows.core.second_core import shared_out
 from hardwon.workflows.learning.lessons import Lessons, lessons_in
 from hardwon.workflows.learning.new_turns import NewTurns, new_turns
 from hardwon.workflows.learning.procedures import draw_procedures, note_requests
@@ -39,6 +41,7 @@ from hardwon.workspace.packages import is_package
 
 _WITHDRAWN = "later events show something else"
 _MOST_NOTES = 200
+_WORTH_A_HELPER = 40  # sessions
 
 
 def reflect(home: Home, store: Store, advance: Callable[[], None] = lambda: None) -> int:
@@ -47,10 +50,7 @@ def reflect(home: Home, store: Store, advance: Callable[[], None] = lambda: None
     for repository, group in groupby(waiting, key=lambda session: session.repository):
         with _logging_errors(home):
             settings, done = settings_of(home, store, repository), list(group)
-            for session in done:
-                with _logging_errors(home):
-                    _reflect_on(store, session, settings)
-                advance()
+            _go_over(home, store, done, settings, advance)
             with store.transaction():
                 _draw_facts(store, repository, settings)
                 _propose_rules(store, repository, settings)
@@ -71,12 +71,28 @@ def _logging_errors(home: Home) -> Iterator[None]:
         log_error(home, "learning", error)
 
 
-def _reflect_on(store: Store, session: SessionRecord, settings: Settings) -> None:
-    """Learn from a session's new turns. Reading them is slow, so that is done before the write lock is taken."""
-    while session.host != ENTIRE_HOST:  # nobody vouches for its words, or for which commands worked
-        turns = new_turns(store, session)
-        if _keep_lessons(store, session, turns, lessons_in(session, turns, settings), settings):
-            return
+def _go_over(
+    home: Home, store: Store, waiting: list[SessionRecord], settings: Settings, advance: Callable[[], None]
+) -> None:
+    """Learn from each session's new turns. Reading them is slow, so that is done before the write lock is taken."""
+    read: deque[tuple[SessionRecord, NewTurns]] = deque()
+
+    def work() -> Iterator[Callable[[], Lessons]]:
+        for session in waiting:
+            with _logging_errors(home):
+                if session.host != ENTIRE_HOST:  # nobody vouches for its words, or for which commands worked
+                    read.append((session, new_turns(store, session)))
+                    yield partial(lessons_in, *read[-1], settings)
+            advance()
+
+    with closing(shared_out(work(), is_large=len(waiting) >= _WORTH_A_HELPER)) as results:
+        for result in results:
+            session, turns = read.popleft()
+            with _logging_errors(home):
+                found = result()
+                while not _keep_lessons(store, session, turns, found, settings):
+                    turns = new_turns(store, session)
+                    found = lessons_in(session, turns, settings)
 
 
 def _keep_lessons(store: Store, session: SessionRecord, turns: NewTurns, found: Lessons, settings: Settings) -> bool:
@@ -90,7 +106,9 @@ def _keep_lessons(store: Store, session: SessionRecord, turns: NewTurns, found: 
         _end_known_failures(store, session.repository, events)
         if not session.thinned:
             _note_objections(store, session, turns)
-        for instruction in found.instructions:
+        # The first wording of an instruction is the one that is kept, so these wait until older transcripts are read.
+        backlog = imports.backlogs(store).get(session.repository) if found.instructions else None
+        for instruction in found.instructions if not backlog or backlog.is_read else ():
             keep(store, instruction, settings)
         drafts = [_apart_from_its_namesake(store, session, draft) for draft in found.drafts]
         earlier = [

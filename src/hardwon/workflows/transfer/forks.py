@@ -19,6 +19,10 @@ class ForkTracker:
             if self._is_recorded(origin) and self._parent:
                 break
 
+    def has_parent(self) -> bool:
+        """Return whether the transcript has repeated an event of another session."""
+        return bool(self._parent)
+
     def place(self, origin: Origin, moment: float) -> Origin | None:
         """Return the origin to record an event under, or None if the journal has it already."""
         if self._is_recorded(origin):

@@ -1,20 +1,24 @@
 """Imports transcripts and exports for `hardwon import`, and learns from them."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
+from hardwon.home.folders import Home
 from hardwon.hosts.transcript_files import find_transcripts
 from hardwon.model.errors import BadInput
 from hardwon.model.progress import Progress
+from hardwon.store.connection import Store
 from hardwon.store.journal.sessions import unlearned, unreflected
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.learning.rebuild import catch_up
 from hardwon.workflows.learning.session_pass import reflect
 from hardwon.workflows.transfer.entire import EntireTranscript, entire_transcripts
 from hardwon.workflows.transfer.import_export import ExportImporter, is_export
-from hardwon.workflows.transfer.import_transcripts import TranscriptImporter, transcripts_in
+from hardwon.workflows.transfer.import_transcripts import TranscriptImporter, size_of, transcripts_in
 from hardwon.workspace.locate import locate
 
 
@@ -70,22 +74,38 @@ def read_and_learn(
 
     Those that are `kept` in git come last, so that a session which is also on this machine is read from its own file.
     """
-    home, store, refusals = importer.home, importer.store, []
-    readers = [partial(importer.import_file, path) for path in transcripts]
-    readers += [partial(importer.import_kept, transcript) for transcript in kept]
-    sizes = [os.path.getsize(path) if os.path.exists(path) else 0 for path in transcripts]
-    sizes += [transcript.size() for transcript in kept]
-    with store.in_bulk():
-        with progress("Reading transcripts", sum(sizes)) as advance:
-            for read, size in zip(readers, sizes, strict=True):
-                try:
-                    read()
-                except BadInput as refusal:
-                    refusals.append(refusal)
-                advance(size)
-        with progress("Learning", len(unlearned(store))) as advance:
-            catch_up(home, store, lambda: advance(1))
-        with progress("Summing up", len(unreflected(store))) as advance:
-            reflect(home, store, lambda: advance(1))
-    absent = sorted(importer.absent_folders)
-    return ImportReport(importer.sessions, importer.events, importer.skipped, refusals, absent)
+    with importer.store.in_bulk():
+        refusals = [refusal for refusal in read_all(importer, transcripts, progress, kept) if refusal]
+        learn(importer.home, importer.store, progress)
+    return report_of(importer, refusals)
+
+
+def read_all(
+    importer: TranscriptImporter, transcripts: Sequence[str], progress: Progress, kept: Sequence[EntireTranscript]
+) -> Generator[BadInput | None, None, None]:
+    """Import the transcripts and then those that are `kept`, and yield for each why it was refused, if it was."""
+    sizes = [*map(size_of, transcripts), *(transcript.size() for transcript in kept)]
+    with progress("Reading transcripts", sum(sizes)) as advance, closing(importer.import_files(transcripts)) as files:
+        for refusal, size in zip(chain(files, map(partial(_import_kept, importer), kept)), sizes, strict=True):
+            advance(size)
+            yield refusal
+
+
+def _import_kept(importer: TranscriptImporter, transcript: EntireTranscript) -> BadInput | None:
+    try:
+        importer.import_kept(transcript)
+    except BadInput as refusal:
+        return refusal
+    return None
+
+
+def learn(home: Home, store: Store, progress: Progress) -> None:
+    """Learn from every session that has gained events."""
+    with progress("Learning", len(unlearned(store))) as advance:
+        catch_up(home, store, lambda: advance(1))
+    with progress("Summing up", len(unreflected(store))) as advance:
+        reflect(home, store, lambda: advance(1))
+
+
+def report_of(importer: TranscriptImporter, refusals: list[BadInput]) -> ImportReport:
+    return ImportReport(importer.sessions, importer.events, importer.skipped, refusals, sorted(importer.absent_folders))

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from hardwon.hosts import Host
 from hardwon.hosts.bookmarks import Bookmark, GrowingTranscript
 from hardwon.hosts.transcript_files import Transcript
 from hardwon.model.errors import BadConfig
-from hardwon.model.journal.events import Event, Observation
+from hardwon.model.journal.events import Event, Observation, Origin
 from hardwon.model.workspace.checkouts import Checkout
 from hardwon.privacy.text import readable
 from hardwon.workflows.core.chosen import checkout_of
@@ -34,11 +34,19 @@ class Checkouts:
         self.settings = cache(lambda checkout: settings_for(home, checkout))
         self.redactor = cache(lambda checkout: redactor_of(self.settings(checkout)))
 
+    def __reduce__(self) -> tuple[Callable[[Home], "Checkouts"], tuple[Home]]:
+        return _checkouts_of_a_helper, (self.home,)
+
     def is_enabled(self, checkout: Checkout) -> bool:
         try:
             return self.settings(checkout).enabled
         except BadConfig:  # it may be trying to say so
             return False
+
+
+@cache
+def _checkouts_of_a_helper(home: Home) -> Checkouts:
+    return Checkouts(home)
 
 
 class Destination(NamedTuple):
@@ -125,6 +133,26 @@ class TranscriptReading:
             if not (self._to.hooked and observation.type == "message" and is_hook_due(observation)):
                 yield from self.turns.follow(observation, own, checkouts)
         yield from self.turns.finish()
+
+
+class ReadAhead(NamedTuple):
+    """All that a transcript held, ready to be recorded."""
+
+    state: str  # of the file, before it was read
+    events: list[tuple[Checkout, Origin, Event]]
+    skipped: int
+    has_open_turn: bool
+
+
+def read_ahead(checkouts: Checkouts, path: str, to: Destination | None) -> ReadAhead | None:
+    """Read a whole transcript into memory. With no destination, it is left to be read in its turn."""
+    if to is None:
+        return None
+    transcript = Transcript(path)
+    state, reading = transcript.edition()[1], TranscriptReading(checkouts, transcript, to)
+    found = reading.placed(observations_in(transcript, transcript.identify()))
+    events = [(placed.checkout, placed.observation.origin, reading.event_of(placed)) for placed in found]
+    return ReadAhead(state, events, transcript.skipped, reading.turns.is_waiting())
 
 
 def observations_in(transcript: Transcript, host: Host) -> Iterator[Observation]:
