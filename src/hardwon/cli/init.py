@@ -72,13 +72,13 @@ def _settle_machine_lessons(home: Home, answer: bool | None, *, may_ask: bool) -
 
 def _index() -> None:
     from hardwon.cli.index import index_summary
-    from hardwon.workflows.knowledge.indexing import backlog, index_if_on
+    from hardwon.workflows.knowledge.indexing import describe_unindexed, index_if_on
     from hardwon.workflows.startup.open_context import open_context
 
     with open_context() as ctx:
         if any(done := index_if_on(ctx)):
             say(("✓ ", "green"), index_summary(done))
-        if left := backlog(ctx.home, ctx.checkout):
+        if left := describe_unindexed(ctx.home, ctx.checkout):
             say(f"  {left}")
 
 

@@ -17,7 +17,7 @@ def upkeep(
 ) -> None:
     """Run the background jobs that hooks leave. Hooks start this by themselves."""
     from hardwon.upkeep import jobs
-    from hardwon.workflows.knowledge.indexing import backlog
+    from hardwon.workflows.knowledge.indexing import describe_unindexed
     from hardwon.workflows.startup.open_context import checkout_at
 
     home = find_home()
@@ -38,7 +38,7 @@ def upkeep(
         say("Nothing to do.")
     if embedded and not as_json:
         say(f"Embedded {plural(embedded, 'memory', 'memories')}.")
-    if left := backlog(home, checkout):
+    if left := describe_unindexed(home, checkout):
         say(left, errors=as_json)
 
 

@@ -14,7 +14,7 @@ from hardwon.store.opening import open_store, store_exists
 from hardwon.upkeep.doctor.check import HealthCheck
 from hardwon.upkeep.splits import find_splits, is_shared
 from hardwon.workflows.core.repository import repository_of
-from hardwon.workflows.knowledge.indexing import backlog
+from hardwon.workflows.knowledge.indexing import describe_unindexed
 from hardwon.workflows.transfer.backlog import left as transcripts_left
 from hardwon.workspace.dirty_files import MAX_SECONDS, STATUS_FLAGS
 from hardwon.workspace.git import complaint
@@ -49,7 +49,7 @@ def check_git(checkout: Checkout) -> HealthCheck:
 def check_indexing(home: Home, checkout: Checkout) -> Iterator[HealthCheck]:
     """Yield how many documents wait to be indexed, if any do. That is no fault."""
     with suppress(HardwonError):  # the store has its own check
-        if left := backlog(home, checkout):
+        if left := describe_unindexed(home, checkout):
             yield HealthCheck("documents", "ok", left)
 
 

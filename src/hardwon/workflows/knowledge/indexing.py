@@ -101,7 +101,7 @@ def _index_up_to(ctx: AppContext, tip: trunk.Tip, rules: str, *, whole: bool) ->
     return done
 
 
-def backlog(home: Home, checkout: Checkout) -> str:
+def describe_unindexed(home: Home, checkout: Checkout) -> str:
     """Return a sentence on the checkout's documents that wait to be indexed, or "" if none does."""
     if not store_exists(home):
         return ""
