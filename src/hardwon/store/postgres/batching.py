@@ -18,7 +18,7 @@ class _Unanswered(BaseException):
     """Stops a read. It is no Exception, so that none of the read's own handlers takes it."""
 
 
-class Batch:
+class SharedQueries:
     """The queries that some reads are waiting on, and the answers so far."""
 
     def __init__(self) -> None:

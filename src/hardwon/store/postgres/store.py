@@ -15,7 +15,7 @@ from hardwon.store import migrations
 from hardwon.store.connection import WRITES, Row, Store, too_new
 from hardwon.store.postgres import dialect
 from hardwon.store.postgres.artifact_store import ArtifactStore, StorageConfig
-from hardwon.store.postgres.batching import Batch, Query
+from hardwon.store.postgres.batching import Query, SharedQueries
 from hardwon.store.postgres.driver import Connection, Literal, translating
 from hardwon.store.postgres.neighbours import IndexedNeighbours
 from hardwon.store.postgres.postings import Postings
@@ -42,7 +42,7 @@ class PostgresStore(Store):
         self.tenant, self.artifact_store = tenant, ArtifactStore(self, storage)
         self._connection: Connection | None = connection
         self._secret, self.is_new = secret, not secret
-        self._batch: Batch | None = None
+        self._batch: SharedQueries | None = None
 
     def release(self) -> None:
         """Give up the connection, which may next be another tenant's."""
@@ -66,7 +66,7 @@ class PostgresStore(Store):
         if self._batch:
             return self._batch.join(reads)
         self.digest()  # a new tenant's secret has yet to be read, and is not text
-        self._batch = Batch()
+        self._batch = SharedQueries()
         try:
             return self._batch.finish(reads, self._rows_of_each)
         finally:
