@@ -1,7 +1,7 @@
 """Ingest and recall through one replica, with 32 clients at once, in databases of two sizes.
 
 Usage: python benchmarks/team_speed.py [--beside COMMIT]
-With --beside, it compares recall at the smaller size with that commit's, which it takes from git.
+With --beside, it compares this tree at the smaller size with that commit, which it takes from git.
 The replicas take turns, so that whatever else the machine is doing slows both alike.
 """
 
@@ -96,7 +96,7 @@ def main(beside: str | None) -> None:
         else:
             clients = {f"{size:,} memories": serve(stack, top, size) for size in SIZES}
         for at_once in (CLIENTS, 1):
-            for make in (recall,) if beside else (recall, ingest):
+            for make in (recall, ingest):
                 compare(clients, make, at_once)
 
 
