@@ -144,7 +144,7 @@ def test_no_table_spills_on_a_phone(repo, site, page):
 
 
 def test_an_agent_s_reply_is_rendered_and_a_prompt_is_not(repo, site, page):
-    text = "## Cause\n\n- **units** ![x](https://example.com/x.png)\n\n| a | b |\n|:-:|--:|\n| 1 | 2 |"
+    text = "## Cause\n\n- **units** ![x](/static/icon.svg)\n\n| a | b |\n|:-:|--:|\n| 1 | 2 |"
     agent = Agent(repo)
     agent.send("UserPromptSubmit", prompt=text)
     agent.send("Stop", last_assistant_message=text)
@@ -153,6 +153,7 @@ def test_an_agent_s_reply_is_rendered_and_a_prompt_is_not(repo, site, page):
     reply = page.locator(".speech.message")
     expect(reply.locator("li strong")).to_have_text("units")
     expect(reply.get_by_role("cell")).to_have_text(["1", "2"])
+    expect(reply.locator("img")).to_have_count(0)
     expect(reply).not_to_contain_text(re.compile(r"##|\|"))
     expect(page.locator(".speech.prompt")).to_contain_text("## Cause")
     assert Axe().run(page).response["violations"] == []

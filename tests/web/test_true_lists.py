@@ -32,6 +32,8 @@ def test_a_failed_task_is_listed_until_its_effect_is_settled(site, agent):
     task.finish("The bank did not answer", status="failed")
     shown = site.client.get("tasks").text
     assert ("Pay the depot" in shown, ">effect in doubt<" in shown) == (True, True)
+    shown = site.client.get("tasks/inv").text
+    assert ("<code>pay</code>: in doubt" in shown, "Let it run again" in shown) == (True, False)
     site.client.post("tasks/inv/settlement", data={"effect": "pay", "attempt": 1, "happened": True, "result": "7"})
     assert ["Pay the depot" in site.client.get(path).text for path in ("tasks", "tasks?all=1")] == [False, True]
 
@@ -47,6 +49,14 @@ def test_a_cancelled_task_offers_no_approval_and_takes_none(site, agent):
         True,
         True,
     )
+
+
+def test_a_task_s_page_counts_the_errors_and_changes_that_it_leaves_out(site, agent):
+    task = agent.tasks.start("Pay the depot", key="inv")
+    for number in range(52):
+        task.note_error(f"Attempt {number} timed out")
+    shown = site.client.get("tasks/inv").text
+    assert ("and 47 more" in shown, "And 3 more" in shown) == (True, True)
 
 
 @pytest.mark.parametrize("path", ["tasks", "audit"])

@@ -18,7 +18,7 @@ router = APIRouter(prefix="/erase")
 TargetKind = Literal["id", "matching", "person", "repository"]
 By = Annotated[TargetKind, Form()]
 Field = Annotated[str, Form()]
-_MOST_SHOWN = 30
+_MOST_SHOWN = 10
 
 
 @router.get("")

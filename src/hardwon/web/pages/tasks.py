@@ -1,6 +1,6 @@
 """Shows programs' tasks, and takes the decisions that they wait for."""
 
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import unquote
 
 from fastapi import APIRouter, Form, Query, Response
@@ -13,7 +13,7 @@ from hardwon.web.statuses import status_of
 from hardwon.workflows.tasks import decisions, operations, views
 
 router = APIRouter(prefix="/tasks")
-_ON_A_PAGE = 25
+_ON_A_PAGE, _CHANGES_SHOWN = 25, 50
 Field = Annotated[str, Form()]
 
 
@@ -72,10 +72,13 @@ def _show_task(page_request: PageRequest, task: str, refusal: HardwonError | Non
     with page_request.context() as ctx:
         record = operations.find(ctx, task)
         shown, history = views.shown(ctx, record), operations.history(ctx, record.id)
+        latest = history[::-1][:_CHANGES_SHOWN]
+        subjects = views.redacted(ctx, [each.get("step") or each.get("name") or each.get("key") for each in latest])
         cards = [
             decisions.card_for(ctx, record, case)
             for case in operations.cases_of(ctx, record.id)
             if case.effect.is_open or case.is_settled
         ]
-    details = {"record": record, "task": shown, "state": views.state_in_rows(shown), "history": history[::-1]}
+    details: dict[str, Any] = {"record": record, "task": shown, "state": views.state_in_rows(shown)}
+    details |= {"latest": zip(latest, subjects, strict=True), "earlier": len(history) - len(latest)}
     return render(page_request, "task", status_of(refusal) if refusal else 200, cards=cards, refusal=refusal, **details)

@@ -9,7 +9,7 @@ for (const time of document.querySelectorAll("time[data-show]")) {
 }
 
 // On a narrow screen, a table's rows are stacked, and each cell carries its column's name.
-for (const table of document.querySelectorAll(".scrolls > table:has(thead)")) {
+for (const table of document.querySelectorAll(":is(.scrolls, .markdown) table:has(thead)")) {
   const names = [...table.tHead.rows[0].cells].map((cell) => cell.textContent.trim());
   for (const cell of table.querySelectorAll("tbody td")) cell.dataset.column = names[cell.cellIndex];
   table.classList.add("labelled");

@@ -30,6 +30,7 @@ def question_for(ctx: AppContext, name: str, approval: str) -> tuple[str, str]:
     """
     require_person(ctx.actor, operations.DECIDE)
     task = operations.find(ctx, name)
+    operations.require_unended(task)
     if approval in task.state.approvals and approval not in task.state.waiting_for:
         raise BadInput(operations.standing_of(ctx, task, approval).news, "There is nothing to decide.")
     approval = _awaited(task, approval)

@@ -97,8 +97,7 @@ def decide(ctx: AppContext, name: str, approval: str, question: str, approved: b
     decision = StateChange("decided", {"name": approval, "question": question, "approved": approved, "note": str(note)})
     with ctx.store.transaction():
         task = find(ctx, name)
-        if task.state.ending:
-            raise BadInput(f"This task is {task.state.ending}.", "There is nothing to decide.")
+        require_unended(task)
         if approval in task.state.approvals:
             require_as_seen(f"waiting {question}", standing_of(ctx, task, approval))
         task = event_log.commit(ctx.store, task.id, decision, ctx.actor)
@@ -106,6 +105,12 @@ def decide(ctx: AppContext, name: str, approval: str, question: str, approved: b
             ctx.store, ctx.actor, f"{'approved' if approved else 'denied'} a step", f"{task.id}@{task.revision}"
         )
     return task
+
+
+def require_unended(task: TaskRecord) -> None:
+    """Raise BadInput if the task has ended, since no answer could then reach its program."""
+    if task.state.ending:
+        raise BadInput(f"This task is {task.state.ending}.", "There is nothing to decide.")
 
 
 def standing_of(ctx: AppContext, task: TaskRecord, approval: str) -> Standing:

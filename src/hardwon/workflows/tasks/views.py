@@ -80,7 +80,7 @@ def state_in_rows(task: dict[str, Any]) -> list[tuple[str, str]]:
         *(("Data", f"{name} = {value}") for name, value in task["data"].items()),
         ("Results", ", ".join(task["results"])),
         *(("Error", error) for error in task["errors"][-5:]),
-        ("Error", f"and {earlier:,} more, from earlier" if (earlier := len(task["errors"][:-5])) else ""),
+        ("Earlier errors", f"and {earlier:,} more" if (earlier := len(task["errors"][:-5])) else ""),
         ("Next", task["next_action"]),
         ("Outcome", task["outcome"]),
     ]
