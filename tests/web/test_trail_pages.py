@@ -210,4 +210,7 @@ def test_no_link_is_a_dead_end_on_pages_filled_from_a_real_history(repo, site):
     repo.hardwon("upkeep")
     shapes, faults = crawl(site.client, site.url)
     assert faults == []
+    counted = re.findall(r'href="/r/here/(sessions\?error=[^"]+)">(\d+ sessions?)<', site.client.get("?days=0").text)
+    assert counted
+    assert all(f"<p>{count} met this" in site.client.get(html.unescape(link)).text for link, count in counted)
     assert {"sessions/s?at", "sessions?error", "files?path", "memories/m"} <= set(shapes)

@@ -29,6 +29,20 @@ def test_a_fix_reaches_a_teammates_hook_with_its_evidence_and_outlasts_a_rebuild
         assert len(sessions.everywhere(ctx.store)) == 1
 
 
+def test_a_long_patch_reaches_a_teammate_with_its_passing_run(asha, ben):
+    agent = Agent(asha.repo)
+    agent.run()
+    agent.edit("stock.py", "+ reserved", "- reserved")
+    for number in range(20):
+        agent.edit("stock.py", f"- reserved{' ' * number}\n", f"- reserved{' ' * (number + 1)}\n")
+    agent.run()
+    sync_all(asha, ben)
+
+    [fix] = ben.memories()
+    assert sum(source["type"] == "event" for source in asha.memories()[0].sources) > 20
+    assert "✓ python -m pytest" in ben.repo.hardwon("show", fix.id)
+
+
 def test_two_laptops_that_learn_one_lesson_share_one_memory_and_then_fall_silent(asha, ben, join):
     for laptop in (asha, ben):
         teach_setup(laptop.repo, INSTALL)

@@ -25,7 +25,8 @@ from hardwon.workspace.history import GitHistory
 PAGE_SIZE = 20
 # A ranking depends on how many are asked for, so every page is cut from the same one.
 _MOST_HITS = 3 * PAGE_SIZE
-_MOST_REASONS, _GIT_SECONDS = 10, 5.0  # each costs a look at a commit; the rest come from the store alone
+_MOST_REASONS = 10  # of `why`, since each costs a look at a commit
+_GIT_SECONDS = 3.0  # someone is waiting for the page
 _FEW_WITHOUT_VECTORS = 32  # a search embeds so many for itself
 
 
@@ -57,7 +58,8 @@ class CommitOutline(NamedTuple):
 def listing(ctx: AppContext, wanted: ListQuery, number: int) -> Listing:
     """Return one page of the memories that a query asks for."""
     if wanted.words.strip():
-        hits, missing = search.recall(ctx, wanted.words, _MOST_HITS, search.filters_from([wanted.kind]))
+        filters, history = search.filters_from([wanted.kind]), GitHistory(ctx.checkout, _GIT_SECONDS)
+        hits, missing = search.recall(ctx, wanted.words, _MOST_HITS, filters, history)
         answers = [each for each in answers_to(ctx, readable(wanted.words)) if wanted.kind in ("", each.kind)]
         return Listing(_page(ctx, [*answers, *(hit.memory for hit in hits)], number), missing)
     if wanted.file:

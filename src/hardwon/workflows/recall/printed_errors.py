@@ -9,7 +9,7 @@ from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.core.redaction import redactor_of
 from hardwon.workflows.recall.diagnose import fixes_for
 
-_SHORTEST_MESSAGE, _LONGEST_TEXT, _MOST_MEMORIES = 12, 20_000, 10
+_FEWEST_CHARACTERS, _LONGEST_TEXT, _MOST_MEMORIES = 12, 20_000, 10
 
 
 def likeness_to(ctx: AppContext, text: str) -> Callable[[Signature], int]:
@@ -19,10 +19,12 @@ def likeness_to(ctx: AppContext, text: str) -> Callable[[Signature], int]:
 
     def likeness(error: Signature) -> int:
         message = _plain(error.message).rstrip("…")
-        if error.vague or len(message) < _SHORTEST_MESSAGE or message not in pasted:
+        if error.vague or message not in pasted:
             return 0
-        place = (error.test, error.file.rpartition("/")[2], error.code)
-        return len(message) + sum(len(part) for part in place if _plain(part) in pasted)
+        # A short message, such as one that a test runner cut, is told by its test's name.
+        held = len(message) + (len(error.test) if _plain(error.test) in pasted else 0)
+        others = (error.file.rpartition("/")[2], error.code)
+        return held + sum(len(part) for part in others if _plain(part) in pasted) if held >= _FEWEST_CHARACTERS else 0
 
     return likeness
 

@@ -70,9 +70,15 @@ def filters_from(
     )
 
 
-def recall(ctx: AppContext, query: str, limit: int = 10, filters: Filters = Filters()) -> SearchResults:  # noqa: B008
-    """Search this repository's memories, and log the hits as read."""
-    answer = _search(ctx, query, limit, filters, GitHistory(ctx.checkout))
+def recall(
+    ctx: AppContext,
+    query: str,
+    limit: int = 10,
+    filters: Filters = Filters(),  # noqa: B008
+    history: GitHistory | None = None,
+) -> SearchResults:
+    """Search this repository's memories, and log the hits as read. A `history` brings its own limit on git's time."""
+    answer = _search(ctx, query, limit, filters, history or GitHistory(ctx.checkout))
     note_reads(ctx, (hit.memory for hit in answer.hits))
     return answer
 

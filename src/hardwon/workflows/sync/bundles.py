@@ -38,7 +38,10 @@ def pack(store: Store, memory: Memory, *, own_only: bool) -> Bundle:
     found = own_episodes(store, memory) if own_only else episodes.of_memory(store, memory.repository, memory.identity)
     received = {} if own_only else evidence.of_memory(store, memory.id)
     cited = [source.id for source in memory.sources if source.type == "event"]
-    events = (received.get(name) or timeline.get(store, name) for name in cited[:_MOST_EVENTS])
+    # However many edits came between, the run that passed is the proof.
+    proof = next((episode.events[-1] for episode in found if list(episode.events[:1]) == cited[:1]), "")
+    kept = sorted(cited, key=lambda name: name != proof)[:_MOST_EVENTS]
+    events = (received.get(name) or timeline.get(store, name) for name in cited if name in kept)
     runs = tuple(_as_evidence(event) for event in events if event and event.type in ("command", "edit"))
     sent = {event.id for event in runs}
     sources = tuple(source for source in memory.sources if source.type in _SOURCES_THAT_TRAVEL or source.id in sent)
