@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/procedures.py ../shared/data/field/*.json [--cases FILE]    FIELD_CLONES must be set.
 
-Sessions are imported as they ended, and a prompt meets only the procedures that there were by then. One that waits for
+Sessions are drawn on as they ended, and a prompt meets only the procedures that there were by then. One that waits for
 review counts as approved.
 """
 
@@ -18,18 +18,16 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from hardwon.learn.procedures.runs import ChoreRun, changes_something, is_ordinary, name_of, runs_in
+from hardwon.learn.procedures.runs import ChoreRun, changes_something, is_ordinary, name_of, requests_in, runs_in
 from hardwon.model.learning.chores import longest_cue, request_terms
 from hardwon.model.memories.memory import Memory
 from hardwon.recall.citing import body
 from hardwon.runs.steps import steps_of
 from hardwon.store.journal import sessions, timeline
-from hardwon.store.learning import chore_requests
 from hardwon.store.memories import memories
 from hardwon.workflows.core.context import AppContext
-from hardwon.workflows.learning.procedures import draw_procedures
+from hardwon.workflows.learning.procedures import draw_procedures, note_requests
 from hardwon.workflows.learning.rebuild import catch_up
-from hardwon.workflows.learning.session_pass import reflect
 from hardwon.workflows.startup.open_context import open_context
 from hardwon.workflows.transfer.import_transcripts import TranscriptImporter
 
@@ -39,16 +37,22 @@ from corpus import History, Replay
 Stages = list[tuple[float, list[Memory]]]  # the procedures that there were from each time on
 
 
-def learn(ctx: AppContext, history: History, file: Path) -> Stages:
+def learn(ctx: AppContext) -> tuple[Stages, dict[str, ChoreRun]]:
+    """Returns the procedures after each session, and every run. Only the sessions up to then are drawn on."""
     stages: Stages = [(0, [])]
-    for ended, number in sorted((max(step.time for step in s), at) for at, s in enumerate(history.sessions) if s):
-        file.write_bytes(history.raw(number))
-        TranscriptImporter(ctx.home, ctx.store, into=ctx.checkout).import_file(str(file))
-        catch_up(ctx.home, ctx.store)
-        reflect(ctx.home, ctx.store)
+    runs, slowest = {}, 0.0
+    past = [(each, timeline.latest(ctx.store, each.id, limit=-1)) for each in sessions.everywhere(ctx.store)]
+    for session, events in sorted((pair for pair in past if pair[1]), key=lambda pair: pair[1][-1].time):
+        runs |= {run.prompt.id: run for run in runs_in(events)}
+        with ctx.store.transaction():
+            note_requests(ctx.store, session, list(requests_in(events)), 0)
+        start = time.process_time()
+        draw_procedures(ctx.store, ctx.repository, ctx.settings)
+        slowest = max(slowest, time.process_time() - start)
         drawn = memories.derived(ctx.store, ctx.repository, "procedure")
-        stages.append((ended, [memory for memory in drawn if memory.status in ("active", "pending")]))
-    return stages
+        stages.append((events[-1].time, [memory for memory in drawn if memory.status in ("active", "pending")]))
+    print(f"Drawing took at most {slowest:.2f} s", file=sys.stderr)
+    return stages, runs
 
 
 def prompts_behind(memory: Memory, runs: dict[str, ChoreRun]) -> list[ChoreRun]:
@@ -56,18 +60,20 @@ def prompts_behind(memory: Memory, runs: dict[str, ChoreRun]) -> list[ChoreRun]:
 
 
 def was_done(memory: Memory, run: ChoreRun) -> bool:
-    """Returns whether the run has a step of the procedure that changes something, and is no ordinary work."""
+    """Returns whether the run has a step of the procedure that is no ordinary work, and that acts if any such does."""
     own = (
         step for text in memory.details["steps"] for step in steps_of(run.prompt._replace(type="command", command=text))
     )
-    telling = {name_of(step) for step in own if changes_something(step.call) and not is_ordinary(step.call)}
-    return not telling.isdisjoint(map(name_of, run.steps))
+    telling = [step for step in own if not is_ordinary(step.call)]
+    acting = [step for step in telling if changes_something(step.call)]
+    return not set(map(name_of, acting or telling)).isdisjoint(map(name_of, run.steps))
 
 
 def offers(stages: Stages, runs: dict[str, ChoreRun], routines: list[set[int]]) -> Iterator[str]:
     """Yields the name of each figure that a prompt counts toward."""
     told = set()
-    for run in sorted(runs.values(), key=lambda run: run.prompt.time):
+    ordered = sorted(runs.values(), key=lambda run: run.prompt.time)
+    for at, run in enumerate(ordered):
         prompt = run.prompt
         known = [procedures for since, procedures in stages if since < prompt.time][-1]
         its_own = {
@@ -80,10 +86,14 @@ def offers(stages: Stages, runs: dict[str, ChoreRun], routines: list[set[int]]) 
         fit, best = max(fits, key=lambda pair: pair[0], default=(0, None))
         if fit and best and (prompt.session, best.id) not in told:
             told.add((prompt.session, best.id))
-            yield from (
-                "offers",
-                "at its routine" if best.id in its_own else "then done" if was_done(best, run) else "wrong",
-            )
+            later = [each for each in ordered[at + 1 :] if each.prompt.session == prompt.session][:2]
+            yield "offers"
+            if best.id in its_own:
+                yield "at its routine"
+            elif was_done(best, run):
+                yield "then done"
+            else:
+                yield "done soon after" if any(was_done(best, each) for each in later) else "wrong"
         if its_own:
             yield "asked again"
             yield from ["had it"] * any((prompt.session, name) in told for name in its_own)
@@ -105,21 +115,23 @@ def measure(file: str) -> tuple[Counter[str], list[dict[str, Any]]]:
         replay.repo.cli("index")  # which makes the repository known
         with open_context(str(replay.repo.path)) as ctx:
             assert ctx.repository
-            stages = learn(ctx, history, Path(folder) / "session.jsonl")
-            past = (timeline.latest(ctx.store, each.id, limit=-1) for each in sessions.everywhere(ctx.store))
-            runs = {run.prompt.id: run for events in past for run in runs_in(events)}
-            with ctx.store.transaction():
-                chore_requests.set_news(ctx.store, ctx.repository, has_news=True)
-            start = time.process_time()
-            draw_procedures(ctx.store, ctx.repository, ctx.settings)
-            print(f"{history.name}: drawing took {time.process_time() - start:.2f} s", file=sys.stderr)
+            for _, number in sorted((max(step.time for step in s), at) for at, s in enumerate(history.sessions) if s):
+                (path := Path(folder) / "session.jsonl").write_bytes(history.raw(number))
+                TranscriptImporter(ctx.home, ctx.store, into=ctx.checkout).import_file(str(path))
+            catch_up(ctx.home, ctx.store)
+            return score(history.name, routines, *learn(ctx))
+
+
+def score(
+    repository: str, routines: list[set[int]], stages: Stages, runs: dict[str, ChoreRun]
+) -> tuple[Counter[str], list[dict[str, Any]]]:
     drawn = {memory.id: memory for _, procedures in stages for memory in procedures}  # each as it last stood
     standing = {memory.id for memory in stages[-1][1]}
     behind = {name: prompts_behind(memory, runs) for name, memory in drawn.items()}
     found = sum(any(is_of(routine, each) for each in behind.values()) for routine in routines)
     counts = Counter(routines=len(routines), found=found, drawn=len(drawn), standing=len(standing))
     cases = [
-        {"repo": history.name, "version": memory.version, "standing": name in standing, "held": memory.status_reason}
+        {"repo": repository, "version": memory.version, "standing": name in standing, "held": memory.status_reason}
         | {"cues": memory.details["cues"], "shown": body(memory, 10_000)}
         | {"prompts": [run.prompt.text for run in behind[name]]}
         for name, memory in drawn.items()

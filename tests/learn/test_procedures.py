@@ -42,7 +42,13 @@ def test_three_times_in_one_session_are_not_enough(past):
     [
         ("pytest -q", "ruff check .", "git checkout -b work", "git add . && git commit -m 'Do it' && git push"),
         ("gh pr view 12", "gh api repos/acme/shop/pulls/12/comments", "git tag --list", "curl -s localhost/health"),
-        ("gh api repos/acme/shop/pulls/12/comments", "git commit -am 'Do it'"),
+        (
+            "git checkout -b work",
+            "git commit -am 'Do it'",
+            "git push -u origin work",
+            "gh pr create --fill --base main",
+        ),
+        ("git worktree remove ../work",),
         ("pytest -q", "./tools/ship upload || true"),
         ("pytest -q", "git rebase --continue"),
     ],
@@ -54,6 +60,74 @@ def test_ordinary_work_looking_and_unproven_steps_are_no_chore(past, commands):
             session.run(command, PASSED)
         session.say("Done.")
     assert past.learn("procedure") == past.learn("procedure", "pending") == []
+
+
+def chores(past, *runs, asked="cut a release"):
+    """Return the steps of each procedure that is drawn from a session for each run."""
+    for number, commands in enumerate(runs):
+        session = begin(past, number, asked)
+        for command in commands:
+            session.run(command.replace("#", "abcde"[number] * 3), "ok")
+        session.say("Done.")
+    return [memory.details["steps"] for memory in past.learn("procedure") + past.learn("procedure", "pending")]
+
+
+@pytest.mark.parametrize(
+    ("commands", "steps"),
+    [
+        (["./gradlew installDebug"], ["./gradlew installDebug"]),
+        (["xelatex a.tex > 1.log; xelatex a.tex > 2.log; tail 2.log"], ["xelatex a.tex", "xelatex a.tex"]),
+        (["gh pr create --repo acme/shop --title #"], ["gh pr create --repo acme/shop --title {title}"]),
+        (
+            ["git worktree remove ../#", "git pull", "git branch -d #"],
+            ["git worktree remove {path}", "git pull", "git branch -d {branch}"],
+        ),
+        (["git add shop.lock #.py", "./tools/ship NOTE=#"], ["git add {path}…", "./tools/ship NOTE={note}"]),
+    ],
+)
+def test_a_few_commands_of_the_projects_own_are_a_procedure(past, commands, steps):
+    assert chores(past, *[commands] * 3) == [steps]
+
+
+def test_the_order_is_that_of_a_typical_run_and_not_of_the_last_or_the_fullest(past):
+    usual = ["./tools/stamp", "./tools/pack", "./tools/ship"]
+    assert chores(past, usual, usual, usual, ["./tools/ship", "./tools/stamp", "./tools/pack", "./tools/mail"]) == [
+        usual
+    ]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        ["./tools/ship upload || true"],
+        ["gh api graphql -f query='mutation { # }'"],
+        ["./tools/#-one", "./tools/#-two"],
+    ],
+)
+def test_steps_that_would_leave_out_what_the_runs_changed_are_not_told(past, rest):
+    assert chores(past, *[["./tools/stamp", "./tools/pack", *rest]] * 3) == []
+
+
+def test_steps_beside_much_other_work_are_no_chore(past):
+    for number in range(3):
+        session = begin(past, number)
+        for part in range(7):
+            session.change(f"part_{number}_{part}.py")
+        finish(session, number)
+    assert past.learn("procedure") == []
+
+
+def test_a_slash_command_that_first_asks_back_is_still_a_cue(past):
+    releases(past, range(4), asked="/ship")
+    for number in range(4, 7):
+        finish(begin(past, number, "/ship").say("Which version?").prompt(f"the {'abcdefg'[number] * 3} one"), number)
+    assert [memory.details["cues"] for memory in past.learn("procedure")] == [["/ship"]]
+
+
+def test_a_word_in_passing_is_no_cue(past, repo):
+    releases(past, range(3))
+    past.learn("procedure")
+    assert "git tag" not in Agent(repo).say("The basket page crashed for guests after Monday's release, find why")[0]
 
 
 def test_steps_that_no_words_foretell_are_no_chore(past):
@@ -82,7 +156,7 @@ def test_a_failure_is_no_step_and_is_told_with_its_remedy(past, repo):
     ("asked", "again"),
     [
         ("", "Could you do the releases?"),
-        ("/ship minor", "/ship"),
+        ("/tools:ship minor", "fine, /ship"),
         ("リリースして", "リリースしてください"),
         ("faça a publicação", "faça a publicação de novo"),
     ],
@@ -121,6 +195,14 @@ def test_more_runs_and_a_rebuild_make_no_new_version(past):
     [later], [rebuilt] = past.learn("procedure"), past.learn("procedure", rebuild=True)
     assert (later.id, later.version, later.confirmations) == (first.id, 1, 7)
     assert (rebuilt.id, rebuilt.version, rebuilt.confirmations) == (first.id, 1, 7)
+
+
+def test_a_flag_that_comes_and_goes_makes_no_new_version_until_it_stays(past):
+    versions = []
+    for number, flag in enumerate("---+-+++"):
+        releases(past, [number], SHIP + " --signed" * (flag == "+"))
+        versions += [memory.version for memory in past.learn("procedure")]
+    assert versions == [1, 1, 1, 1, 1, 2]
 
 
 def test_another_way_is_the_next_version_and_an_approval_lapses(past, repo):

@@ -7,15 +7,15 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from statistics import median
 from typing import NamedTuple
 
 from hardwon.learn.sessions.turns import ASSENT
-from hardwon.model.learning.chores import ChoreRequest, longest_cue
+from hardwon.model.learning.chores import ChoreRequest, asks, is_a_command, longest_cue
 from hardwon.model.recall.terms import stems_of
 
 FEWEST_SESSIONS = 3
-# Of the prompts with a cue, those that led to its action. A slash command, or a word of the action, needs less.
-_LEAST_SHARE, _LEAST_SHARE_IF_NAMED = 0.6, 0.4
+_LEAST_SHARE, _LEAST_SHARE_OF_A_WORD = 0.6, 0.8  # of the prompts with a cue, those that led to its action
 _MOST_CHANCE = 2e-4  # that so many would have, were the cue no sign of it
 _USUAL_RATE = 0.01  # what is assumed of an action while the history is too short to tell
 _ASSUMED_REQUESTS = 100
@@ -39,46 +39,70 @@ class Chore(NamedTuple):
 
 def chores_in(requests: Sequence[ChoreRequest]) -> list[Chore]:
     """Return the chores, the best attested first. One may be another's twin, found by another of its actions."""
-    ordered = sorted(requests, key=lambda request: request.time)
-    with_term: dict[str, set[int]] = defaultdict(set)
-    with_action: dict[str, set[int]] = defaultdict(set)
-    for at, request in enumerate(ordered):
+    with_term: dict[str, list[ChoreRequest]] = defaultdict(list)
+    with_action: dict[str, list[ChoreRequest]] = defaultdict(list)
+    for request in sorted(requests, key=lambda request: request.time):
         for index, names in ((with_term, request.terms), (with_action, request.actions)):
             for name in names:
-                index[name].add(at)
-    chores = (_chore_of(action, done, ordered, with_term) for action, done in with_action.items())
+                index[name].append(request)
+    chores = (_chore_of(action, done, len(requests), with_term) for action, done in with_action.items())
     return sorted(filter(None, chores), key=lambda chore: (-_sessions(chore.done), chore.action))
 
 
 def _chore_of(
-    action: str, done: set[int], requests: list[ChoreRequest], with_term: dict[str, set[int]]
+    action: str, done: list[ChoreRequest], total: int, with_term: dict[str, list[ChoreRequest]]
 ) -> Chore | None:
     """Return the chore with the few cues that best tell the action's requests from others, or None."""
-    rate = (len(done) + _USUAL_RATE * _ASSUMED_REQUESTS) / (len(requests) + _ASSUMED_REQUESTS)
-    asked = {cue: set.intersection(*map(with_term.__getitem__, cue)) for cue in _shared([requests[at] for at in done])}
-    named = {*(stems_of(action)[1:] or stems_of(action)), *filter(_is_a_command, with_term)}
-    least = {cue: _LEAST_SHARE if named.isdisjoint(cue) else _LEAST_SHARE_IF_NAMED for cue in asked}
-    sound = [cue for cue in asked if _foretells([requests[at] for at in sorted(asked[cue])], action, rate, least[cue])]
-    cues: list[str] = []
-    covered: set[int] = set()
+    rate = (len(done) + _USUAL_RATE * _ASSUMED_REQUESTS) / (total + _ASSUMED_REQUESTS)
+    named = set(stems_of(action)[1:] or stems_of(action))
+    last_done = {request.session: request.time for request in done}
+    sound: dict[tuple[str, ...], set[str]] = {}  # each with the prompts that have it
+    for cue in _shared(done):
+        asked = [request for request in with_term[cue[0]] if asks(cue, request.terms)]
+        hits = [request for request in asked if action in request.actions]
+        if is_a_command(cue[0]):  # it may first ask back, and then be carried out for another prompt
+            asked = [each for each in asked if each in hits or last_done.get(each.session, 0) < each.time]
+        # A cue is plain if it is a slash command, a word of the action, or most of what was said. Any other may be
+        # only the subject of a few prompts, unless the action is seldom asked for without it.
+        is_plain = is_a_command(cue[0]) or not named.isdisjoint(cue)
+        is_plain = is_plain or median(len(request.terms) for request in hits) < 2 * len(cue) + 1
+        least = _LEAST_SHARE if is_plain or len(cue) > 1 else _LEAST_SHARE_OF_A_WORD
+        if (is_plain or 2 * _sessions(hits) >= _sessions(done)) and _foretells(asked, action, rate, least):
+            sound[cue] = {request.prompt for request in asked}
+    if not sound:
+        return None
+    cues = _fewest(sound, done)
+    covered = frozenset(prompt for cue in cues for prompt in sound[cue])
+    runs = [request for request in done if request.prompt in covered]
+    return Chore(action, sorted(map(" ".join, cues)), frozenset(map(" ".join, sound)), runs, covered)
 
-    def gain(cue: tuple[str, ...]) -> float:
-        return len(asked[cue] & done - covered) - len(asked[cue] - done - covered) / 2
+
+def _fewest(sound: dict[tuple[str, ...], set[str]], done: list[ChoreRequest]) -> list[tuple[str, ...]]:
+    """Return the best cue, and those that add several requests for the same actions."""
+    led = {request.prompt for request in done}
+    covered: set[str] = set()
+
+    def gain(cue: tuple[str, ...]) -> int:
+        return len(sound[cue] & led - covered) - len(sound[cue] - led - covered)
 
     def merit(cue: tuple[str, ...]) -> tuple[object, ...]:
         # Of two that gain as much, a slash command alone says most, and then the pair of the longest words.
-        is_a_command = len(cue) == 1 and _is_a_command(cue[0])
-        return gain(cue), len(asked[cue] & done), is_a_command, len(" ".join(cue)), cue
+        return gain(cue), len(cue) == 1 and is_a_command(cue[0]), len(" ".join(cue)), cue
 
-    while sound and len(cues) < _MOST_CUES:
-        best = max(sound, key=merit)
-        if cues and gain(best) < (1.5 if named.intersection(best) else FEWEST_SESSIONS):
+    def usual(cue: tuple[str, ...]) -> set[str]:
+        found = [request for request in done if request.prompt in sound[cue]]
+        counts = Counter(name for request in found for name in request.actions)
+        return {name for name, count in counts.items() if 2 * count > len(found)}
+
+    cues = [max(sound, key=merit)]
+    way = usual(cues[0])
+    alike = [cue for cue in sound if usual(cue) == way]
+    while len(cues) < _MOST_CUES:
+        covered |= sound[cues[-1]]
+        if gain(best := max(alike, key=merit)) < FEWEST_SESSIONS:
             break
-        cues.append(" ".join(best))
-        covered |= asked[best]
-    runs = [requests[at] for at in sorted(covered & done)]
-    prompts = frozenset(requests[at].prompt for at in covered)
-    return Chore(action, sorted(cues), frozenset(map(" ".join, sound)), runs, prompts) if cues else None
+        cues.append(best)
+    return cues
 
 
 def _shared(requests: list[ChoreRequest]) -> Iterator[tuple[str, ...]]:
@@ -89,7 +113,7 @@ def _shared(requests: list[ChoreRequest]) -> Iterator[tuple[str, ...]]:
     for request in requests:
         terms = sorted(term for term in request.terms if counts[term] >= FEWEST_SESSIONS)
         for cue in (*combinations(terms, 1), *combinations(terms, 2)):
-            sessions[cue].add(request.session)
+            sessions[cue].update([request.session] * asks(cue, request.terms))
     return (cue for cue, found in sessions.items() if len(found) >= FEWEST_SESSIONS)
 
 
@@ -105,11 +129,7 @@ def _foretells(asked: list[ChoreRequest], action: str, rate: float, least_share:
     counted = [request for request in asked[:first] if former.isdisjoint(request.actions)] + asked[first:]
     hits = sum(action in request.actions for request in counted)
     share = hits / (len(counted) + 1)  # a few prompts prove less than many
-    return share >= least_share and share > rate and _log_chance(hits, len(counted), rate) <= math.log(_MOST_CHANCE)
-
-
-def _is_a_command(term: str) -> bool:
-    return term.startswith(("/", "$"))
+    return share >= max(least_share, rate) and _log_chance(hits, len(counted), rate) <= math.log(_MOST_CHANCE)
 
 
 def _log_chance(hits: int, tries: int, rate: float) -> float:

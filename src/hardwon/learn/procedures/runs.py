@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from hardwon.learn.sessions.turns import says_what
@@ -32,9 +32,17 @@ class ChoreRun(NamedTuple):
     @property
     def steps(self) -> list[Step]:
         """The commands that passed and could be run again, in order."""
-        steps = (step for event in self.events for step in steps_of(event) if _has_passed(step))
+        return [step for step in self.tried if _has_passed(step)]
+
+    @property
+    def tried(self) -> list[Step]:
+        """Those commands, with the ones that are not known to have passed."""
+        steps = [step for event in self.events for step in steps_of(event) if _is_repeatable(step.call)]
         # Of a pipeline, the last stage that acts stands for the whole.
-        return list({(step.event.id, step.call.text): step for step in steps if _is_repeatable(step.call)}.values())
+        fed = (
+            step.call.text == then.call.text and step.call.before != then.call.before for step, then in pairwise(steps)
+        )
+        return [step for step, feeds in zip_longest(steps, fed) if not feeds]
 
     @property
     def seconds(self) -> float:
@@ -72,11 +80,15 @@ def requests_in(events: Sequence[Event]) -> Iterator[ChoreRequest]:
 def name_of(step: Step) -> str:
     """Return what a step does, whatever its arguments: `gh pr create`, or `task build` for any task runner's."""
     call = step.call
-    if call.name.startswith(("task ", "git ")) or call.job in (*CHECKS, "format", "edit") or call.name in PROGRAMS:
+    operands = [word for word in call.words[len(call.launcher) :] if not word.startswith("-")]
+    if call.job in (*CHECKS, "format", "edit") or call.name in PROGRAMS:
         return call.name
+    if call.name == "git worktree" or is_tool(call.name):  # what it does is in a further word
+        return " ".join((call.name, *[word for word in operands if word.isalpha() and word not in call.name][:1]))
     program, *verbs = action_of(call)
-    is_launched = program != call.name.split()[0]
-    return call.name if is_launched else " ".join((program, *verbs))
+    if call.name.startswith(("task ", "git ")) or program != call.name.split()[0]:
+        return call.name
+    return " ".join((program, *verbs, *["-X"] * (_fetches(call) and changes_something(call))))
 
 
 def is_ordinary(call: Invocation) -> bool:
@@ -98,10 +110,16 @@ def is_incidental(call: Invocation) -> bool:
 
 def changes_something(call: Invocation) -> bool:
     """Return whether it does more than look or check, as far as its words tell."""
-    program, *verbs = action_of(call)
-    if program in _FETCHERS or (call.job == "other" and _LOOKING.intersection(verbs)):
+    if "graphql" in call.words:
+        return "mutation" in call.text
+    if _fetches(call):
         return any(re.fullmatch(_SENDS, word.partition("=")[0]) for word in call.arguments)
     return not (call.job in CHECKS or call.name == "git fetch" or _views(call))
+
+
+def _fetches(call: Invocation) -> bool:
+    program, *verbs = action_of(call)
+    return program in _FETCHERS or (call.job == "other" and not _LOOKING.isdisjoint(verbs))
 
 
 def _views(call: Invocation) -> bool:
@@ -124,5 +142,5 @@ def _has_passed(step: Step) -> bool:
     event, call = step.event, step.call
     if not event.reading or event.running or event.reading.verdict == "failed":
         return False
-    could_hide = call.view == "hidden" or "||" in event.command
+    could_hide = (call.view == "hidden" and not call.saves) or "||" in event.command
     return (event.exit_code == 0 or event.reading.verdict == "passed") and (call.decides or not could_hide)

@@ -1,17 +1,18 @@
 """Words a chore's latest runs as a procedure: its steps, its checks, how long it takes and where it has gone wrong."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from difflib import SequenceMatcher
 from statistics import median
 
 from hardwon.learn.procedures.chores import FEWEST_SESSIONS, Chore
-from hardwon.learn.procedures.outline import SharedStep, outline_of
+from hardwon.learn.procedures.outline import SharedStep, by_typicality, constants_in, outline_of
 from hardwon.learn.procedures.runs import (
     ChoreRun,
     changes_something,
     is_housekeeping,
     is_incidental,
-    is_ordinary,
     name_of,
 )
 from hardwon.learn.sessions.sources import changed_files, drawn_from
@@ -23,13 +24,12 @@ from hardwon.model.memories.memory import Memory, Source, title_from
 from hardwon.model.wording import plural, shorten
 from hardwon.runs.commands.programs import CHECKS
 from hardwon.runs.risk.rating import rate
-from hardwon.runs.steps import Step, blame
+from hardwon.runs.steps import Step, blame, in_any_checkout, steps_in
 
-_SESSIONS_READ, _RUNS_OF_A_SESSION = 8, 3
-_RUNS_COMPARED = 5  # so that three make a majority
-_MOST_CALLS = 40  # in a run; with more, the steps were a small part of other work
-_LEAST_COVERED = 0.6  # of the things that a run changed
-_FEWEST_STEPS, _MOST_STEPS, _MOST_FILES, _MOST_PITFALLS = 2, 12, 5, 2
+_SESSIONS_READ, _RUNS_OF_A_SESSION = 5, 3  # so that three sessions make a majority
+_MOST_OTHER_FILES = 5  # edited in a usual run; with more, the steps were a small part of other work
+_LEAST_ALIKE = 0.75  # the steps and a run, in what they change and its order
+_MOST_STEPS, _MOST_FILES, _MOST_PITFALLS = 12, 5, 2
 FixFinder = Callable[[Event], Memory | None]  # the active fix that was learned from a failed run
 
 
@@ -41,13 +41,21 @@ def latest_requests(chore: Chore) -> list[ChoreRequest]:
     return [request for found in list(by_session.values())[:_SESSIONS_READ] for request in found[:_RUNS_OF_A_SESSION]]
 
 
+def to_compare(runs: Sequence[ChoreRun]) -> list[ChoreRun]:
+    """Return the most typical run of each session, oldest first."""
+    typical = {run.prompt.session: run for run in reversed(by_typicality(runs))}
+    return sorted(typical.values(), key=lambda run: run.prompt.time)
+
+
 def procedure_from(chore: Chore, runs: Sequence[ChoreRun], fix_for: FixFinder) -> Memory | None:
-    """Return the procedure that the runs share, or None if they share too little, or only look at things."""
-    runs = _to_compare(runs)
-    steps = outline_of(runs) if len(runs) >= FEWEST_SESSIONS else []
+    """Return the procedure that the runs share, or None if it would leave out too much, or any agent knows it."""
+    if len(runs) < FEWEST_SESSIONS or _is_other_work(runs):
+        return None
+    outlines = (outline_of(own.steps, [run.steps for run in runs if run is not own]) for own in by_typicality(runs))
+    steps = next((steps for steps in outlines if _is_whole(steps, runs)), [])
     ran = [step.seen[0] for step in steps]
-    names = {name_of(step) for step in ran if not is_housekeeping(step.call)}
-    if chore.action not in names or len(names) < _FEWEST_STEPS or len(steps) > _MOST_STEPS or not _is_whole(ran, runs):
+    names = set(map(name_of, ran))
+    if chore.action not in names or len(steps) > _MOST_STEPS or not _is_worth_telling(steps):
         return None
     files, pitfalls = _usual_edits(runs), _pitfalls(runs, names, fix_for)
     seconds = round(median(run.seconds for run in runs))
@@ -58,15 +66,12 @@ def procedure_from(chore: Chore, runs: Sequence[ChoreRun], fix_for: FixFinder) -
         pitfalls=list(pitfalls),
         asked=shorten(_plainest(runs, chore.cues), 80),
         cues=chore.cues,
-        way=fingerprint(*sorted({step.gist for step in steps if not is_incidental(step.place.call)})),
     )
     if risk := next((risk for step in ran for risk in rate(step.call.text)), None):
         details["risk"] = risk.reason  # a slot may hide it from the gate
     cited = [step.event for shared in steps for step in shared.seen] + [*files.values()]
     text = f'Done before, when asked "{details["asked"]}". It usually takes {_duration(seconds)}.'
     text += _about_edits(runs, files, steps)
-    if sum(any(event.type == "delegation" for event in run.events) for run in runs) >= FEWEST_SESSIONS:
-        text += " Subagents did part of it, and their steps are not shown."
     draft = drawn_from(
         sorted(cited, key=lambda event: event.time),
         "procedure",
@@ -86,29 +91,63 @@ def procedure_from(chore: Chore, runs: Sequence[ChoreRun], fix_for: FixFinder) -
     )
 
 
-def _to_compare(runs: Sequence[ChoreRun]) -> list[ChoreRun]:
-    """Return the fullest run of each of the last few sessions, oldest first; or none, if most sessions only looked."""
-    brief = [run for run in runs if len(run.steps) + sum(event.type == "edit" for event in run.events) <= _MOST_CALLS]
-    fullest = {
-        run.prompt.session: run for run in sorted(brief, key=lambda run: (len(_changes(run.steps)), run.prompt.time))
-    }
-    acting = sorted((run for run in fullest.values() if _changes(run.steps)), key=lambda run: run.prompt.time)
-    return acting[-_RUNS_COMPARED:] if 2 * len(acting) >= len({run.prompt.session for run in runs}) else []
+def is_outdated(old: Memory, new: Memory, runs: Sequence[ChoreRun]) -> bool:
+    """Return whether the way has changed: the last runs all lack a word of the old steps, or all have a new one."""
+
+    def words_in(steps: Iterable[Step]) -> set[str]:
+        found = (
+            {*constants_in(step), in_any_checkout(step.directory)} for step in steps if not is_incidental(step.call)
+        )
+        return {word for words in found for word in words if "{" not in word}
+
+    line = runs[-1].prompt._replace(type="command", directory=".")
+    before, now = (
+        words_in(steps_in(line._replace(command=text) for text in each.details["steps"])) for each in (old, new)
+    )
+    latest = [words_in(run.steps) for run in runs[-FEWEST_SESSIONS:]]
+    return bool((before - now).difference(*latest) or (now - before).intersection(*latest))
 
 
-def _changes(steps: Sequence[Step]) -> set[str]:
-    return {name_of(step) for step in steps if changes_something(step.call) and not is_housekeeping(step.call)}
+def _matters(step: Step) -> bool:
+    return changes_something(step.call) and not is_incidental(step.call) and step.job != "format"
 
 
-def _is_whole(steps: list[Step], runs: Sequence[ChoreRun]) -> bool:
-    """Return whether the steps do more than look and commit, and are most of what the runs did."""
-    names = [name_of(step) for step in steps]
-    if any("--continue" in step.call.words and names[at] not in names[:at] for at, step in enumerate(steps)):
+def _is_other_work(runs: Sequence[ChoreRun]) -> bool:
+    """Return whether most runs did what no step could show: they handed work to subagents, or edited many files."""
+    edited = [changed_files(event for event in run.events if event.type == "edit") for run in runs]
+    delegating = sum(any(event.type == "delegation" for event in run.events) for run in runs)
+    return 2 * delegating > len(runs) or median(map(len, edited)) - len(_usual_edits(runs)) > _MOST_OTHER_FILES
+
+
+def _is_whole(steps: list[SharedStep], runs: Sequence[ChoreRun]) -> bool:
+    """Return whether the steps hold all that most runs changed, and tell what most runs did, in their order."""
+    names = [name_of(step.place) for step in steps]
+    if any("--continue" in step.place.call.words and names[at] not in names[:at] for at, step in enumerate(steps)):
         return False  # what it carries on had stopped with an error, and so is no step
-    if not any(changes_something(step.call) and not is_ordinary(step.call) for step in steps):
+    if "git commit" in names and "git add" in names[names.index("git commit") :] and names.count("git commit") == 1:
         return False
-    done = [_changes(run.steps) for run in runs]
-    return median(len(each.intersection(names)) / len(each) for each in done) >= _LEAST_COVERED
+    told = list(dict.fromkeys(name_of(step.place) for step in steps if _matters(step.place)))
+    tried = Counter(name for run in runs for name in {name_of(step) for step in run.tried if _matters(step)})
+    if any(2 * count > len(runs) and name not in told for name, count in tried.items()):
+        return False
+    orders = [list(dict.fromkeys(name_of(step) for step in run.steps if _matters(step))) for run in runs]
+    alike = sum(SequenceMatcher(None, told, order).ratio() >= _LEAST_ALIKE for order in orders)
+    return alike >= FEWEST_SESSIONS
+
+
+def _is_worth_telling(steps: list[SharedStep]) -> bool:
+    """Return whether the steps change something, and are more than any project's git and pull request commands."""
+
+    def is_particular(step: SharedStep) -> bool:
+        name, call = name_of(step.place), step.seen[0].call
+        if name.startswith("git "):
+            return len(steps) > 1 and name.split()[1] in ("tag", "worktree", "branch")
+        if re.match(r"\w+ [pm]r ", name):
+            words = set(re.sub(r"\S*\{[\w-]+\}\S*| -\S*", "", step.text).split())
+            return _matters(step.place) and not words <= {*name.split(), *call.launcher, "main", "master", "<<<"}
+        return not is_housekeeping(call)
+
+    return any(_matters(step.place) for step in steps) and any(map(is_particular, steps))
 
 
 def _plainest(runs: Sequence[ChoreRun], cues: list[str]) -> str:
@@ -128,21 +167,26 @@ def _usual_edits(runs: Sequence[ChoreRun]) -> dict[str, Event]:
 
 
 def _about_edits(runs: Sequence[ChoreRun], files: dict[str, Event], steps: list[SharedStep]) -> str:
-    """Return a sentence on the edits, which no step shows, and where they came in the run that gives the order."""
-    edits = [[event for event in run.events if event.type == "edit" and changed_files([event])] for run in runs]
-    if sum(map(bool, edits)) < FEWEST_SESSIONS:
+    """Return a sentence on the edits, which no step shows, and the first step that mostly came after them."""
+    edits = (event for run in runs for event in reversed(run.events) if event.type == "edit" and changed_files([event]))
+    began = {edit.session: edit.time for edit in edits}
+    if len(began) < FEWEST_SESSIONS:
         return ""
-    own = [edit.time for found in edits for edit in found if edit.session == steps[0].place.event.session]
-    after = next((at for at, step in enumerate(steps, start=1) if own and step.place.event.time > own[0]), 0)
+    later = (
+        [each.event.time > began[each.event.session] for each in step.seen if each.event.session in began]
+        for step in steps
+    )
+    after = next((at for at, found in enumerate(later, start=1) if 2 * sum(found) > len(found)), 0)
     return f" {', '.join(files) or 'Files'} had to be edited too" + (f", before step {after}." if after else ".")
 
 
 def _pitfalls(runs: Sequence[ChoreRun], names: set[str], fix_for: FixFinder) -> dict[str, list[Source]]:
-    """Return the failures of its steps, each with its sources. One with a remedy comes first, and then the latest.
+    """Return the failures of its steps that have an active fix or came back in another session, with their sources.
 
-    A check that finds fault with the code has done its job, and is no pitfall.
+    A check that finds fault with the code has done its job, and an error in what a step has fetched is not its own.
     """
     found: dict[str, tuple[str, list[Source]]] = {}
+    met: dict[str, str] = {}  # the latest session with each error
     for event in (event for run in reversed(runs) for event in run.events if event.signatures):
         error, culprits = event.signatures[0], blame(event, event.signatures[0])
         is_telling = error.is_about_the_command and not error.vague and error.without_prose == error.headline
@@ -154,7 +198,7 @@ def _pitfalls(runs: Sequence[ChoreRun], names: set[str], fix_for: FixFinder) -> 
             commands = " && ".join(fix.remedy.commands)
             line += f"; `{commands}` got past it ({fix.id})" if 0 < len(commands) <= 120 else f"; {fix.id} has the fix"
             found[error.broad] = line, [*sources, Source("memory", fix.id)]
-        else:
+        elif met.setdefault(error.broad, event.session) != event.session and _matters(culprits[0]):
             found.setdefault(error.broad, (line, sources))
     return dict(sorted(found.values(), key=lambda pair: -len(pair[1]))[:_MOST_PITFALLS])
 

@@ -6,6 +6,7 @@ from hardwon.model.recall.terms import query_stems
 from hardwon.model.record import Record
 
 _LONGEST_REQUEST, _MOST_TERMS = 400, 40
+_TERMS_FOR_A_WORD = 6  # how long a prompt may be, for each word of its cue
 
 
 class ChoreRequest(Record):
@@ -19,16 +20,26 @@ class ChoreRequest(Record):
 
 
 def request_terms(prompt: str) -> tuple[str, ...]:
-    """Return the terms of a prompt. A long one holds any word by chance, so only its slash command counts."""
-    first = "".join(prompt[:200].split()[:1])
-    command = [first] if first[:1] in ("/", "$") and first[1:2].isalpha() and "/" not in first[1:] else []
-    if len(prompt) > _LONGEST_REQUEST:
-        return tuple(command)
-    words = " ".join(word for word in prompt.split()[len(command) :] if "://" not in word)
-    stems = dict.fromkeys(stem for stem in query_stems(words) if not any(map(str.isdigit, stem)))
-    return (*command, *stems) if len(stems) <= _MOST_TERMS else tuple(command)
+    """Return the terms of a prompt. Only its slash commands count if it begins with one, or is long."""
+    words = prompt.split() if len(prompt) <= _LONGEST_REQUEST else prompt[:200].split()[:1]
+    commands = [word for word in words if is_a_command(word) and word[1:2].isalpha() and "/" not in word[1:]]
+    named = dict.fromkeys(word[0] + word[1:].rpartition(":")[2] for word in commands)  # less a plugin's prefix
+    if len(prompt) > _LONGEST_REQUEST or commands[:1] == words[:1]:
+        return tuple(named)
+    text = " ".join(word for word in words if "://" not in word and word not in commands)
+    stems = dict.fromkeys(stem for stem in query_stems(text) if not any(map(str.isdigit, stem)))
+    return (*named, *stems) if len(stems) <= _MOST_TERMS else tuple(named)
+
+
+def is_a_command(term: str) -> bool:
+    return term.startswith(("/", "$"))
+
+
+def asks(cue: Sequence[str], terms: Sequence[str]) -> bool:
+    """Return whether a prompt holds the whole cue, and not just in passing."""
+    return set(cue).issubset(terms) and (is_a_command(cue[0]) or len(terms) <= _TERMS_FOR_A_WORD * len(cue))
 
 
 def longest_cue(cues: Iterable[str], terms: Sequence[str]) -> int:
-    """Return how many terms the longest cue has that stands whole among these terms, or 0 if none does."""
-    return max((len(cue) for cue in map(str.split, cues) if set(cue).issubset(terms)), default=0)
+    """Return how many terms the longest cue has that this prompt asks with, or 0 if there is none."""
+    return max((len(cue) for cue in map(str.split, cues) if asks(cue, terms)), default=0)

@@ -55,7 +55,6 @@ class Details(TypedDict, total=False):
     cues: list[str]  # each is a term or two; a prompt that holds a whole cue asks for the chore
     seconds: int  # that it usually takes
     pitfalls: list[str]  # how its steps have failed, with the remedy if one is known
-    way: str  # a fingerprint of how it is done
     risk: str  # of a step as it really ran
 
     # Instructions and rules

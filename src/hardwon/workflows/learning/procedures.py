@@ -10,7 +10,7 @@ from hardwon.govern import gate
 from hardwon.hosts import HOSTS
 from hardwon.learn.procedures.chores import Chore, chores_in
 from hardwon.learn.procedures.runs import ChoreRun, runs_in
-from hardwon.learn.procedures.to_memory import latest_requests, procedure_from
+from hardwon.learn.procedures.to_memory import is_outdated, latest_requests, procedure_from, to_compare
 from hardwon.model.actors import SYSTEM
 from hardwon.model.journal.events import CI_HOST, UNTRUSTED_HOSTS, Event
 from hardwon.model.learning.chores import ChoreRequest, longest_cue
@@ -56,18 +56,16 @@ def draw_procedures(store: Store, repository: str, settings: Settings) -> None:
     weighed |= {name for memory in procedures.learned(store, repository) for name in _cited(memory, "session")}
     found = list(_drafts(store, repository, chores_in(chore_requests.of_sessions(store, weighed))))
     with store.transaction():
-        if not all(_is_still_there(store, draft) for _, draft in found):
+        if not all(_is_still_there(store, draft) for _, draft, _ in found):
             return
         earlier = procedures.learned(store, repository)
         # One that keeps its action has first claim on its memory.
-        found.sort(key=lambda pair: all(memory.fingerprint != pair[1].fingerprint for memory in earlier))
-        for chore, draft in found:
+        found.sort(key=lambda each: all(memory.fingerprint != each[1].fingerprint for memory in earlier))
+        for chore, draft, runs in found:
             existing = _same_chore(earlier, chore, draft)
             earlier = [memory for memory in earlier if memory is not existing]
-            if existing and chore.is_told_by(cues := existing.details["cues"]):
-                _keep(store, existing, draft._replace(details=draft.details | {"cues": cues}), settings)
-            else:
-                _keep(store, existing, draft, settings)
+            cues = existing.details["cues"] if existing and chore.is_told_by(existing.details["cues"]) else chore.cues
+            _keep(store, existing, draft._replace(details=draft.details | {"cues": cues}), runs, settings)
         for memory in earlier:
             is_own = any(sessions.get(store, name) for name in _cited(memory, "session"))  # and not another store's
             if memory.derived and is_own and memory.status in ("active", "pending"):
@@ -75,18 +73,20 @@ def draw_procedures(store: Store, repository: str, settings: Settings) -> None:
         chore_requests.set_news(store, repository, has_news=False)
 
 
-def _drafts(store: Store, repository: str, chores: Sequence[Chore]) -> Iterator[tuple[Chore, Memory]]:
+def _drafts(store: Store, repository: str, chores: Sequence[Chore]) -> Iterator[tuple[Chore, Memory, list[ChoreRun]]]:
     """Yield a procedure for each chore that has one, unless an earlier one tells of the same requests."""
     taken: set[str] = set()
     read = cache(partial(_run_of, store))
     for chore in chores:
         if 2 * sum(request.prompt in taken for request in chore.done) >= len(chore.done):
             continue
-        runs = [run for each in latest_requests(chore) if (run := read(each.session, each.prompt, each.time))]
+        runs = to_compare(
+            [run for each in latest_requests(chore) if (run := read(each.session, each.prompt, each.time))]
+        )
         if draft := procedure_from(chore, runs, partial(_fix_for, store, repository)):
             taken |= chore.asked
             session = sessions.get(store, chore.done[-1].session)
-            yield chore, draft._replace(repository=repository, owner=session.owner if session else "")
+            yield chore, draft._replace(repository=repository, owner=session.owner if session else ""), runs
 
 
 def _run_of(store: Store, session: str, prompt: str, time: float) -> ChoreRun | None:
@@ -116,7 +116,7 @@ def _same_chore(earlier: list[Memory], chore: Chore, draft: Memory) -> Memory | 
     return same[0] if same else None
 
 
-def _keep(store: Store, existing: Memory | None, draft: Memory, settings: Settings) -> None:
+def _keep(store: Store, existing: Memory | None, draft: Memory, runs: list[ChoreRun], settings: Settings) -> None:
     if existing is None:
         # The gate lets newer evidence teach an erased lesson again; this one would quote the old.
         if not tombstones.exists(
@@ -126,7 +126,7 @@ def _keep(store: Store, existing: Memory | None, draft: Memory, settings: Settin
     elif memories.versions(store, existing.id)[-1].author == SYSTEM.kind:  # what a person has rewritten is theirs
         draft = draft._replace(fingerprint=existing.fingerprint)
         old, new = existing.details, draft.details
-        if old["way"] != new["way"]:
+        if is_outdated(existing, draft, runs):
             gate.renew(store, existing, draft, settings)
         elif old["cues"] != new["cues"] or not set(old["pitfalls"]).issuperset(new["pitfalls"]):
             gate.admit(store, draft, settings)
