@@ -217,6 +217,19 @@ def test_no_words_follow_from_a_turn_that_touched_what_is_off_nor_the_agents_aft
     assert b"uince" not in decrypted_pages()
 
 
+def test_what_was_seen_of_a_repository_that_is_off_is_remembered_across_a_bookmark(user, billing):
+    above, path = billing.at("work"), user.root / "above.jsonl"
+    init(billing)
+    billing.at("work/site").hardwon("off")
+    log = ClaudeCode(above.path).prompt("Of quince.").run("cat site/stock.py").say("Quince.")
+    agent = Agent(above, session_id=log.session, transcript_path=str(path))
+    for prompt in (PROMPT, "Once more.", "And again."):
+        log.prompt(prompt).run("pytest billing").say("As with the quince.").save(path)
+        agent.report("pytest billing")
+        billing.hardwon("upkeep")
+    assert words(billing) == [PROMPT, "Once more.", "And again."]
+
+
 def test_an_agent_that_saw_what_is_off_leaves_no_message_in_a_repository_that_it_then_enters(billing):
     billing.at("work/site").hardwon("off")
     Agent(billing.at("work"), session_id="one").run("cat site/stock.py")
