@@ -49,6 +49,7 @@ def test_three_times_in_one_session_are_not_enough(past):
             "gh pr create --fill --base main",
         ),
         ("git worktree remove ../work",),
+        ("tools/ ship",),
         ("pytest -q", "./tools/ship upload || true"),
         ("pytest -q", "git rebase --continue"),
     ],

@@ -134,7 +134,9 @@ def _is_repeatable(call: Invocation) -> bool:
         return bool(re.match(_GIT_THAT_ACTS, line))
     is_inline = call.name.endswith(" inline") or (call.job == "script" and "-c" in call.words)
     is_only_a_carrier = call.job == "other" and " " not in call.name and " " in call.words[-1]  # as `ssh HOST '…'` is
-    return bool(call.typed) and not (is_inline or is_only_a_carrier or re.match(_LISTS_TAGS, line))
+    return bool(call.typed and call.name.strip()) and not (
+        is_inline or is_only_a_carrier or re.match(_LISTS_TAGS, line)
+    )
 
 
 def _has_passed(step: Step) -> bool:
