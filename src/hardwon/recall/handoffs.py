@@ -76,6 +76,10 @@ def _entries(handoff: Handoff, size: _Size) -> Iterator[_Entry]:
     yield from _short((("Committed", subject) for subject in handoff.commits[-size.most :]), size)
     files, left_out = [shorten(path, 120) for path in handoff.uncommitted], len(handoff.uncommitted) - 3 * size.most
     listed = ", ".join(files[: 3 * size.most]) + (f" and {plural(left_out, 'other file')}" if left_out > 0 else "")
+    if listed and handoff.changed_unseen:
+        listed += (
+            f"; the checkout has {plural(handoff.changed_unseen, 'more changed file')}, not seen to be this work's"
+        )
     yield "Changed, and perhaps committed" if handoff.is_unchecked else "Uncommitted", listed, listed
     yield from _short(_checks(handoff, size.most), size)
     said = _both_ends(handoff.last_words, max(size.request // 2, 60))
@@ -131,7 +135,9 @@ def _label(request: Request, *, is_first: bool) -> str:
         return "Approved plan"
     if request.event.type == "tool":
         return "Chose"
-    return "Asked" if is_first else "Objected" if request.is_a_correction else "Then asked"
+    if request.event.type == "rejection":
+        return "Refused a call, and said"
+    return "Asked" if is_first else "Then asked"
 
 
 def _both_ends(text: str, limit: int) -> str:

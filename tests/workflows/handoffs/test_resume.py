@@ -244,3 +244,20 @@ def test_work_that_is_carried_on_after_a_commit_keeps_its_first_intent(repo, age
     repo.hardwon("upkeep")
     assert all(part in agent.resume().text for part in (f"Asked: {ASKED}", "Committed: Multiply them"))
     assert [each["title"] for each in repo.json("list")["memories"] if each["kind"] == "summary"] == [ASKED, ASKED]
+
+
+def test_a_check_that_failed_only_in_the_wrong_folder_does_not_still_fail_and_other_changes_are_counted(repo, agent):
+    session = begin(repo)
+    session.edit("stock.py", "+ reserved", "- reserved")
+    repo.write("src/by_a_script.go", "package main\n")
+    session.report("go build ./...", "pattern ./...: directory prefix . does not contain main module", 1)
+    session.report("cd src && go build ./...")
+    assert ("ails" in agent.resume().text, "1 more changed file" in agent.resume().text) == (False, True)
+
+
+def test_a_closing_question_is_told_when_asked(repo, agent):
+    session = begin(repo)
+    session.run("git status")
+    session.stop("It adds them. Shall I subtract them? That would change the report.")
+    session.send("SessionEnd")
+    assert ("Shall I subtract them?" in agent.resume().text, opening(repo)) == (True, "")

@@ -38,7 +38,7 @@ def test_a_session_gets_back_its_requests_list_files_checks_and_attempts(repo, s
     for line in (
         f"Asked: {ASKED}",
         'Chose: "Never", when asked: Do backorders count?',
-        "Objected: No, leave the signature as it is.",
+        "Then asked: No, leave the signature as it is.",
         "Ticked off: Find the cause",
         "To do: Add a test",
         "Uncommitted: stock.py",
@@ -144,7 +144,7 @@ def test_an_objection_outlasts_later_prompts_and_prompts_that_begin_alike_stay_a
     for number in range(35):
         agent.say("Follow the usual steps. " * 13 * (number > 32) + f"Look at depot {number}.")
     told = agent.send("SessionStart", source="compact")
-    assert all(part in told for part in ("Objected: No, the floor is one", "depot 33.", "depot 34."))
+    assert all(part in told for part in ("Then asked: No, the floor is one", "depot 33.", "depot 34."))
 
 
 def test_where_git_gives_no_answer_nothing_is_claimed_for_it(repo):

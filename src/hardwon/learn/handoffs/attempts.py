@@ -19,17 +19,19 @@ def attempts_in(events: Sequence[Event], failures: Sequence[CheckResult]) -> Ite
     """Yield what was done before each run that met an error which still stands, and what the person refused."""
     errors = {signature.exact for check in failures for signature in check.event.signatures}
     commands, was_seen = {check.command for check in failures}, False
+    has_set_up = False
     changes: dict[str, str] = {}  # since the last run of the check, by file or command
     for event in events:
         if event.type == "rejection" and (event.command or event.paths):
             yield f"`{shorten(event.command or ' '.join((event.tool, *event.paths)), 80)}`, refused by the user"
         changes |= _changes_by(event)
+        has_set_up |= any(step.job == "setup" for step in steps_of(event))
         meets_it = any(signature.exact in errors for signature in event.signatures)
         if meets_it or any(step.command in commands for step in steps_of(event)):
-            # Until an error has been seen, many edits are the work itself, and no attempt to cure it.
-            if meets_it and changes and (was_seen or len(changes) == 1):
+            # Until an error has been seen, set-up and many edits are the work itself, and no attempt to cure it.
+            if meets_it and changes and (was_seen or (len(changes) == 1 and not has_set_up)):
                 yield f"{', '.join([*changes.values()][-_MOST_IN_AN_ATTEMPT:])}, and the check failed"
-            changes, was_seen = {}, meets_it
+            changes, was_seen, has_set_up = {}, meets_it, False
 
 
 def commits_in(events: Sequence[Event]) -> Iterator[str]:

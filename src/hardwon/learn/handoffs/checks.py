@@ -45,6 +45,12 @@ def _commits_as_done(event: Event) -> bool:
 
 def _overtakes(step: Step, earlier: Step, check: CheckResult) -> bool:
     never_ran = any(signature.category in ("environment", "usage") for signature in check.event.signatures)
+    # The same words in another folder: an error from no place in the code was that of the wrong folder.
+    never_ran |= (
+        step.call.words == earlier.call.words
+        and not check.passed
+        and all(error.is_about_the_command for error in check.event.signatures)
+    )
     # Two linters do one job, and neither speaks for the other.
     is_alike = step.job == "test" or step.call.name == earlier.call.name
     return step.job == earlier.job and (never_ran or (is_alike and covers(step.selection, earlier.selection)))

@@ -30,7 +30,7 @@ class Request(Record):
 
     event: Event
     text: str
-    is_a_correction: bool = False  # they said it as they stopped the agent, or it objects to something
+    is_a_correction: bool = False  # they stopped the agent, or seem to object; it is left out last
     answers: str = ""  # the agent's words just before, without which "the second one" says nothing
 
 
@@ -50,4 +50,5 @@ class Handoff(Record):
     last_words: str  # of one that was not
     questions: list[str]
     next_steps: list[str]  # in the agent's words
+    changed_unseen: int = 0  # other uncommitted files, which a script, a person or another session changed
     is_unchecked: bool = False  # git gave no answer, so `uncommitted` holds every file that was changed

@@ -1,5 +1,6 @@
 """Finds unfinished work, by comparing what the journal says was done with what the checkout holds."""
 
+import re
 from collections.abc import Sequence
 
 from hardwon.learn.handoffs.checks import latest_checks
@@ -12,6 +13,8 @@ from hardwon.workflows.core.context import AppContext
 from hardwon.workspace import changes
 from hardwon.workspace.history import GitHistory
 from hardwon.workspace.locate import has_git
+
+_ASKS = r"[?\uff1f](?:[\s*)]|\Z)"
 
 
 def unfinished_in(
@@ -40,7 +43,9 @@ def unfinished_in(
         return None
     from hardwon.learn.handoffs.from_events import handoff_from
 
-    return handoff_from(events, [*open_ends, *failures], paths_of(left), checks)._replace(is_unchecked=is_unchecked)
+    handoff = handoff_from(events, [*open_ends, *failures], paths_of(left), checks)
+    unseen = set(changes.dirty_files(history)).difference(handoff.uncommitted)
+    return handoff._replace(is_unchecked=is_unchecked, changed_unseen=len(unseen))
 
 
 def uncommitted(marks: dict[str, list[FileMark]], history: GitHistory) -> list[FileMark]:
@@ -100,7 +105,7 @@ def _signs_of_more_to_do(events: Sequence[Event], marks: dict[str, list[FileMark
     ends_in_a_commit = len(turn) > 1 and turn[-1].commit != turn[-2].commit
     is_settled = edited and not is_listed and (ends_in_a_commit or edited[-1].commit == history.checkout.commit)
     last_words = [] if turn else [event for event in own if event.type == "message" and not event.agent][-1:]
-    question = [event for event in last_words if event.text.rstrip().endswith(("?", "\uff1f")) and not is_listed]
+    question = [event for event in last_words if re.search(_ASKS, event.text[-300:]) and not is_listed]
     return [*([] if is_settled else turn[-1:]), *(calls[-1:] if is_listed else []), *question]
 
 
