@@ -52,7 +52,7 @@ class Signature(Record):
 
         if not re.search(_PROSE, self.message):
             return self.headline
-        name = ": ".join(filter(None, (self.test or self.file, self.code))) or "an error"
+        name = ": ".join(filter(None, (self.test or self.file, self.code, self.subject))) or "an error"
         return f"{name} (its message is left out)"
 
     @property
