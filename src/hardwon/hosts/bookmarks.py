@@ -15,7 +15,7 @@ from hardwon.hosts.transcript_files import Transcript
 _CHUNK = 1 << 18
 
 
-class Place(NamedTuple):
+class RowStart(NamedTuple):
     """The start of a row, with what had been counted before it."""
 
     offset: int = 0
@@ -26,14 +26,14 @@ class Place(NamedTuple):
     counts: tuple[int, ...] = ()  # the reader's own
 
 
-Stretches = set[tuple[Place, int]]
+Stretches = set[tuple[RowStart, int]]
 
 
 class Bookmark(NamedTuple):
     """Where to read on, and the earlier stretches that began something which is still open there."""
 
-    place: Place = Place()
-    earlier: tuple[tuple[Place, int], ...] = ()  # each with the offset at which it ends
+    place: RowStart = RowStart()
+    earlier: tuple[tuple[RowStart, int], ...] = ()  # each with the offset at which it ends
 
     @classmethod
     def from_lists(cls, place: list[Any], earlier: list[Any]) -> "Bookmark":
@@ -41,14 +41,14 @@ class Bookmark(NamedTuple):
         return cls(_place(*place), tuple((_place(*start), end) for start, end in earlier))
 
 
-def _place(*fields: Any) -> Place:
-    return Place(*fields)._replace(counts=tuple(fields[-1]))
+def _place(*fields: Any) -> RowStart:
+    return RowStart(*fields)._replace(counts=tuple(fields[-1]))
 
 
 class _Lines:
     """A stretch of a UTF-8 file, read as text, which knows where its latest line began."""
 
-    def __init__(self, file: IO[bytes], start: Place, end: int) -> None:
+    def __init__(self, file: IO[bytes], start: RowStart, end: int) -> None:
         self._file, self._end, self._next = file, end, (start.offset, start.checksum)
         self.start: tuple[int, int] | None = None  # its offset and checksum, until a row has been taken from it
         file.seek(start.offset)
@@ -75,8 +75,8 @@ class GrowingTranscript(Transcript):
         super().__init__(path)
         self.bookmark = bookmark if _checksum(path, bookmark.place.offset) == bookmark.place.checksum else Bookmark()
         self.is_recalling = False
-        self._row: Place | None = None  # the current one, if it begins a line
-        self._turn, self._gap = Place(), sys.maxsize  # where the current turn began, and where rows were passed over
+        self._row: RowStart | None = None  # the current one, if it begins a line
+        self._turn, self._gap = RowStart(), sys.maxsize  # where the current turn began, and where rows were passed over
         self._in_mind: dict[str, tuple[object, Stretches]] = {}  # each thing with the turns that made it so
 
     def numbered_rows(self) -> Iterator[tuple[int, Json]]:
@@ -86,7 +86,7 @@ class GrowingTranscript(Transcript):
                 lines, self.now, self.skipped = _Lines(file, start, end), start.now, start.skipped
                 for number, row in enumerate(self._parse(lines, is_first=not start.offset), start.number):
                     counts = start.counts if number == start.number else ()
-                    self._row = lines.start and Place(*lines.start, number, self.now, self.skipped, counts)
+                    self._row = lines.start and RowStart(*lines.start, number, self.now, self.skipped, counts)
                     self.is_recalling = bool(last.offset) and number <= last.number
                     lines.start = None
                     yield number, row

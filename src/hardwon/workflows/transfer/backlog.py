@@ -23,7 +23,7 @@ from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.core.repository import repository_of, settings_for
 from hardwon.workflows.transfer.entire import entire_transcripts
 from hardwon.workflows.transfer.import_files import ImportReport, learn, read_all, report_of
-from hardwon.workflows.transfer.import_transcripts import OutOfTime, TranscriptImporter, size_of
+from hardwon.workflows.transfer.import_transcripts import ImportCutShort, TranscriptImporter, size_of
 from hardwon.workspace.locate import locate
 
 FIRST_SECONDS = 10.0  # of reading. Learning takes a little less again
@@ -39,7 +39,7 @@ def begin(ctx: AppContext, transcripts: Sequence[str], progress: Progress) -> Im
     imports.set_backlog(store, repository, backlog)
     importer.deadline, outcomes = time.monotonic() + FIRST_SECONDS, []
     with store.in_bulk():
-        with suppress(OutOfTime), closing(read_all(importer, paths, progress, kept)) as reading:
+        with suppress(ImportCutShort), closing(read_all(importer, paths, progress, kept)) as reading:
             for refusal in reading:
                 outcomes.append(refusal)
                 if time.monotonic() > importer.deadline:

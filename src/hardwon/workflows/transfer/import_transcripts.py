@@ -63,7 +63,7 @@ def size_of(path: str) -> int:
     return 0
 
 
-class OutOfTime(Exception):
+class ImportCutShort(Exception):
     """An importer's deadline has passed. What it has recorded stays, and the transcript is still to be imported."""
 
 
@@ -250,7 +250,7 @@ class TranscriptImporter:
         while batch := list(islice(entries, _BATCH)):
             self.keep(batch)
             if len(batch) == _BATCH and time.monotonic() > self.deadline:
-                raise OutOfTime
+                raise ImportCutShort
 
     def keep(self, batch: list[Entry]) -> None:
         """Append a batch of events in one transaction, and mark their sessions to be learned on from the earliest."""
