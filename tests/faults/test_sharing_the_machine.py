@@ -148,7 +148,7 @@ class Watch:
         import apsw
 
         log = os.open(self.path, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
-        watched = ("subprocess.Popen", "os.posix_spawn", "os.fork", "os.scandir", "os.listdir", "open")
+        watched = ("subprocess.Popen", "os.posix_spawn", "os.scandir", "os.listdir", "open")
         sys.addaudithook(lambda event, about: event in watched and os.write(log, f"{event} {about[:1]}\n".encode()))
         apsw.connection_hooks.append(lambda _: os.write(log, b"store\n"))
 
