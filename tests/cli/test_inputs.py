@@ -34,7 +34,7 @@ REPORT = '<testsuite><testcase name="café"><failure message="no"/></testcase></
 
 
 def test_the_stated_limits_are_the_real_ones():
-    table = (TOP / "docs/inputs.md").read_text("utf-8").partition("## Limits")[2]
+    table = (TOP / "docs/reference.md").read_text("utf-8").partition("## Limits")[2]
     cells = [line.split("|")[2] for line in table.splitlines() if line.startswith("| ")][1:]
     assert [[int(number) for number in re.findall(r"\d+", cell.replace(",", ""))] for cell in cells] == [
         [MAX_PAYLOAD_BYTES],

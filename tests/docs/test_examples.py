@@ -39,7 +39,8 @@ def shop(user):
     for program in ("claude", "codex", "pip", "python"):
         write(user.root / "bin" / program, "#!/bin/sh\n").chmod(0o755)
     user.env["PATH"] = f"{user.root / 'bin'}:{user.env['PATH']}"
-    repo.write("tasks.toml", blocks(TOP / "docs/evaluating.md", "toml")[0])
+    [tasks] = (each for each in blocks(TOP / "docs/measuring.md", "toml") if "[[task]]" in each)
+    repo.write("tasks.toml", tasks)
     return repo
 
 

@@ -17,7 +17,7 @@ def settings_of(repo, user="", repository=""):
 
 
 def test_the_documented_file_is_the_defaults(repo):
-    page = (TOP / "docs/configuration.md").read_text()
+    page = (TOP / "docs/reference.md").read_text()
     settings, default = settings_of(repo, re.search(r"(?s)```toml\n(.*?)```", page)[1]), Settings()
     assert list(map(settings.lifetime, KINDS)) == list(map(default.lifetime, KINDS))
     assert settings._replace(expiry=(), modes=(), agents_paths=()) == default

@@ -1,4 +1,4 @@
-"""The plugins and the extension, installed as docs/hosts.md says."""
+"""The plugins and the extension, installed as docs/installing.md says."""
 
 import shutil
 from collections import Counter

@@ -44,5 +44,5 @@ def _with_file(settings: Settings, path: str, *, trusted: bool) -> Settings:
         given = config_schema.parse(parse_toml(text))
         return settings._replace(**given) if trusted else config_schema.tightened(settings, given)
     except ValueError as error:
-        remedy = "Correct it; docs/configuration.md shows the settings."
+        remedy = "Correct it; docs/reference.md shows the settings."
         raise BadConfig(f"{path} is not valid: {error}.", remedy) from error

@@ -41,7 +41,7 @@ def read_at_most(file: IO[bytes], limit: int, name: str) -> bytes:
     chunks, size = [], 0
     while chunk := file.read(1 << 18):
         if (size := size + len(chunk)) > limit:
-            raise TooLarge(f"{name} is over the limit of {limit:,} bytes.", "Make it smaller; see docs/inputs.md.")
+            raise TooLarge(f"{name} is over the limit of {limit:,} bytes.", "Make it smaller; see docs/reference.md.")
         chunks.append(chunk)
     return b"".join(chunks)
 

@@ -117,5 +117,5 @@ def _read_payload(waiting: WaitingHost) -> Json:
             pass
         raise
     if not isinstance(payload, dict):
-        raise BadInput("The hook's input was not a JSON object.", "Check the host's version against docs/hosts.md.")
+        raise BadInput("The hook's input was not a JSON object.", "Check the host's version in docs/installing.md.")
     return payload

@@ -1,4 +1,4 @@
-"""Defines everything that can be configured, with its defaults. docs/configuration.md is the user's view of this."""
+"""Defines everything that can be configured, with its defaults. docs/reference.md is the user's view of this."""
 
 import os
 from typing import Literal

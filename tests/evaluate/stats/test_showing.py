@@ -13,7 +13,7 @@ from support.paths import TOP
 
 
 def test_the_manual_gives_each_metric_the_code_s_definition():
-    page = (TOP / "docs/measuring.md").read_text().partition("## Failures that cost most")[0]
+    page = (TOP / "docs/measuring.md").read_text().partition("## Metrics")[2]
     assert re.findall(r"(?m)^\| `(\w+)` \| (.*) \|$", page) == [
         (name, each.words) for name, each in DEFINITIONS.items()
     ]

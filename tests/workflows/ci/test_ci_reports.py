@@ -172,7 +172,7 @@ def test_bad_input_is_refused_with_its_cause(repo, arguments, said):
 
 
 def test_the_manual_gives_each_signals_true_weight():
-    page = (TOP / "docs/feedback.md").read_text()
+    page = (TOP / "docs/memories.md").read_text()
     rows = re.findall(r"(?m)^\| `(\w+)` .* × ([\d.]+) \| ([\d.]+) \|$", page)
     assert {kind: (float(odds), float(after)) for kind, odds, after in rows} == {
         kind: (each.odds, round(0.7 * each.odds / (0.3 + 0.7 * each.odds), 2)) for kind, each in EFFECTS.items()

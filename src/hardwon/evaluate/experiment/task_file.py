@@ -41,13 +41,13 @@ class AgentCommand(NamedTuple):
 def load_tasks(path: str, history: GitHistory) -> list[ExperimentTask]:
     """Read a TOML file of tasks, and resolve their commits. Raise BadInput for any mistake in it."""
     if (text := read_text(path, MAX_CONFIG_BYTES)) is None:
-        raise BadInput(f"{path} does not exist.", "Give a TOML file of tasks; docs/evaluating.md shows one.")
+        raise BadInput(f"{path} does not exist.", "Give a TOML file of tasks; docs/measuring.md shows one.")
     if "\ufffd" in text:
         raise BadInput(f"{path} is not UTF-8 or UTF-16.", "Save it as UTF-8.")
     try:
         document = parse_toml(text)
     except ValueError as error:
-        raise BadInput(f"{path} is not valid TOML: {error}.", "Correct it; docs/evaluating.md shows one.") from error
+        raise BadInput(f"{path} is not valid TOML: {error}.", "Correct it; docs/measuring.md shows one.") from error
     if unknown := [key for key in document if key != "task"]:
         raise BadInput(f"{path} has `{unknown[0]}` outside any [[task]].", _FORM)
     tables = document.get("task")

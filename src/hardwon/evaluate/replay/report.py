@@ -1,4 +1,4 @@
-"""Defines the records of what a replay found. docs/evaluating.md explains each figure."""
+"""Defines the records of what a replay found. docs/measuring.md explains each figure."""
 
 from typing import Any, Literal, NamedTuple
 

@@ -1,4 +1,4 @@
-"""Compares what would have been pushed with what the session really did next. docs/evaluating.md has the rules."""
+"""Compares what would have been pushed with what the session really did next. docs/measuring.md has the rules."""
 
 import re
 from collections import Counter

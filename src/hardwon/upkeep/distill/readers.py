@@ -39,7 +39,7 @@ def reader_of(home: Home, settings: Settings) -> Reader:
     """Return the configured reader. Raise BadConfig if there is none, or more than one, or it cannot be started."""
     chosen = [name for name in ("host", "command", "url") if getattr(settings, f"proposals_{name}")]
     if not chosen:
-        remedy = "Run `hardwon init --distill`, or see [proposals] in docs/configuration.md."
+        remedy = "Run `hardwon init --distill`, or see [proposals] in docs/reference.md."
         raise BadConfig("Distilling is off: no model has been chosen for it.", remedy)
     if chosen[1:]:
         raise BadConfig(f"[proposals] has both `{chosen[0]}` and `{chosen[1]}`.", "Keep one of them.")
