@@ -42,7 +42,8 @@ def pages_of(table, kind="leaf"):
 
 def standings():
     with open_store(find_home()) as store:
-        found = memories.everywhere(store)
+        # A procedure is drawn anew, without any remedy that has been rejected meanwhile.
+        found = [each._replace(version=0) if each.kind == "procedure" else each for each in memories.everywhere(store)]
         return {
             each.id: (each.status, each.approver, each.version, signals.records_of(store, each.id)) for each in found
         }

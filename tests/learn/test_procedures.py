@@ -137,7 +137,7 @@ def test_steps_that_no_words_foretell_are_no_chore(past):
     assert past.learn("procedure") == []
 
 
-def test_a_failure_is_no_step_and_is_told_with_its_remedy(past, repo):
+def test_a_failure_is_no_step_and_is_told_with_its_remedy_until_that_is_rejected(past, repo, person):
     releases(past, range(2))
     wrong = SHIP.replace("--channel", "--track").format("1.2.0")
     session = (
@@ -151,6 +151,9 @@ def test_a_failure_is_no_step_and_is_told_with_its_remedy(past, repo):
     assert f"`{SHIP.format('1.2.0')}` got past it" in pitfall
     assert pitfall in repo.hardwon("show", procedure.id).replace("\n", " ")
     assert f"Went wrong: {pitfall}" in Agent(repo).say("release this")[0]
+    person.reject(next(memory.id for memory in person.list() if memory.kind == "fix"))
+    told = Agent(repo).say("release this")[0]
+    assert (STEPS[0] in told, "got past it" in told) == (True, False)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -111,12 +112,11 @@ def test_powershell_runs_the_hook_and_exits_0_once_the_program_is_gone(repo, pro
 
 
 def test_upkeep_gets_a_hidden_console_on_windows(windows, monkeypatch):
-    started = []
     monkeypatch.delenv("HARDWON_UPKEEP")
-    monkeypatch.setattr(subprocess, "Popen", lambda _, **options: started.append(options["creationflags"]))
+    monkeypatch.setattr(subprocess, "Popen", start := Mock(return_value=Mock(stdin=None)))
     start_upkeep(find_home())
     no_window, detached = 0x08000000, 0x8  # the second would cancel the first
-    assert [flags & (no_window | detached) for flags in started] == [no_window]
+    assert start.call_args.kwargs["creationflags"] & (no_window | detached) == no_window
 
 
 @pytest.mark.parametrize(

@@ -199,8 +199,8 @@ def test_a_turns_end_above_a_recorded_repository_starts_upkeep(billing, monkeypa
     init(billing)
     started, payload = [], Agent(billing.at(folder)).payload("Stop", last_assistant_message="Done.")
     monkeypatch.setattr("hardwon.upkeep.launch.start_upkeep", started.append)
-    monkeypatch.setattr(main, "_read_payload", lambda: payload)
-    main._handle(find_home(), ["claude-code"], Mock())
+    monkeypatch.setattr(main, "_read_payload", lambda _: payload)
+    main._handle(find_home(), ["claude-code"], Mock(started=0.0))
     assert bool(started) == starts
 
 

@@ -128,7 +128,11 @@ def _keep(store: Store, existing: Memory | None, draft: Memory, runs: list[Chore
         old, new = existing.details, draft.details
         if is_outdated(existing, draft, runs):
             gate.renew(store, existing, draft, settings)
-        elif old["cues"] != new["cues"] or not set(old["pitfalls"]).issuperset(new["pitfalls"]):
+        elif (
+            procedures.quotes_a_retired_fix(store, existing)
+            or old["cues"] != new["cues"]
+            or not set(old["pitfalls"]).issuperset(new["pitfalls"])
+        ):
             gate.admit(store, draft, settings)
         else:  # other runs of the same steps make no new version
             same = draft._replace(title=existing.title, text=existing.text, details=existing.details)

@@ -25,6 +25,7 @@ def select(reply: Reply, budget: int) -> Iterator[Push | None]:
         return
     _, best = max(fits, key=lambda pair: pair[0])
     if best.id not in reply.known and is_in_scope(best, ctx.checkout) and is_credible(ctx.store, best):
+        best = best.without_details("pitfalls") if procedures.quotes_a_retired_fix(ctx.store, best) else best
         yield _within(with_applicability(ctx.store, best, reply.fresh_history()), budget)
 
 
