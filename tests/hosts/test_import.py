@@ -23,6 +23,7 @@ from hosts.transcripts import (
 from support.users import PYTEST, TOKEN, write
 
 REFUSED = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n"
+HOSTS_NOTE = "\n\nNote: The user's next message may contain a correction or preference. Pay close attention."
 
 
 @pytest.fixture
@@ -82,6 +83,7 @@ def test_a_copy_of_a_transcript_adds_nothing(cli, repo, path, kind):
     ("kind", "refuse", "reason"),
     [
         (ClaudeCode, lambda log: log.tool("Bash", {"command": "make"}, f"{REFUSED}Use just.", True), "Use just."),
+        (ClaudeCode, lambda log: log.tool("Bash", {"command": "make"}, f"{REFUSED}No.{HOSTS_NOTE}", True), "No."),
         (Codex, lambda log: log.item("CommandExecution", command="make", status="declined", exit_code=-1), ""),
         (OldCodex, lambda log: log.tool("exec_command", {"cmd": "make"}, "exec command rejected by user"), ""),
         (Gemini, lambda log: log.tool("run_shell_command", {"command": "make"}, "User denied it", "cancelled"), ""),
@@ -129,6 +131,13 @@ def test_what_subagents_and_compactions_report_is_recorded_as_theirs(cli, repo, 
         ("a2", "Stock is fine."),
     ]
     assert "prompt" not in [event["type"] for event in cli.events()]
+
+
+def test_what_the_host_says_in_the_models_place_is_not_a_closing_message(cli, repo, path):
+    log = ClaudeCode(repo.path).prompt(PROMPT).say(CLOSING).say("No response requested.")
+    log.rows[-1]["message"]["model"] = "<synthetic>"
+    cli("import", log.save(path))
+    assert [event["text"] for event in cli.events("message")] == [CLOSING]
 
 
 def test_the_hosts_own_chatter_and_words_before_a_tool_call_are_not_recorded(cli, repo, path):

@@ -8,6 +8,7 @@ from hardwon.model.journal.events import QUESTION_TOOL, FileChange, Observation
 
 EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _REJECTED = ("The user doesn't want to proceed", "The user doesn't want to take this action")
+_HOSTS_NOTE = "Note: The user's next message may contain"  # it follows the person's reason, if there is one
 _INTERRUPTED = "[Request interrupted by user"
 _HOOKS_REFUSAL = r"(?s)PreToolUse:\w+ hook (?:blocking )?error[^\n]{0,300}?: (?:\[[^\n]{1,300}?\]: )?(.+)"
 _NOT_TYPED = (
@@ -21,7 +22,7 @@ def tool_call(base: Observation, tool: str, arguments: Json, result: Json, said:
     path = string(arguments, "file_path", "notebook_path")
     base = base._replace(tool=tool, paths=(path,) if path else (), command=string(arguments, "command"))
     if failed and said.startswith(_REJECTED):
-        reason = re.split(r"the user said:|reason for the rejection:", said, maxsplit=1)[1:]
+        reason = re.split(r"the user said:|reason for the rejection:", said.partition(_HOSTS_NOTE)[0], maxsplit=1)[1:]
         proposed = (_change(path, arguments, {}, ""),) if tool in ("Edit", "MultiEdit", "Write") else ()
         return base._replace(type="rejection", text="".join(reason).strip(), changes=proposed)
     if failed and said.startswith(_INTERRUPTED):

@@ -12,6 +12,7 @@ from hardwon.model.journal.events import COMPACTOR, Observation, Origin
 
 _APPROVED = "Implement the following plan:\n"  # older versions mark the prompt in no other way
 _UUID_LENGTH = 32
+_THE_HOST = "<synthetic>"  # the model named where the host speaks for it, as of an API error
 _BACKGROUND_REPORT = r"(?s)<task-notification>\s*<task-id>(\w+)</task-id>.*?<result>(.*)</result>"
 
 
@@ -38,7 +39,7 @@ def _observations(transcript: Transcript, background: BackgroundCommands) -> Ite
         base = _begin(transcript, row, number)
         said = text_of([block for block in blocks if block.get("type") == "text"])
         if role == "assistant":
-            closing = base._replace(type="message", text=said) if said.strip() else closing
+            closing = base._replace(type="message", text=said) if said.strip() and base.model != _THE_HOST else closing
             if uses := [block for block in blocks if block.get("type") == "tool_use"]:
                 calls.update((string(block, "id"), (block, base)) for block in uses)
                 closing = None
