@@ -13,7 +13,8 @@ from hardwon.govern.records import record
 from hardwon.home.folders import ADVICE_FLAG
 from hardwon.model.memories.memory import Anchor, Memory
 from hardwon.workflows.startup.open_context import open_context
-from support.users import Agent, imported_by, teach_setup
+from hosts.transcripts import FAILURE
+from support.users import PYTEST, Agent, imported_by, teach_setup
 
 # Each of these costs a hook a good part of a bare interpreter's start, or several times that.
 HEAVY = {
@@ -32,6 +33,16 @@ def test_capturing_a_command_imports_little(repo):
     assert [name for name in loaded if name.startswith(("hardwon.cli", "hardwon.learn", "hardwon.recall"))] == []
     sources = {name: inspect.getsource(import_module(name)) for name in loaded if name.startswith("hardwon.")}
     assert [name for name, source in sources.items() if "(NamedTuple):" in source] == []
+
+
+def test_looking_around_after_a_failure_does_not_load_the_learner(repo):
+    def loaded(command):
+        return imported_by(repo, "-m", "hardwon", "hook", "claude-code", stdin=json.dumps(agent.result(command, "")))
+
+    agent = Agent(repo)
+    agent.report(PYTEST, FAILURE, 1)
+    assert "hardwon.learn" not in loaded("git log -5")
+    assert "hardwon.learn" in loaded(PYTEST)
 
 
 def test_the_hook_before_a_command_opens_the_store_only_if_it_may_have_something_to_say(repo, person):

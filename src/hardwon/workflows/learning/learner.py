@@ -12,14 +12,13 @@ from hardwon.learn.fixes.failures import OpenFailure
 from hardwon.learn.fixes.misses import is_miss
 from hardwon.model.ids import fingerprint
 from hardwon.model.journal.events import CI_HOST, UNTRUSTED_HOSTS, Event
-from hardwon.model.journal.run_results import FailureOccurrence, Signature
+from hardwon.model.journal.run_results import Signature
 from hardwon.model.learning.episodes import Episode
 from hardwon.model.memories.memory import Anchor, Memory
 from hardwon.model.settings import Settings
 from hardwon.model.workspace.checkouts import Checkout
 from hardwon.runs.commands.parser import parse_command
-from hardwon.runs.commands.programs import HOUSEKEEPING
-from hardwon.runs.steps import steps_of
+from hardwon.runs.relevance import may_close
 from hardwon.store.connection import Store
 from hardwon.store.erasure import tombstones
 from hardwon.store.journal import sessions, timeline
@@ -92,7 +91,7 @@ class Learner:
 
     def _close_episodes(self, run: Event, history: Callable[[], Sequence[Event]]) -> None:
         still_open = occurrences.still_open(self.store, run.session)
-        if not still_open or not _may_close(run, still_open):
+        if not may_close(run, still_open):
             return
         from hardwon.learn.fixes.episodes import conclude
 
@@ -191,15 +190,6 @@ class Learner:
             for other in others
             for event in timeline.latest(self.store, other.id, WINDOW, since=since, until=run.time)
         ]
-
-
-def _may_close(run: Event, still_open: list[FailureOccurrence]) -> bool:
-    """Return whether a run could end an open failure.
-
-    Most only look around, and need not pay for reading the history.
-    """
-    looks_only = all(step.job in HOUSEKEEPING for step in steps_of(run))
-    return not looks_only or any(occurrence.signature.is_about_the_command for occurrence in still_open)
 
 
 def _surroundings(store: Store, episode: Episode, checkout: Checkout) -> list[Anchor]:

@@ -18,6 +18,7 @@ from hardwon.model.settings import Settings
 from hardwon.model.wording import masks_in
 from hardwon.model.workspace.checkouts import Checkout, TreeState
 from hardwon.privacy.redactor import Redactor
+from hardwon.runs.relevance import may_close
 from hardwon.store.journal import journal, sessions
 from hardwon.store.learning import occurrences
 from hardwon.store.opening import open_store
@@ -149,7 +150,7 @@ def record(
     still_open = occurrences.still_open(store, session.id) if session and event.type == "command" else []
     # A late hook's event is learned by upkeep, in its true place among those that have overtaken it.
     is_overtaken = bool(session and waits_until != _EVER and event.time < session.active_at - _OVERTAKEN_BY)
-    is_in_an_episode = bool(event.signatures or still_open) and not is_overtaken
+    is_in_an_episode = bool(event.signatures or may_close(event, still_open)) and not is_overtaken
     state = None
     if is_in_an_episode and redactor and has_git(ctx.checkout):
         from hardwon.learn.fixes.failures import deserves_snapshot
