@@ -167,8 +167,13 @@ def _shares(lengths: list[int], room: int) -> list[int]:
 def _checks(handoff: Handoff, most: int) -> Iterator[tuple[str, str]]:
     failed = [check for check in handoff.checks if not check.passed]
     for check in failed[-most:]:
-        yield "Failed, and files have changed since" if check.is_stale else "Still fails", _run(check)
-        yield from (("Error", signature.without_prose) for signature in check.event.signatures[: most // 2 + 1])
+        label = "Failed, and files have changed since" if check.is_stale else "Still fails"
+        yield (
+            "Failed, perhaps from how it was run and not the code" if check.may_not_be_the_code else label,
+            _run(check),
+        )
+        errors = [*dict.fromkeys(signature.without_prose for signature in check.event.signatures)]
+        yield from (("Error", error) for error in errors[: most // 2 + 1])
         yield "Known remedy", check.remedy
     passed = "Passed when last run" if handoff.is_unchecked else "Passed on these files"
     for check in [check for check in handoff.checks if check.passed][-(most // 2 + 1) :]:

@@ -99,6 +99,14 @@ def test_another_worktree_is_told_nothing(repo):
     assert opening(repo.at("second")) == ""
 
 
+def test_a_check_that_could_not_start_is_not_blamed_on_the_code(repo, agent):
+    session = begin(repo)
+    session.edit("stock.py", "+ reserved", "* reserved")
+    session.report("pytest", "bash: pytest: command not found", 127)
+    session.send("SessionEnd")
+    assert "Failed, perhaps from how it was run and not the code: `pytest`" in agent.resume().text
+
+
 def test_a_check_that_was_committed_failing_is_still_unfinished(repo, agent):
     leave_unfinished(repo)
     repo.sh("git commit -qam wip")

@@ -13,6 +13,12 @@ class CheckResult(Record):
     is_stale: bool = False  # files have changed since
     remedy: str = ""  # what memory knows to have cured this failure
 
+    @property
+    def may_not_be_the_code(self) -> bool:
+        """Whether it failed only with errors that come from no place in the code."""
+        errors = self.event.signatures
+        return bool(errors) and all(error.is_about_the_command for error in errors)
+
 
 class Todo(Record):
     """An item of the agent's own to-do list."""
