@@ -99,8 +99,14 @@ def _definitions(root: Node) -> Iterator[Symbol]:
             outer = (*outer, *own)
             whole = node.parent if node.parent and node.parent.type == "decorated_definition" else node
             yield Symbol(outer, whole.start_point[0] + 1, whole.end_point[0] + 1, whole)
-        in_function |= any(word in node.type for word in ("function", "method", "constructor"))
-        stack += [(child, outer, in_function) for child in reversed(node.named_children)]
+        in_function = in_function or _is_a_function(node.type)
+        # A definition has at least its name inside it.
+        stack += [(child, outer, in_function) for child in reversed(node.named_children) if child.child_count]
+
+
+@cache
+def _is_a_function(node_type: str) -> bool:
+    return any(word in node_type for word in ("function", "method", "constructor"))
 
 
 def _names(node: Node) -> tuple[str, ...]:

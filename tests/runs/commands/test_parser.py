@@ -104,6 +104,8 @@ def test_plumbing_decides_how_much_of_a_result_can_be_trusted(command, view, dec
         "cat <<-EOF >> app.py\n\tmake test\n\tEOF",
         "python - <<EOF\nopen('app.py', 'w').write('make test')\nEOF",
         "sed -i 's/a/b/' app.py",
+        "sed -i '' -e 's|a|b|g' -e '/c/d' app.py",
+        "perl -0pi -e 's#a#b#' app.py",
         "echo x | tee app.py",
     ],
 )

@@ -202,6 +202,13 @@ def _line_limit(stage: Invocation) -> int:
     return int(limit[1] or 10) if limit and stage.name in ("head", "tail") else 0
 
 
+def _less_scripts(arguments: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the operands of `sed` or `perl` that are files. Each `-e` gives a script; with none, the first is it."""
+    flags = [at for at, word in enumerate(arguments) if re.fullmatch(r"-[a-zA-Z0]*[ef]|--expression|--file", word)]
+    operands = tuple(word for at, word in enumerate(arguments) if word and word[0] != "-" and at - 1 not in flags)
+    return operands if flags else operands[1:]
+
+
 def _read_stage(command: SimpleCommand, directory: str) -> Invocation:
     words = tuple(word.value for word in command.words) or (":",)
     at = find_program(words)
@@ -215,7 +222,7 @@ def _read_stage(command: SimpleCommand, directory: str) -> Invocation:
     reads = tuple(target for sign, target in command.redirects if sign == "<")
     writes: tuple[str, ...] = ()
     if job == "edit":
-        writes = operands[1:] if name in ("sed", "perl") else operands[-1:] if name == "cp" else operands
+        writes = _less_scripts(arguments) if name in ("sed", "perl") else operands[-1:] if name == "cp" else operands
         writes = tuple(path for path in writes if not re.search(r"\s|^s/", path))
     elif job == "inspect":
         if name not in _SHOW_NO_CONTENT:
