@@ -182,7 +182,9 @@ def test_steps_that_do_not_fit_are_left_out_whole(past, repo):
     assert "git tag" not in told
 
 
-@pytest.mark.parametrize("ship", ["npm publish", "git push --force origin v{0}", "git push origin +work{0}x"])
+@pytest.mark.parametrize(
+    "ship", ["npm publish", "docker push shop/app:{0}", "git push --force origin v{0}", "git push origin +work{0}x"]
+)
 def test_a_risky_step_waits_for_review(past, repo, ship):
     releases(past, range(3), ship)
     [procedure] = past.learn("procedure", "pending")

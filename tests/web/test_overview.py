@@ -29,3 +29,10 @@ def test_a_span_without_sessions_points_to_the_older_ones(repo, site, later):
     later(40)
     shown = words_of(site.client.get("?days=30"))
     assert ("Show all history" in shown, "hardwon init" in shown) == (True, False)
+
+
+def test_an_error_is_met_at_least_once_in_each_of_its_sessions(repo):
+    errors = ["a.py:1:1: F401 `os` imported but unused", "b.py:2:5: F821 Undefined name `total`"]
+    for order in (errors, errors[::-1]):
+        Agent(repo).report("ruff check .", "\n".join([*order, "Found 2 errors."]), 1)
+    assert [(each["times"], each["sessions"]) for each in repo.json("stats")["costly"]] == [(2, 2), (2, 2)]

@@ -147,7 +147,7 @@ def test_a_transcript_that_is_given_twice_counts_once(user, session, saved):
 
 
 def test_with_no_path_it_replays_this_repository_and_writes_nothing(user, repo, session, monkeypatch):
-    assert "No past session was found" in repo.refusal("eval", "replay")
+    assert "No transcript was found" in repo.refusal("eval", "replay")
     slug = re.sub(r"\W|_", "-", str(repo.path))
     session(0).fail().cure().save(user.home / ".claude/projects" / slug / "a.jsonl")
     for name, folder in (("here", repo.path), ("elsewhere", user.repo("other").path)):

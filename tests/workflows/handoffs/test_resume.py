@@ -99,6 +99,43 @@ def test_another_worktree_is_told_nothing(repo):
     assert opening(repo.at("second")) == ""
 
 
+@pytest.mark.parametrize(
+    "later",
+    [
+        [(f"git stash && {PYTEST}; git stash pop", "2 passed in 0.01s")],
+        [("git stash -u", ""), (PYTEST, "2 passed in 0.01s"), ("git stash pop", "")],
+        [(f"{PYTEST} 2>&1 | head -1", "F.")],
+        [("git commit -m Multiply 2>&1 | tail -1", 'no changes added to commit (use "git add")')],
+        [("git commit --dry-run -am Multiply", "Changes to be committed:")],
+        [("git -C /elsewhere commit -am Multiply", "[main 1a2b3c4] Multiply")],
+    ],
+)
+def test_a_run_that_says_nothing_of_these_files_leaves_the_failure_standing(repo, agent, later):
+    session = leave_unfinished(repo, end=False)
+    for command, output in later:
+        session.report(command, output)
+    text = agent.resume().text
+    assert (f"Still fails: `{PYTEST}`" in text, "| Passed" in text, "| Committed" in text) == (True, False, False)
+
+
+def test_a_failure_on_stashed_files_is_not_this_works(repo, agent):
+    session = begin(repo)
+    session.edit("stock.py", "+ reserved", "- reserved")
+    session.report(PYTEST, "2 passed in 0.01s")
+    session.report(f"git stash && {PYTEST}; git stash pop", FAILURE)
+    session.send("Stop", last_assistant_message="It failed before my change, and passes now.")
+    agent.upkeep()
+    assert ("Still fails" in agent.resume().text, "Passed on these files" in agent.resume().text) == (False, True)
+    [summary] = [memory for memory in agent.list() if memory.kind == "summary"]
+    assert f"Checks: `{PYTEST}` passed" in summary.text
+
+
+def test_a_commit_counts_though_the_push_after_it_failed(repo, agent):
+    session = leave_unfinished(repo, end=False)
+    session.report("git commit -m 'Note it' NOTES && git push", "[main 1a2b3c4] Note it\nfatal: no upstream", 128)
+    assert "Committed: Note it" in agent.resume().text
+
+
 def test_a_check_that_could_not_start_is_not_blamed_on_the_code(repo, agent):
     session = begin(repo)
     session.edit("stock.py", "+ reserved", "* reserved")
@@ -204,7 +241,9 @@ def test_an_error_that_another_command_got_past_does_not_still_fail(repo, agent)
 
 
 def test_a_failure_that_a_rerun_no_longer_shows_does_not_still_fail(repo, agent):
-    leave_unfinished(repo, end=False).report(f"{PYTEST} | grep -c FAILED", "0")
+    session = leave_unfinished(repo, end=False)
+    session.edit("stock.py", "* reserved", "- reserved")
+    session.report(f"{PYTEST} | grep -c FAILED", "0")
     assert ("stock.py" in agent.resume().text, "ails" in agent.resume().text) == (True, False)
 
 

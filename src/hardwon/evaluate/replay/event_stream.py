@@ -78,7 +78,7 @@ def stream_of_checkout(home: Home, checkout: Checkout, progress: Progress) -> Ev
     past = read_transcripts(home, past_transcripts(checkout, HOOKED.values()), only=checkout, progress=progress)
     if not past.entries:
         reason = f" {past.refusals[0].cause}" if past.refusals else ""
-        raise NotFound(f"No past session was found for {checkout.root}.{reason}", "Give the path of some transcripts.")
+        raise NotFound(f"No transcript was found for {checkout.root}.{reason}", "Give the path of some transcripts.")
     return past
 
 

@@ -59,8 +59,10 @@ class FailureMetrics:
                 self._samples.count("repeated_failures", step.trace.time, is_repeat)
                 cure = cures.get((step.trace.id, step.errors[0].exact), step)
                 self._charge(session, step, cure, charged_until, is_repeat=is_repeat)
-                for error in step.errors[1:]:
-                    self._costs.setdefault(error.broad, _Cost(error)).sessions.add(session.id)
+                for error in {error.broad: error for error in step.errors}.values():
+                    cost = self._costs.setdefault(error.broad, _Cost(error))
+                    cost.times += 1
+                    cost.sessions.add(session.id)
 
     def costliest(self) -> list[CostlyFailure]:
         """Return the errors that cost the most steps, of those that the caller may see."""
@@ -106,9 +108,7 @@ class FailureMetrics:
         error = failure.errors[0]
         cost = self._costs.setdefault(error.broad, _Cost(error))
         cost.places.add(error.exact)
-        cost.times += 1
         cost.repeats += is_repeat
-        cost.sessions.add(session.id)
         cost.is_own |= session.owner == self._ctx.actor.name
         if failure.trace.time >= cost.last_seen:
             cost.error, cost.last_seen, cost.session, cost.event = (
@@ -133,7 +133,7 @@ class FailureMetrics:
         """
         ctx = self._ctx
         sees_every_run = ctx.store.visibility is None or ctx.actor.is_person
-        charged = (cost for cost in self._costs.values() if cost.times)
+        charged = (cost for cost in self._costs.values() if cost.places)
         for cost in sorted(charged, key=lambda cost: (-cost.steps, -cost.seconds, cost.error.exact)):
             error, fixes = cost.error, self._fixes(cost)
             fix = next((name for name, is_active, is_seen in fixes if is_active and is_seen), None)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hardwon.learn.sessions.sources import is_in_repository
+from hardwon.learn.sessions.summaries import commit_made_by
 from hardwon.model.handoffs.handoff import CheckResult
 from hardwon.model.journal.events import Event
 from hardwon.model.wording import shorten
@@ -13,6 +14,7 @@ from hardwon.runs.steps import steps_of
 
 _MOST_IN_AN_ATTEMPT, _MOST_LOOKS = 3, 3
 _LOOKED = "looked with"
+_NOTHING_TO_COMMIT = r"(?m)^(?:nothing|no changes)(?: added)? to commit"
 
 
 def attempts_in(events: Sequence[Event], failures: Sequence[CheckResult]) -> Iterator[str]:
@@ -52,8 +54,14 @@ def steps_taken(turn: Sequence[Event]) -> list[str]:
 
 
 def has_committed(event: Event) -> bool:
-    worked = event.exit_code == 0 and not event.signatures
-    return worked and any(step.call.name == "git commit" for step in steps_of(event))
+    """Return whether a run made a commit in its own worktree. Behind a pipe, the exit code is not git's."""
+    steps = [step for step in steps_of(event) if step.call.name == "git commit" and "--dry-run" not in step.call.words]
+    if not any(step.is_in_the_worktree for step in steps):
+        return False
+    if commit_made_by(event):
+        return True
+    was_refused = not steps[-1].call.decides and re.search(_NOTHING_TO_COMMIT, event.output)
+    return event.exit_code == 0 and not event.signatures and not was_refused
 
 
 def _changes_by(event: Event) -> dict[str, str]:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from hardwon.learn.handoffs.attempts import has_committed
 from hardwon.model.handoffs.handoff import CheckResult
 from hardwon.model.journal.events import Event
 from hardwon.runs.commands.programs import CHECKS
 from hardwon.runs.commands.targets import covers
+from hardwon.runs.stashes import checked_while_stashed
 from hardwon.runs.steps import Step, blame, steps_of
 
 
@@ -16,15 +18,18 @@ def latest_checks(events: Sequence[Event], *, past_commits: bool = False) -> lis
     A failure that the agent went on to commit is left out, unless `past_commits`.
     """
     latest: list[tuple[Step, CheckResult]] = []
+    stashed, changed_at = checked_while_stashed(events), 0.0
     for event in events:
+        if event.type == "edit" or any(step.job not in (*CHECKS, "inspect") for step in steps_of(event)):
+            changed_at = event.time
         if not past_commits and _commits_as_done(event):
             latest = [(step, check) for step, check in latest if check.passed]
-        if not event.reading or event.running:
+        if not event.reading or event.running or event.id in stashed:
             continue
         passed, signatures = event.reading.verdict == "passed", event.reading.signatures
         steps = [step for step in steps_of(event) if step.job in CHECKS]
-        if event.reading.verdict == "unknown":  # as behind a pipe; a failure that it no longer shows may be mended
-            latest = [old for old in latest if old[1].passed or not any(_overtakes(step, *old) for step in steps)]
+        if event.reading.verdict == "unknown":  # as behind a pipe
+            latest = [old for old in latest if not any(_may_be_mended(step, *old, changed_at) for step in steps)]
             continue
         # A line of several commands has one verdict, and its failure is that of only one of them.
         if not passed and signatures:
@@ -40,7 +45,13 @@ def _commits_as_done(event: Event) -> bool:
     An agent that commits past a failure takes it to be no part of its task, as with one already on main.
     """
     commits = [step.call.text for step in steps_of(event) if step.call.name == "git commit"]
-    return bool(commits) and not event.exit_code and not re.search(r"(?i)\bwip\b", commits[-1])
+    return has_committed(event) and not re.search(r"(?i)\bwip\b", commits[-1])
+
+
+def _may_be_mended(step: Step, earlier: Step, check: CheckResult, changed_at: float) -> bool:
+    """Return whether a failure is in doubt after a run that did not show it: the files or the command had changed."""
+    is_another_try = changed_at > check.event.time or step.command != earlier.command
+    return not check.passed and is_another_try and _overtakes(step, earlier, check)
 
 
 def _overtakes(step: Step, earlier: Step, check: CheckResult) -> bool:

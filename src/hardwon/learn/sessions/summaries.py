@@ -14,6 +14,7 @@ from hardwon.model.memories.memory import Anchor, Memory
 from hardwon.model.wording import plural, shorten
 from hardwon.privacy.screening import is_standing_order
 from hardwon.runs.commands.programs import CHECKS
+from hardwon.runs.stashes import checked_while_stashed
 from hardwon.runs.steps import Step, files_touched, steps_of
 
 _MOST_FILES, _MOST_FAILURES, _LONGEST_OUTCOME = 8, 3, 400
@@ -119,9 +120,10 @@ def _checks(events: Sequence[Event]) -> dict[str, Event]:
     """Return the last run of each kind of check, keyed by a phrase that says how it went."""
     edited_at = max((event.time for event in events if event.type == "edit" and changed_files([event])), default=0)
     latest: dict[str, tuple[list[Step], Event, str]] = {}
+    stashed = checked_while_stashed(events)
     for event in events:
         steps = [step for step in steps_of(event) if step.job in CHECKS]
-        if event.reading and event.reading.verdict != "unknown":
+        if event.reading and event.reading.verdict != "unknown" and event.id not in stashed:
             latest.update({step.job: (steps, event, event.reading.verdict) for step in steps})
     runs = {}
     for steps, event, verdict in latest.values():

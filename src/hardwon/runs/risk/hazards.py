@@ -45,6 +45,7 @@ _RELEASES = (
     ("npm pnpm yarn cargo poetry uv hatch", r"^\S+ (?:-\S+ )*publish\b"),
     ("twine", r" upload\b"),
     ("gem", r" push\b"),
+    ("docker podman helm", r"^\S+ (?:image |compose )?push\b"),
     ("gh", r" release create\b"),
 )
 _NAMES_PRODUCTION = r"(?i)(?<![a-z])prod(?:uction)?(?![a-z])"

@@ -142,7 +142,13 @@ def work_of(store: Store, session: str, limit: int, since: float) -> list[Event]
     steps = latest(store, session, limit, since=since)
     others = (todos, f"{requests} LIMIT 3", f"{requests} DESC LIMIT 40") if len(steps) == limit else (todos,)
     found = [event for condition in others for event in _select(store, condition, session=session, since=since)[::-1]]
-    return sorted({event.id: event for event in (*found, *steps)}.values(), key=lambda event: event.time)
+    found += with_commits_output(store, steps)
+    return sorted({event.id: event for event in found}.values(), key=lambda event: event.time)
+
+
+def with_commits_output(store: Store, events: Sequence[Event]) -> list[Event]:
+    """Return the events, with the output of any that may be a commit, which tells whether one was made."""
+    return [(get(store, event.id) if "commit" in event.command else None) or event for event in events]
 
 
 def last_opening(store: Store, session: str) -> Event | None:

@@ -83,9 +83,7 @@ def _request_before(store: Store, session: str, moment: float) -> float:
 
 
 def _events(store: Store, session: str, since: float) -> list[Event]:
-    """Return the events, with the output of any that may be a commit, for the hash. Other outputs are not needed."""
-    events = _observed(timeline.with_reads(store, session, since=since))
-    return [(timeline.get(store, event.id) if "commit" in event.command else None) or event for event in events]
+    return timeline.with_commits_output(store, _observed(timeline.with_reads(store, session, since=since)))
 
 
 def _observed(events: list[Event]) -> list[Event]:
