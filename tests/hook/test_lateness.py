@@ -89,6 +89,23 @@ def test_an_erasure_takes_the_pushes_that_are_held(repo, person):
     assert agent.report("ls") == ""
 
 
+def test_a_held_push_is_dropped_once_its_memory_is_rejected(repo, person):
+    failure, agent = Agent(repo).fix_stock(), Agent(repo)
+    with starved(repo, agent.result(PYTEST, failure, 1)):
+        pass
+    [fix] = [memory for memory in person.list() if memory.kind == "fix"]
+    assert repo.at_a_terminal("feedback", fix.id, "wrong")[0] == 0
+    assert agent.report("ls") == ""
+
+
+def test_a_held_push_waits_for_a_hook_whose_reply_is_awaited(repo):
+    failure, agent = Agent(repo).fix_stock(), Agent(repo)
+    with starved(repo, agent.result(PYTEST, failure, 1)):
+        pass
+    assert agent.send("PostToolUse", tool_name="Grep", tool_input={"pattern": "stock"}, tool_use_id="grep") == ""
+    assert "on_hand - reserved" in agent.report("ls")
+
+
 def test_an_event_that_was_overtaken_is_learned_in_its_true_place(repo):
     failure, agent = repo.sh(PYTEST, check=False).stdout, Agent(repo)
     with starved(repo, agent.result(PYTEST, failure, 1)):

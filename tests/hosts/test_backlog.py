@@ -116,6 +116,31 @@ def test_a_long_transcript_is_broken_off_and_finished_later(cli, repo, history, 
     assert cli.json("upkeep")["from_transcripts"] == 70
 
 
+def test_a_backlog_with_a_bad_configuration_waits_and_holds_up_nothing(cli, repo, history, hurried):
+    cli(*INIT)
+    (repo.path / ".hardwon.toml").write_text("mode = [")
+    assert upkeep(find_home()).from_transcripts == 0
+    (repo.path / ".hardwon.toml").unlink()
+    assert "learned from 4 sessions" in " ".join(cli("upkeep").split())
+
+
+def test_a_backlog_outlasts_the_worktree_in_which_init_ran(cli, repo, history, hurried, monkeypatch):
+    repo.sh("git worktree add -q ../second")
+    monkeypatch.chdir(repo.path.parent / "second")
+    assert "Not read yet: 3 older transcripts" in cli(*INIT)
+    monkeypatch.chdir(repo.path)
+    repo.sh("git worktree remove --force ../second")
+    cli("upkeep")
+    assert len(cli.json("log", "--sessions")["sessions"]) == 4
+
+
+def test_doctor_names_a_damaged_transcript_of_the_backlog(cli, repo, history, hurried):
+    cli(*INIT)
+    (history / "c.jsonl").write_text("{damaged")
+    cli("upkeep")
+    assert "c.jsonl" in repo.spawn("hardwon", "doctor", "--json").stdout
+
+
 def test_the_backlog_of_a_repository_that_was_switched_off_is_dropped(cli, repo, history, hurried):
     cli(*INIT)
     repo.hardwon("off")

@@ -140,6 +140,15 @@ def test_what_the_host_says_in_the_models_place_is_not_a_closing_message(cli, re
     assert [event["text"] for event in cli.events("message")] == [CLOSING]
 
 
+def test_words_before_a_call_that_is_not_written_yet_are_no_closing_message(cli, repo, path):
+    claude = ClaudeCode(repo.path).prompt(PROMPT).say("Let me run the tests again.")
+    claude.rows[-1]["message"]["stop_reason"] = "tool_use"
+    codex = Codex(repo.path).prompt(PROMPT)
+    codex.item("AgentMessage", content=[{"type": "Text", "text": "Let me run the tests again."}], phase="commentary")
+    for log in (claude, codex):
+        assert cli.json("import", log.save(path))["events"] == 1
+
+
 def test_the_hosts_own_chatter_and_words_before_a_tool_call_are_not_recorded(cli, repo, path):
     log = ClaudeCode(repo.path).prompt("<command-name>/clear</command-name>").prompt("Skill text", isMeta=True)
     log.prompt(PROMPT).say("Let me look.").run("ls").say(CLOSING)

@@ -116,6 +116,6 @@ def _finish_learning(home: Home, checkout: Checkout) -> None:
             return
         say(f"{left} Background upkeep is off, so that is done now. If you stop it, `hardwon upkeep` goes on.")
         with open_context() as ctx:
-            added = backlog.finish(home, ctx.store, progress)
+            added = backlog.finish(home, ctx.store, progress).events
         say(("✓ ", "green"), f"Imported {plural(added, 'more event')}.")
     embed_with_progress()

@@ -29,7 +29,8 @@ class Replier:
 
     def send_push(self, text: str = "", notice: str = "") -> None:
         """Send a push, after any that were held over, if the host takes context with this event."""
-        refusing = ("message", "session_end", *no_context_events_of(self._seen.origin.host))
+        # The host may not be waiting for the hook of a "tool", such as a search.
+        refusing = ("message", "session_end", "tool", *no_context_events_of(self._seen.origin.host))
         if self._seen.type not in refusing and names_in(self._home.data_file(HELD_FOLDER)):
             from hardwon.workflows.live.held_over import with_those_held
 

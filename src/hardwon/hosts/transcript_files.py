@@ -18,7 +18,7 @@ from typing import IO, Any, Protocol
 from hardwon.home.files import encoding_of, files_under, shallow, too_deep
 from hardwon.hosts import HOSTS, Host
 from hardwon.hosts.fields import Json, moment_of, tables
-from hardwon.model.errors import BadInput, TooLarge, UnknownFormat
+from hardwon.model.errors import BadInput, DamagedTranscript, TooLarge, UnknownFormat
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -130,7 +130,8 @@ class Transcript:
             what = f"in no format that Hardwon knows (its first fields are {', '.join(list(rows[0])[:4])})"
         else:
             what = self._first_fault or ("damaged, or cut off before its first row" if self.skipped else "empty")
-        raise UnknownFormat(
+        is_damaged = not rows and bool(self._first_fault or self.skipped)
+        raise (DamagedTranscript if is_damaged else UnknownFormat)(
             f"{self.path} is {what}.",
             f"Give it a transcript from {', '.join(host.marked(host.title) for host in HOSTS)}.",
         )

@@ -99,6 +99,10 @@ class UnknownFormat(BadInput):
     code = "unknown_format"
 
 
+class DamagedTranscript(UnknownFormat):
+    """The file holds something, and no row of it can be read."""
+
+
 class StoreError(HardwonError):
     code = "store"
 

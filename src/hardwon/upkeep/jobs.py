@@ -77,10 +77,10 @@ def upkeep(
         spooled = drain_spool(home, store)
         follow_remotes(home)
         join_splits(home, store)
-        from_transcripts = from_backlog + _read_hooked_transcripts(home, store)
+        from_transcripts = from_backlog.events + _read_hooked_transcripts(home, store)
         if rebuild:
             sessions.unlearn_all(store)
-        learned = catch_up(home, store)
+        learned = from_backlog.sessions + catch_up(home, store)
         reflect(home, store)
         indexed = 0 if in_background else index_recorded(home, store, current, whole=whole)
         settings = load_settings(home, "")

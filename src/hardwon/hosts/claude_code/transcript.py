@@ -32,6 +32,7 @@ def read(transcript: Transcript) -> Iterator[Observation]:
 def _observations(transcript: Transcript, background: BackgroundCommands) -> Iterator[Observation]:
     calls: dict[str, tuple[Json, Observation]] = {}
     closing: Observation | None = None  # the assistant's last words, unless a tool call follows them
+    is_call_due = False  # its row may not have been written yet
     for number, row in transcript.numbered_rows():
         role, blocks = _role_and_blocks(row)
         if not role:
@@ -40,6 +41,7 @@ def _observations(transcript: Transcript, background: BackgroundCommands) -> Ite
         said = text_of([block for block in blocks if block.get("type") == "text"])
         if role == "assistant":
             closing = base._replace(type="message", text=said) if said.strip() and base.model != _THE_HOST else closing
+            is_call_due = table(row, "message").get("stop_reason") == "tool_use"
             if uses := [block for block in blocks if block.get("type") == "tool_use"]:
                 calls.update((string(block, "id"), (block, base)) for block in uses)
                 closing = None
@@ -59,7 +61,7 @@ def _observations(transcript: Transcript, background: BackgroundCommands) -> Ite
                 transcript.between_turns({**calls, **running})
             yield from filter(None, _user_row(row, base, said, background))
             closing = None
-    if closing:
+    if closing and not is_call_due:
         yield closing
 
 

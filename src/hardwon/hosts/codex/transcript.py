@@ -34,7 +34,8 @@ def read(transcript: Transcript) -> Iterator[Observation]:
     for number, row in transcript.numbered_rows():
         rollout.offer_bookmark()
         yield from map(rollout.with_row, rollout.read(row, number))
-    yield from map(rollout.with_row, rollout.end_turn())
+    if not rollout.is_commenting:
+        yield from map(rollout.with_row, rollout.end_turn())
 
 
 class _Rollout:
@@ -45,6 +46,7 @@ class _Rollout:
         self.calls: dict[str, tuple[str, Json]] = {}
         self.running: dict[str, Observation] = {}  # by process, until `write_stdin` polls it to its end
         self.closing: Observation | None = None
+        self.is_commenting = False  # the last message says what it is about to do, and closes nothing
         self.prompt = ""  # the turn's, which up to three rows repeat
         self.first_thread, self.said = "", 0  # the thread that forks began from, and how many messages came so far
         self.has_items = False
@@ -78,6 +80,8 @@ class _Rollout:
         origin = self.base.origin._replace(delivery=f"{self.base.agent}:{number}")
         moment = self.transcript.clock(row.get("timestamp") or row.get("created_at"))
         self.base = self.base._replace(origin=origin, time=moment)
+        if phase := string(table(payload, "item") or payload, "phase"):
+            self.is_commenting = phase == "commentary"
         if kind in ("session_meta", "turn_context") or (not number and "id" in row and not kind):
             self._note_context(payload)
         elif kind == "compacted" and (summary := string(payload, "message")):  # OpenAI's own are encrypted

@@ -7,10 +7,11 @@ import os
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
+from typing import NamedTuple
 
 from hardwon.home.folders import Home
 from hardwon.home.hook_log import log_error
-from hardwon.model.errors import BadInput, StoreLocked, UnknownFormat
+from hardwon.model.errors import BadConfig, BadInput, DamagedTranscript, StoreLocked, UnknownFormat
 from hardwon.model.progress import Progress, unseen
 from hardwon.model.wording import plural
 from hardwon.model.workspace.checkouts import Checkout
@@ -24,10 +25,17 @@ from hardwon.workflows.core.repository import repository_of, settings_for
 from hardwon.workflows.transfer.entire import entire_transcripts
 from hardwon.workflows.transfer.import_files import ImportReport, learn, read_all, report_of
 from hardwon.workflows.transfer.import_transcripts import ImportCutShort, TranscriptImporter, size_of
-from hardwon.workspace.locate import locate
+from hardwon.workspace.locate import locate, worktrees_of
 
 FIRST_SECONDS = 10.0  # of reading. Learning takes a little less again
 _NOTED_EVERY, _LONGEST_WAIT = 2, 3600  # seconds
+
+
+class Finished(NamedTuple):
+    """How much finishing a backlog added."""
+
+    events: int = 0
+    sessions: int = 0  # learned from
 
 
 def begin(ctx: AppContext, transcripts: Sequence[str], progress: Progress) -> ImportReport:
@@ -35,7 +43,7 @@ def begin(ctx: AppContext, transcripts: Sequence[str], progress: Progress) -> Im
     store, importer = ctx.store, TranscriptImporter(ctx.home, ctx.store, only=ctx.checkout)
     paths, kept = sorted(transcripts, key=_written_at, reverse=True), entire_transcripts([ctx.checkout.root])
     repository = repository_of(store, ctx.checkout)  # the context has none until something is recorded
-    was_begun, backlog = repository in imports.backlogs(store), Backlog(ctx.checkout.root, paths)
+    was_begun, backlog = repository in imports.backlogs(store), Backlog(_lasting_root(ctx.checkout), paths)
     imports.set_backlog(store, repository, backlog)
     importer.deadline, outcomes = time.monotonic() + FIRST_SECONDS, []
     with store.in_bulk():
@@ -50,22 +58,23 @@ def begin(ctx: AppContext, transcripts: Sequence[str], progress: Progress) -> Im
     return report_of(importer, list(filter(None, outcomes)))
 
 
-def finish(home: Home, store: Store, progress: Progress = unseen, *, may_wait: bool = True) -> int:
-    """Read and learn from what `begin` left, in any repository, and return how many events that added.
+def finish(home: Home, store: Store, progress: Progress = unseen, *, may_wait: bool = True) -> Finished:
+    """Read and learn from what `begin` left, in any repository.
 
     If another process is at it, wait for that, or without `may_wait` leave it to that.
     """
     if not imports.backlogs(store):
-        return 0
+        return Finished()
     with ExitStack() as held:
         try:
             held.enter_context(exclusively(home, "backlog", _LONGEST_WAIT if may_wait else 0))
         except StoreLocked:
             if may_wait:
                 raise
-            return 0
+            return Finished()
         with store.in_bulk():
-            return sum(_finish(home, store, *each, progress) for each in imports.backlogs(store).items())
+            done = [_finish(home, store, *each, progress) for each in imports.backlogs(store).items()]
+    return Finished(sum(each.events for each in done), sum(each.sessions for each in done))
 
 
 def left(home: Home, checkout: Checkout) -> str:
@@ -83,11 +92,21 @@ def left(home: Home, checkout: Checkout) -> str:
     return f"Not learned from yet: {plural(to_learn, 'past session') if to_learn else 'some past sessions'}."
 
 
-def _finish(home: Home, store: Store, repository: str, backlog: Backlog, progress: Progress) -> int:
-    added = 0 if backlog.is_read else _read(home, store, repository, backlog, progress)
+def _finish(home: Home, store: Store, repository: str, backlog: Backlog, progress: Progress) -> Finished:
+    try:
+        added = 0 if backlog.is_read else _read(home, store, repository, backlog, progress)
+    except BadConfig as error:  # it waits until that is mended, and holds up no other repository
+        log_error(home, "configuration", error)
+        return Finished()
+    learned = len(sessions.unlearned(store))
     learn(home, store, progress)
     imports.set_backlog(store, repository, None)
-    return added
+    return Finished(added, learned)
+
+
+def _lasting_root(checkout: Checkout) -> str:
+    """Return the top of the main worktree, since a linked one may be removed before its backlog is read."""
+    return next(filter(os.path.isdir, worktrees_of(checkout.common) if checkout.common else ()), checkout.root)
 
 
 def _read(home: Home, store: Store, repository: str, backlog: Backlog, progress: Progress) -> int:
@@ -122,7 +141,8 @@ def _read(home: Home, store: Store, repository: str, backlog: Backlog, progress:
 
 
 def _log(home: Home, refusal: BadInput | None) -> None:
-    if refusal and not isinstance(refusal, UnknownFormat):  # hosts keep empty sessions, and other files, among them
+    # Hosts keep empty sessions, and other files, among them.
+    if isinstance(refusal, DamagedTranscript) or (refusal and not isinstance(refusal, UnknownFormat)):
         log_error(home, "import", refusal)
 
 
