@@ -135,3 +135,13 @@ def test_what_is_taken_from_a_damaged_export_can_be_learned_from_and_is_taken_on
         (again := ExportImporter(ctx, into_here=False)).import_file(path)
         catch_up(ctx.home, ctx.store)
     assert (again.events, again.memories) == (0, 0)
+
+
+@pytest.mark.parametrize(("field", "events"), [("thinned", 5), ("owner", 0)])
+def test_a_number_too_large_to_store_costs_an_export_at_most_its_own_rows(repo, export, field, events):
+    rows = [{**row, field: 10**30} if row["record"] == "session" else row for row in export]
+    with store_in_memory() as store:
+        ctx = AppContext(find_home(), store, Checkout("", ""), "", Settings(), SYSTEM)
+        importer = ExportImporter(ctx, into_here=False)
+        importer.import_file(str(write(repo.user.root / "export.jsonl", as_lines(rows))))
+    assert importer.events == events

@@ -85,7 +85,7 @@ class ExportImporter:
             with self.store.savepoint():
                 if row["record"] not in _LEFT_BEHIND:
                     takers[row["record"]](row)
-        except (KeyError, IndexError, TypeError, ValueError, AttributeError, BadInput):
+        except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError, BadInput):
             self.skipped += 1
 
     def _repository(self, row: Record) -> None:
@@ -120,7 +120,8 @@ class ExportImporter:
         origin = origin._replace(delivery=event.id)
         if stored := journal.append(self.store, repository, origin, event):
             if stored.session not in self.sessions and (session := sessions.get(self.store, stored.session)):
-                sessions.save(self.store, session._replace(owner=about["owner"], thinned=about["thinned"], learned=0))
+                thinned = bool(about["thinned"])
+                sessions.save(self.store, session._replace(owner=about["owner"], thinned=thinned, learned=0))
                 if 0 < (share := float(about.get("holdout_share", 0))) < 1:
                     sessions.set_group(
                         self.store, session._replace(holdout_share=share, held_out=bool(about["held_out"]))
