@@ -194,7 +194,10 @@ def test_hooks_outlive_an_upgrade_and_another_python(workshop, shop, place, inst
     shell(install, "3.13")
     assert "python3.13" in run("find", "-H", place, *user.root.glob("pipx"), "-name", "hardwon-*.dist-info")
     assert "pip install pyyaml" in Agent(shop).report("python build.py", failure, 1)
-    # Codex would ask for approval again if a definition changed. Claude Code's have, and it does not ask.
-    assert "already registered" in shop.hardwon("init", "--host", "codex", "--yes")
     assert {file: file.read_bytes() for file in settings} == settings
+    # Codex's approval of a definition ends if that changes, so `init` only adds the guard for edits.
+    shop.hardwon("init", "--host", "codex", "--yes")
+    hooks = json.loads((file := user.home / ".codex/hooks.json").read_text())
+    assert hooks["hooks"]["PreToolUse"].pop()["matcher"] == "apply_patch"
+    assert hooks == json.loads(settings[file])
     shell(remove, "3.13")
