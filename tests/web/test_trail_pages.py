@@ -4,6 +4,7 @@ import html
 import re
 
 from hardwon.web.pages import memories as memory_pages
+from support.chores import releases
 from support.crawling import crawl
 from support.paths import SHARED
 from support.sites import MARKUP, furnish
@@ -214,3 +215,11 @@ def test_no_link_is_a_dead_end_on_pages_filled_from_a_real_history(repo, site):
     assert counted
     assert all(f"<p>{count} met this" in site.client.get(html.unescape(link)).text for link, count in counted)
     assert {"sessions/s?at", "sessions?error", "files?path", "memories/m"} <= set(shapes)
+
+
+def test_learned_steps_are_shown_as_code_and_a_persons_as_prose(past, site, person):
+    releases(past, range(3))
+    past.learn("procedure")
+    person.remember("Hand over the pager", kind="procedure", steps=["Tell the next person"])
+    shown = site.client.get("procedures").text
+    assert ("<li><code>pytest -q</code></li>" in shown, "<li>Tell the next person</li>" in shown) == (True, True)
