@@ -204,3 +204,14 @@ def test_the_overview_compares_the_holdout_and_gives_its_figures_as_csv(user, re
     assert ("With pushes" in shown, "too little data" in shown, "Failures, by week" in shown) == (True, True, True)
     rows = csv.DictReader(site.client.get("stats.csv").text.splitlines())
     assert {row["metric"]: row["value"] for row in rows if row["period"] == "all"}["repeated_errors"] == "0.75"
+
+
+def test_a_search_weighs_a_memory_and_logs_its_read_once(site, agent):
+    def confidence_at(path):
+        return re.findall(r'<meter[^>]* value="([\d.]+)"', site.client.get(path).text)
+
+    note = agent.remember("Webhook times are UTC")
+    site.client.post(f"memories/{note.id}/feedback", data={"verdict": "helpful"}, follow_redirects=False)
+    listed, reads = confidence_at("memories"), agent.show(note.id).usage["read"]
+    assert confidence_at("memories?q=webhook") == listed != []
+    assert agent.show(note.id).usage["read"] == reads + 2  # the search, and the `show` before it

@@ -14,7 +14,7 @@ from hardwon.store.memories import memories, mentions
 from hardwon.store.recall import vectors
 from hardwon.workflows.core.context import AppContext
 from hardwon.workflows.core.redaction import redactor_of
-from hardwon.workflows.handoffs.commit_summaries import checkpoint
+from hardwon.workflows.handoffs.commit_summaries import Turns
 from hardwon.workflows.memories.browse import active_or_proposed, checked_and_read
 from hardwon.workflows.recall import search
 from hardwon.workflows.recall.memory_detail import commits_of, files_of
@@ -59,9 +59,10 @@ def listing(ctx: AppContext, wanted: ListQuery, number: int) -> Listing:
     """Return one page of the memories that a query asks for."""
     if wanted.words.strip():
         filters, history = search.filters_from([wanted.kind]), GitHistory(ctx.checkout, _GIT_SECONDS)
-        hits, missing = search.recall(ctx, wanted.words, _MOST_HITS, filters, history)
+        hits, missing = search.search_memories(ctx, wanted.words, _MOST_HITS, filters, history)
         answers = [each for each in answers_to(ctx, readable(wanted.words)) if wanted.kind in ("", each.kind)]
-        return Listing(_page(ctx, [*answers, *(hit.memory for hit in hits)], number), missing)
+        stored = memories.get_many(ctx.store, (hit.memory.id for hit in hits))  # a hit's signals are weighed in already
+        return Listing(_page(ctx, [*answers, *stored], number), missing)
     if wanted.file:
         return Listing(_page(ctx, _about_file(ctx, readable(wanted.file)), number))
     if wanted.commit:
@@ -111,9 +112,9 @@ def _about_file(ctx: AppContext, path: str) -> list[Memory]:
 
 def _about_commit(ctx: AppContext, commit: str) -> list[Memory]:
     """Return the turns whose changes a commit took, and then the memories that cite it or were learned at it."""
-    turns = []
-    with suppress(NotFound):  # it may be on another machine, or rewritten since
-        turns = checkpoint(ctx, commit)[1] if ctx.has_checkout else []
+    history = GitHistory(ctx.checkout)
+    whole = ctx.has_checkout and history.resolve(commit)  # it may be on another machine, or rewritten since
+    turns = Turns(ctx, history).taken_by(whole) if whole else []
     named = [each for each in mentions.may_name(ctx.store, ctx.repository, commit) if commit in commits_of(each)]
     return [*(memory for turn in turns for memory in (turn.summary, *turn.decisions)), *_active_first(named)]
 

@@ -70,15 +70,9 @@ def filters_from(
     )
 
 
-def recall(
-    ctx: AppContext,
-    query: str,
-    limit: int = 10,
-    filters: Filters = Filters(),  # noqa: B008
-    history: GitHistory | None = None,
-) -> SearchResults:
-    """Search this repository's memories, and log the hits as read. A `history` brings its own limit on git's time."""
-    answer = _search(ctx, query, limit, filters, history or GitHistory(ctx.checkout))
+def recall(ctx: AppContext, query: str, limit: int = 10, filters: Filters = Filters()) -> SearchResults:  # noqa: B008
+    """Search this repository's memories, and log the hits as read."""
+    answer = search_memories(ctx, query, limit, filters, GitHistory(ctx.checkout))
     note_reads(ctx, (hit.memory for hit in answer.hits))
     return answer
 
@@ -102,7 +96,7 @@ def brief(ctx: AppContext, task: str = "", budget: int = START_BUDGET) -> Push:
     if type(budget) is not int or budget < 1:
         raise BadInput("A budget is a number of tokens above 0.", f"The default is {START_BUDGET}.")
     history = GitHistory(ctx.checkout)
-    hits = _search(ctx, task, _HITS_FOR_A_BRIEF, Filters(), history).hits
+    hits = search_memories(ctx, task, _HITS_FOR_A_BRIEF, Filters(), history).hits
     relevant = (memories.get(ctx.store, hit.memory.id) for hit in hits if hit.score >= hits[0].score / 2)
     candidates = chain(filter(None, relevant), opening_memories(ctx))
     handoff = handoff_for_a_brief(ctx, history, budget * 2 // 3)
@@ -111,7 +105,8 @@ def brief(ctx: AppContext, task: str = "", budget: int = START_BUDGET) -> Push:
     return push
 
 
-def _search(ctx: AppContext, query: str, limit: int, filters: Filters, history: GitHistory) -> SearchResults:
+def search_memories(ctx: AppContext, query: str, limit: int, filters: Filters, history: GitHistory) -> SearchResults:
+    """Return the best hits, checked for applicability within the time that `history` allows. Nothing is logged."""
     if not isinstance(query, str) or type(limit) is not int or limit < 1:
         raise BadInput("A search takes some text, and a limit above 0.", "Correct the call.")
     store, query = ctx.store, readable(query)
