@@ -41,7 +41,7 @@ def learn(ctx: AppContext) -> tuple[Stages, dict[str, ChoreRun]]:
     """Returns the procedures after each session, and every run. Only the sessions up to then are drawn on."""
     stages: Stages = [(0, [])]
     runs, slowest = {}, 0.0
-    past = [(each, timeline.latest(ctx.store, each.id, limit=-1)) for each in sessions.everywhere(ctx.store)]
+    past = [(each, timeline.latest(ctx.store, each.id)) for each in sessions.everywhere(ctx.store)]
     for session, events in sorted((pair for pair in past if pair[1]), key=lambda pair: pair[1][-1].time):
         runs |= {run.prompt.id: run for run in runs_in(events)}
         with ctx.store.transaction():

@@ -53,7 +53,7 @@ def check_allowed(memory: Memory, settings: Settings, actor: Actor) -> None:
     if memory.kind not in settings.agents_kinds:
         raise NotAllowed(f"Agents may not save a {memory.kind} here.", remedy)
     paths = [memory.near, *(anchor.path for anchor in memory.anchors)]
-    paths += [source.id for source in memory.sources if source.type == "file"]
+    paths += memory.cited("file")
     for path in filter(None, paths):
         if not all(any(_is_under(path, glob) for glob in globs) for globs in settings.agents_paths):
             raise NotAllowed(f"Agents may not save memories about {path}.", remedy)

@@ -22,21 +22,20 @@ class _Size(Record):
     request: int  # characters of a main request, which is cut last
 
 
-_SIZES = [
-    _Size(*size)
-    for size in (
-        *(
-            (30, 400, 5000),
-            (10, 400, 5000),
-            (8, 300, 3600),
-            (6, 240, 2400),
-            (5, 200, 1500),
-            (4, 160, 1000),
-            (3, 140, 700),
-        ),
-        *((2, 120, 500), (2, 100, 360), (1, 100, 240), (1, 80, 140), (1, 60, 60)),
-    )
-]
+_SIZES = (
+    _Size(30, 400, 5000),
+    _Size(10, 400, 5000),
+    _Size(8, 300, 3600),
+    _Size(6, 240, 2400),
+    _Size(5, 200, 1500),
+    _Size(4, 160, 1000),
+    _Size(3, 140, 700),
+    _Size(2, 120, 500),
+    _Size(2, 100, 360),
+    _Size(1, 100, 240),
+    _Size(1, 80, 140),
+    _Size(1, 60, 60),
+)
 _Entry = tuple[str, str, str]  # a label, a whole text, and what is shown of it
 _LONGEST_SCREENED = 40_000
 

@@ -100,9 +100,8 @@ def _keyword_scores(
 ) -> dict[str, float]:
     if question.wants != "instruction" or where.filters.kinds:
         return words.scores(where, depth)
-    said = where._replace(
-        filters=where.filters._replace(kinds=_SAID)
-    )  # they are few, and the rest would crowd them out
+    # Instructions are few, and the rest would crowd them out.
+    said = where._replace(filters=where.filters._replace(kinds=_SAID))
     anything, instructions = words.store.together(lambda: words.scores(where, depth), lambda: words.scores(said, limit))
     return {**anything, **instructions}
 

@@ -96,7 +96,7 @@ def named_in(store: Store, repository: str, prompt: str, folder: str) -> Iterato
             match.coverage >= 0.7 or (match.share >= 0.6 and match.coverage >= 0.25)
         )
         memory = memories.get(store, name) if is_very_strong else None
-        if memory and memory.kind not in unwanted and "cues" not in memory.details:  # those have a moment of their own
+        if memory and memory.kind not in unwanted and not memory.is_learned_procedure:  # that has a moment of its own
             unwanted |= {memory.kind} & {"summary"}  # a chore has many, all alike
             yield memory
 

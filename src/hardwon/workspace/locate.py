@@ -137,6 +137,11 @@ def worktrees_of(common: str) -> list[str]:
     return [os.path.normpath(os.path.join(common, path)) for path in (*main, *stated, *others)]
 
 
+def may_be_a_top(folder: str) -> bool:
+    """Return whether a folder looks like the top of a checkout. It is cheaper than `read_checkout`."""
+    return any(os.path.lexists(os.path.join(folder, name)) for name in (".git", ".jj"))
+
+
 def _git_folder(root: str) -> str:
     path = os.path.join(root, ".git")
     if os.path.isfile(path):

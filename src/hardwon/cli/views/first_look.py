@@ -14,7 +14,7 @@ _MOST_SHOWN = 3
 
 def show_repeats(stats: Stats) -> None:
     """Print how many failures repeated another session's, and the costliest errors that several sessions met."""
-    if not (repeats := sum(period.repeated_failures for period in stats.activity)):
+    if not (repeats := stats.repeats.times):
         return
     say(f"  {repeats:,} of {plural(stats.totals.failures, 'failed run')} repeated an error from an earlier session.")
     for failure in [failure for failure in stats.costly if failure.sessions > 1][:_MOST_SHOWN]:

@@ -114,9 +114,11 @@ def _matters(step: Step) -> bool:
 
 def _is_other_work(runs: Sequence[ChoreRun]) -> bool:
     """Return whether most runs did what no step could show: they handed work to subagents, or edited many files."""
-    edited = [changed_files(event for event in run.events if event.type == "edit") for run in runs]
     delegating = sum(any(event.type == "delegation" for event in run.events) for run in runs)
-    return 2 * delegating > len(runs) or median(map(len, edited)) - len(_usual_edits(runs)) > _MOST_OTHER_FILES
+    return (
+        2 * delegating > len(runs)
+        or median(len(_edits(run)) for run in runs) - len(_usual_edits(runs)) > _MOST_OTHER_FILES
+    )
 
 
 def _is_whole(steps: list[SharedStep], runs: Sequence[ChoreRun]) -> bool:
@@ -158,9 +160,13 @@ def _plainest(runs: Sequence[ChoreRun], cues: list[str]) -> str:
     return min(prompts, key=lambda text: (sum(term not in wanted for term in request_terms(text)), len(text)))
 
 
+def _edits(run: ChoreRun) -> dict[str, Event]:
+    return changed_files(event for event in run.events if event.type == "edit")
+
+
 def _usual_edits(runs: Sequence[ChoreRun]) -> dict[str, Event]:
     """Return the files that enough of the runs edited, each with an edit of it."""
-    changed = [changed_files(event for event in run.events if event.type == "edit") for run in runs]
+    changed = [_edits(run) for run in runs]
     counts = Counter(path for files in changed for path in files)
     usual = sorted(path for path, count in counts.most_common(_MOST_FILES) if count >= FEWEST_SESSIONS)
     return {path: next(files[path] for files in changed if path in files) for path in usual}

@@ -156,6 +156,15 @@ class Memory(Record):
         return self.derived and "indexed" in self.details
 
     @property
+    def is_learned_procedure(self) -> bool:
+        """Whether it was drawn from a chore, and so has the cues by which that is asked for."""
+        return "cues" in self.details
+
+    def cited(self, *source_types: str) -> list[str]:
+        """Return the ids of its sources of these types, in order."""
+        return [source.id for source in self.sources if source.type in source_types]
+
+    @property
     def is_doubtful_here(self) -> bool:
         """Whether what it rests on has changed, or is not in this checkout. Check its applicability first."""
         return self.applicability in OUT_OF_DATE

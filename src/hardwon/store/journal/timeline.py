@@ -13,6 +13,7 @@ from hardwon.store.journal.journal import ENVELOPE
 if TYPE_CHECKING:
     from hardwon.model.memories.memory import Memory
 
+_ALL = 2**31  # as a limit; PostgreSQL refuses a negative one
 _CONSEQUENTIAL = "e.type NOT IN ('read', 'tool', 'session_start', 'compaction', 'guard')"
 
 
@@ -46,7 +47,7 @@ def get(store: Store, event: str) -> Event | None:
 
 def cited_by(store: Store, memory: "Memory") -> list[Event]:
     """Return the events that a memory cites and that are still kept, oldest first."""
-    events = (get(store, source.id) for source in memory.sources if source.type == "event")
+    events = (get(store, name) for name in memory.cited("event"))
     return sorted(filter(None, events), key=lambda event: event.time)
 
 
@@ -117,7 +118,7 @@ def recorded_after(store: Store, session: str, sequence: int) -> tuple[int, floa
     return last or sequence, float("inf" if earliest is None else earliest)
 
 
-def latest(store: Store, session: str, limit: int, *, since: float = 0, until: float = 1e18) -> list[Event]:
+def latest(store: Store, session: str, limit: int = _ALL, *, since: float = 0, until: float = 1e18) -> list[Event]:
     """Return the session's last events that could bear on a failure, oldest first."""
     condition = f"""e.session = :session AND e.time BETWEEN :since AND :until AND {_CONSEQUENTIAL}
                     ORDER BY e.time DESC, e.sequence DESC LIMIT :limit"""
@@ -125,7 +126,7 @@ def latest(store: Store, session: str, limit: int, *, since: float = 0, until: f
 
 
 def with_reads(
-    store: Store, session: str, limit: int = 2**31, *, since: float = -1e18, until: float = 1e18
+    store: Store, session: str, limit: int = _ALL, *, since: float = -1e18, until: float = 1e18
 ) -> list[Event]:
     """Return the events of a session that `latest` would, and the files that it read, oldest first."""
     condition = f"""e.session = :session AND e.time BETWEEN :since AND :until AND ({_CONSEQUENTIAL} OR e.type = 'read')

@@ -36,7 +36,7 @@ def made_by(store: Store, memory: Memory) -> list[tuple[str, str, int]]:
     about = sorted(f"{anchor.path}:{anchor.name}" for anchor in memory.anchors if anchor.path in paths)
     # A document's passage holds only under its heading. An accepted decision stands by itself.
     is_passage = memory.is_indexed and (memory.kind != "decision" or "retired" in memory.details)
-    is_an_account = "cues" in memory.details  # two chores may well take different times
+    is_an_account = memory.is_learned_procedure  # two chores may well take different times
     stated = claims_in(memory.text) if memory.rules.can_conflict and not (is_passage or is_an_account) else ()
     claims = [(_subject(store, memory, subject, *about), value, 0) for subject, value in stated]
     if memory.key:

@@ -12,11 +12,10 @@ def learned(store: Store, repository: str, statuses: Sequence[Status] = STATUSES
     among = ", ".join(f"'{status}'" for status in statuses)
     condition = f"m.repository = :repository AND m.status IN ({among}) AND m.kind = 'procedure' AND m.derived = 1"
     found = memories.select(store, condition, repository=repository)
-    wanted = (memory for memory in found if memory.status in statuses and "cues" in memory.details)
+    wanted = (memory for memory in found if memory.status in statuses and memory.is_learned_procedure)
     return sorted(wanted, key=lambda memory: (-memory.confirmations, memory.created_at))
 
 
 def quotes_a_retired_fix(store: Store, procedure: Memory) -> bool:
     """Return whether a remedy that the procedure passes on has since been rejected, replaced or left to expire."""
-    quoted = [source.id for source in procedure.sources if source.type == "memory"]
-    return any(fix.status != "active" for fix in memories.get_many(store, quoted))
+    return any(fix.status != "active" for fix in memories.get_many(store, procedure.cited("memory")))

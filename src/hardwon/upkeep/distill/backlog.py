@@ -91,7 +91,7 @@ def _lines_since(store: Store, session: SessionRecord, moment: float, settings: 
     if session.host == ENTIRE_HOST:
         return []
     redact = redactor_of(settings).redact  # the rules may be stricter than when it was recorded
-    events = (event for event in timeline.latest(store, session.id, limit=-1, since=moment) if event.time > moment)
+    events = (event for event in timeline.latest(store, session.id, since=moment) if event.time > moment)
     lines = lines_of(event._replace(text=redact(event.text)) for event in events)
     if any(host.isolated and host.name == session.host for host in HOSTS):  # a harness wrote its prompts
         return [line._replace(speaker=line.speaker.replace("developer", "task")) for line in lines]

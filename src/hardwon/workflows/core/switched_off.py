@@ -10,7 +10,7 @@ from hardwon.model.errors import BadConfig
 from hardwon.model.journal.events import SWITCHED_OFF, Observation
 from hardwon.runs.commands.parser import Invocation, parse_stages
 from hardwon.workflows.core.repository import settings_for
-from hardwon.workspace.locate import read_checkout, worktrees_of
+from hardwon.workspace.locate import may_be_a_top, read_checkout, worktrees_of
 
 _BREAKS = str.maketrans("'\"`(),=;", " " * 8)
 _MOST_WORDS, _LONGEST = 200, 20_000
@@ -28,7 +28,7 @@ def _names_one(home: Home, observation: Observation, root: str) -> bool:
     """Return whether a path in the call lies in another checkout, and that one is off."""
     seen = {root}
     for folder in map(os.path.realpath, _existing_parts(_paths_in(observation), root)):
-        while folder not in seen and not any(os.path.lexists(os.path.join(folder, top)) for top in (".git", ".jj")):
+        while folder not in seen and not may_be_a_top(folder):
             seen.add(folder)
             folder = os.path.dirname(folder)
         if folder not in seen and _is_off(home, folder):

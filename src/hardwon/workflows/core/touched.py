@@ -10,7 +10,7 @@ from hardwon.model.errors import BadConfig
 from hardwon.model.journal.events import Observation
 from hardwon.model.workspace.checkouts import Checkout
 from hardwon.workflows.core.chosen import is_recorded, is_switched_off
-from hardwon.workspace.locate import read_checkout
+from hardwon.workspace.locate import may_be_a_top, read_checkout
 
 _CHANGES_FOLDER = ("cd ", "pushd ", " -C ")
 _MOST_PLACES, _MOST_WORDS, _LONGEST_COMMAND = 20, 40, 20_000
@@ -106,7 +106,7 @@ def _folders_among(words: Sequence[str], cwd: str) -> list[str]:
 def _has_another_top(folder: str, own: Checkout) -> bool:
     folder = os.path.abspath(folder)
     while folder not in (own.root, os.path.dirname(folder)):
-        if any(os.path.lexists(os.path.join(folder, top)) for top in (".git", ".jj")):
+        if may_be_a_top(folder):
             return True
         folder = os.path.dirname(folder)
     return False

@@ -114,7 +114,7 @@ class Turns:
 
     def _decisions(self, turn: Turn) -> list[Memory]:
         """Return the decisions that rest on the turn's plan or its edits, unless they are about other files."""
-        events = (source.id for source in turn.summary.sources if source.type == "event")
+        events = turn.summary.cited("event")
         citing = {
             memory.id: memory
             for name in events

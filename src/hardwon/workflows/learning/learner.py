@@ -29,7 +29,7 @@ from hardwon.workflows.core.context import AppContext
 
 WINDOW = 200  # events; a failure older than this is no longer followed
 _MOST_NOTES_FOR_A_RUN = 3
-_ISOLATED_HOSTS = {CI_HOST, *UNTRUSTED_HOSTS, *(host.name for host in HOSTS if host.isolated)}
+ISOLATED_HOSTS = {CI_HOST, *UNTRUSTED_HOSTS, *(host.name for host in HOSTS if host.isolated)}
 
 
 def learn_from_latest(ctx: AppContext, event: Event) -> None:
@@ -184,7 +184,7 @@ class Learner:
         )
 
     def _bystanders(self, run: Event, since: float) -> list[Event]:
-        others = [] if run.host in _ISOLATED_HOSTS else sessions.alongside(self.store, self.repository, run, since)
+        others = [] if run.host in ISOLATED_HOSTS else sessions.alongside(self.store, self.repository, run, since)
         return [
             event
             for other in others

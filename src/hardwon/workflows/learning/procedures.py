@@ -7,12 +7,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
 from hardwon.govern import gate
-from hardwon.hosts import HOSTS
 from hardwon.learn.procedures.chores import Chore, chores_in
 from hardwon.learn.procedures.runs import ChoreRun, runs_in
 from hardwon.learn.procedures.to_memory import is_outdated, latest_requests, procedure_from, to_compare
 from hardwon.model.actors import SYSTEM
-from hardwon.model.journal.events import CI_HOST, UNTRUSTED_HOSTS, Event
+from hardwon.model.journal.events import Event
 from hardwon.model.learning.chores import ChoreRequest, longest_cue
 from hardwon.model.memories.memory import Memory
 from hardwon.model.settings import Settings
@@ -22,19 +21,18 @@ from hardwon.store.journal import sessions, timeline
 from hardwon.store.journal.sessions import SessionRecord
 from hardwon.store.learning import chore_requests, episodes
 from hardwon.store.memories import memories, procedures
+from hardwon.workflows.learning.learner import ISOLATED_HOSTS
 
 _SESSIONS_WEIGHED = 200
 _LONGEST_RUN = 4 * 3600
 _WITHDRAWN = "its runs no longer show it"
-# Nobody vouches for these sessions, or no person wrote their prompts.
-_NOT_HEARD = {CI_HOST, *UNTRUSTED_HOSTS, *(host.name for host in HOSTS if host.isolated)}
 
 
 def note_requests(store: Store, session: SessionRecord, requests: list[ChoreRequest], since: float) -> None:
     """Store a session's requests from a time on, and note any news of a chore. Call inside a transaction."""
     if session.thinned:  # what it showed when it was whole stays
         return
-    requests = [] if session.host in _NOT_HEARD else requests
+    requests = [] if session.host in ISOLATED_HOSTS else requests  # no person is known to have asked
     known = chore_requests.of_sessions(store, [session.id], since)
     changed = [each for each in requests if each not in known] + [each for each in known if each not in requests]
     if not changed:
@@ -53,7 +51,7 @@ def draw_procedures(store: Store, repository: str, settings: Settings) -> None:
     if not chore_requests.has_news(store, repository):
         return
     weighed = {session.id for session in sessions.recent(store, repository, _SESSIONS_WEIGHED)}
-    weighed |= {name for memory in procedures.learned(store, repository) for name in _cited(memory, "session")}
+    weighed |= {name for memory in procedures.learned(store, repository) for name in memory.cited("session")}
     found = list(_drafts(store, repository, chores_in(chore_requests.of_sessions(store, weighed))))
     with store.transaction():
         if not all(_is_still_there(store, draft) for _, draft, _ in found):
@@ -67,7 +65,7 @@ def draw_procedures(store: Store, repository: str, settings: Settings) -> None:
             cues = existing.details["cues"] if existing and chore.is_told_by(existing.details["cues"]) else chore.cues
             _keep(store, existing, draft._replace(details=draft.details | {"cues": cues}), runs, settings)
         for memory in earlier:
-            is_own = any(sessions.get(store, name) for name in _cited(memory, "session"))  # and not another store's
+            is_own = any(sessions.get(store, name) for name in memory.cited("session"))  # and not another store's
             if memory.derived and is_own and memory.status in ("active", "pending"):
                 gate.withdraw(store, repository, memory.identity, _WITHDRAWN)
         chore_requests.set_news(store, repository, has_news=False)
@@ -90,7 +88,7 @@ def _drafts(store: Store, repository: str, chores: Sequence[Chore]) -> Iterator[
 
 
 def _run_of(store: Store, session: str, prompt: str, time: float) -> ChoreRun | None:
-    events = timeline.latest(store, session, limit=2**31, since=time, until=time + _LONGEST_RUN)
+    events = timeline.latest(store, session, since=time, until=time + _LONGEST_RUN)
     return next((run for run in runs_in(events) if run.prompt.id == prompt), None)
 
 
@@ -104,15 +102,15 @@ def _fix_for(store: Store, repository: str, failure: Event) -> Memory | None:
 
 
 def _is_still_there(store: Store, draft: Memory) -> bool:
-    events = (*_cited(draft, "event"), *_cited(draft, "prompt"))
-    gone = [*(("event", name) for name in events), *(("memory", name) for name in _cited(draft, "memory"))]
+    events = draft.cited("event", "prompt")
+    gone = [*(("event", name) for name in events), *(("memory", name) for name in draft.cited("memory"))]
     return not tombstones.exists(store, gone)
 
 
 def _same_chore(earlier: list[Memory], chore: Chore, draft: Memory) -> Memory | None:
     """Return the procedure that has the draft's action, or else was drawn from prompts that ask for the same."""
     same = [memory for memory in earlier if memory.fingerprint == draft.fingerprint]
-    same += [memory for memory in earlier if len(chore.asked.intersection(_cited(memory, "prompt"))) >= 2]
+    same += [memory for memory in earlier if len(chore.asked.intersection(memory.cited("prompt"))) >= 2]
     return same[0] if same else None
 
 
@@ -137,7 +135,3 @@ def _keep(store: Store, existing: Memory | None, draft: Memory, runs: list[Chore
         else:  # other runs of the same steps make no new version
             same = draft._replace(title=existing.title, text=existing.text, details=existing.details)
             gate.admit(store, same, settings)
-
-
-def _cited(memory: Memory, source_type: str) -> list[str]:
-    return [source.id for source in memory.sources if source.type == source_type]

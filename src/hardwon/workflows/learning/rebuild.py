@@ -51,7 +51,7 @@ def learn_again_from(ctx: AppContext, erased: Memory) -> None:
     for source in erased.sources:
         if source.type == "session":
             sessions.set_reflected(ctx.store, source.id, 0)
-    if "cues" in erased.details:
+    if erased.is_learned_procedure:
         chore_requests.set_news(ctx.store, erased.repository, has_news=True)
     learner = Learner(ctx.store, erased.repository, settings_of(ctx.home, ctx.store, erased.repository))
     learner.touched.add(erased.identity)
@@ -73,7 +73,7 @@ def _relearn(home: Home, store: Store, session: SessionRecord, to_come: Collecti
         episodes.clear(store, session.id)
         occurrences.clear(store, session.id)
         sessions.set_reflected(store, session.id, 0)
-    for event in timeline.latest(store, session.id, limit=2**31, since=settled and math.nextafter(settled, math.inf)):
+    for event in timeline.latest(store, session.id, since=settled and math.nextafter(settled, math.inf)):
         learner.learn(event, lambda: history)
         history.append(event)
         del history[:-WINDOW]

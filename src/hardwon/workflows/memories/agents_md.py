@@ -63,7 +63,7 @@ def _is_stable(ctx: AppContext, memory: Memory) -> bool:
     is_lasting = not memory.expires_at and not memory.revisit and memory.sensitivity != "confidential"
     if not (memory.approver and memory.rules.fits_agents_md and is_for_everyone and is_sound and is_lasting):
         return False
-    if "cues" in memory.details:  # it is wanted only when its chore is, as a skill
+    if memory.is_learned_procedure:  # it is wanted only when its chore is, as a skill
         return False
     is_settled = versions(ctx.store, memory.id)[-1].created_at < time.time() - SETTLED_AFTER_DAYS * DAY
     return len(memory.text) <= _LONGEST and (memory.pinned or is_settled)

@@ -160,7 +160,7 @@ def leading_episode(ctx: AppContext, memory: Memory) -> Episode | None:
 
 
 def _cited_events(memory: Memory) -> list[str]:
-    return list(dict.fromkeys(source.id for source in memory.sources if source.type in ("event", "prompt")))
+    return list(dict.fromkeys(memory.cited("event", "prompt")))
 
 
 def has_session(ctx: AppContext, session: str) -> bool:

@@ -27,7 +27,7 @@ PAGE_SIZE = 20
 _MOST_HITS = 3 * PAGE_SIZE
 _MOST_REASONS = 10  # of `why`, since each costs a look at a commit
 _GIT_SECONDS = 3.0  # someone is waiting for the page
-_FEW_WITHOUT_VECTORS = 32  # a search embeds so many for itself
+_FEW_WITHOUT_VECTORS = 32  # background upkeep lets so many wait for their vectors
 
 
 class ListQuery(NamedTuple):

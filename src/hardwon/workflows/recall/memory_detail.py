@@ -60,7 +60,7 @@ def _sessions(ctx: AppContext, memory: Memory, evidence: list[Event]) -> list[tu
     starts = {event.session: event.id for event in evidence[:1]}
     for episode in episodes.of_memory(ctx.store, memory.repository, memory.identity):
         starts.setdefault(episode.session, episode.events[0])
-    found = (sessions.get(ctx.store, name) for name in _distinct(*starts, *_cited(memory, "session")))
+    found = (sessions.get(ctx.store, name) for name in _distinct(*starts, *memory.cited("session")))
     # A lesson about the machine may come from another repository, whose sessions have no page here.
     return [(each, starts.get(each.id, "")) for each in found if each and each.repository == ctx.repository]
 
@@ -75,18 +75,14 @@ def files_of(memory: Memory) -> list[str]:
     """Return the files that a memory changes, depends on, cites or was read from."""
     anchored = (anchor.path for anchor in memory.anchors if anchor.type in ("file", "symbol"))
     changed = memory.remedy.files if memory.remedy else ()
-    return _distinct(*changed, *anchored, *_cited(memory, "file"), memory.details.get("document", ""))
+    return _distinct(*changed, *anchored, *memory.cited("file"), memory.details.get("document", ""))
 
 
 def commits_of(memory: Memory) -> list[str]:
     """Return the commits that a memory cites, or at which it was learned."""
     seen_at = memory.details.get("conditions", {}).get("commit", "")
     anchored = (anchor.commit for anchor in memory.anchors)
-    return _distinct(memory.details.get("commit", ""), *_cited(memory, "commit"), *anchored, seen_at)
-
-
-def _cited(memory: Memory, source_type: str) -> list[str]:
-    return [source.id for source in memory.sources if source.type == source_type]
+    return _distinct(memory.details.get("commit", ""), *memory.cited("commit"), *anchored, seen_at)
 
 
 def _distinct(*names: str) -> list[str]:

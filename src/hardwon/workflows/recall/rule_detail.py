@@ -49,7 +49,7 @@ def details_of(ctx: AppContext, found: Sequence[Memory], *, everyone_s: bool) ->
 
 
 def _said_at(ctx: AppContext, rule: Memory) -> Event | None:
-    cited = (timeline.get(ctx.store, source.id) for source in rule.sources if source.type in ("prompt", "event"))
+    cited = (timeline.get(ctx.store, name) for name in rule.cited("prompt", "event"))
     for event in (event for event in cited if event and event.type in ("prompt", "rejection")):
         session = sessions.get(ctx.store, event.session)
         if session and session.repository == ctx.repository and timelines.is_own(ctx, session):

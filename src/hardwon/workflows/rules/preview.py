@@ -12,7 +12,6 @@ from hardwon.store.journal import sessions, timeline
 from hardwon.workflows.core.context import AppContext
 
 _MOST_SESSIONS, _MOST_EXAMPLES = 50, 5
-_EVERY_EVENT = 2**31  # PostgreSQL refuses a negative limit
 
 
 def with_previews(ctx: AppContext, found: Sequence[Memory]) -> list[Memory]:
@@ -25,7 +24,7 @@ def with_previews(ctx: AppContext, found: Sequence[Memory]) -> list[Memory]:
     folders = {memory.id: memory.scope.name for memory in found if memory.scope.place == "path"}
     stopped: dict[str, list[Event]] = {name: [] for name in checks}
     for session in past:
-        for event, call in _calls_in(timeline.latest(ctx.store, session.id, limit=_EVERY_EVENT)):
+        for event, call in _calls_in(timeline.latest(ctx.store, session.id)):
             for name, check in checks.items():
                 stopped[name] += [event] if call.violation_of(check, folders.get(name, "")) else []
 

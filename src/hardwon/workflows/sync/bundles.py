@@ -37,7 +37,7 @@ def pack(store: Store, memory: Memory, *, own_only: bool) -> Bundle:
     """
     found = own_episodes(store, memory) if own_only else episodes.of_memory(store, memory.repository, memory.identity)
     received = {} if own_only else evidence.of_memory(store, memory.id)
-    cited = [source.id for source in memory.sources if source.type == "event"]
+    cited = memory.cited("event")
     # However many edits came between, the run that passed is the proof.
     proof = next((episode.events[-1] for episode in found if list(episode.events[:1]) == cited[:1]), "")
     kept = sorted(cited, key=lambda name: name != proof)[:_MOST_EVENTS]

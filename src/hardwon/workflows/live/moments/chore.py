@@ -16,8 +16,7 @@ _WHOLE = 100_000  # characters; no procedure is cut at that
 def select(reply: Reply, budget: int) -> Iterator[Push | None]:
     """Yield the one procedure whose cue fits the prompt best, unless this context has had it."""
     ctx, event = reply.ctx, reply.event
-    active = procedures.learned(ctx.store, ctx.repository, ["active"])
-    if event.agent or not active:
+    if event.agent or not (active := procedures.learned(ctx.store, ctx.repository, ["active"])):
         return
     terms = request_terms(event.text)
     fits = [(fit, memory) for memory in active if (fit := longest_cue(memory.details["cues"], terms))]
