@@ -34,6 +34,29 @@ def test_a_failure_that_the_session_caused_is_not_known(repo, agent):
     assert learned(repo, "failure") == []
 
 
+@pytest.mark.parametrize(
+    ("line", "is_known"),
+    [
+        ("git stash && {0}; git stash pop", True),
+        ("git stash push -u -m 'my work' && {0}; git stash pop", True),
+        ("git stash save my work; {0} | tail -20; git stash pop -q", True),
+        ("git stash pop && {0}", False),
+        ("git stash list; {0}", False),
+        ("git stash && git pull && git stash pop && {0}", False),
+        ("{0}; git stash; git status", False),
+        ("{0}; git stash; {0}; git stash pop", False),
+        ("git stash push -- README.md && {0}; git stash pop", False),
+        ("git stash --keep-index && {0}; git stash pop", False),
+        ("git -C ../other stash && {0}", False),
+    ],
+)
+def test_a_failure_is_known_by_a_stash_only_if_all_the_work_was_away(repo, agent, line, is_known):
+    agent.edit("stock.py", BUG, "* reserved")
+    fails(agent, line.format(PYTEST))
+    agent.send("Stop", last_assistant_message="One test fails.")
+    assert len(learned(repo, "failure")) == is_known
+
+
 @pytest.mark.parametrize("rerun", [PYTEST, f"DEBUG=1 {PYTEST} --log-cli-level=DEBUG", f"{PYTEST} --reruns=3"])
 def test_a_pass_with_nothing_changed_is_flaky(repo, agent, rerun):
     fails(agent)

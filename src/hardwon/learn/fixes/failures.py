@@ -10,6 +10,7 @@ from hardwon.model.wording import shorten
 from hardwon.runs.commands.parser import parse_command
 from hardwon.runs.commands.programs import CHECKS, HOUSEKEEPING
 from hardwon.runs.commands.targets import reaches, selection_of
+from hardwon.runs.stashes import follows_a_whole_stash
 from hardwon.runs.steps import blame, files_touched, steps_before, steps_in, steps_of
 
 
@@ -120,8 +121,8 @@ def known_failure(failure: OpenFailure, history: Sequence[Event], *, seen_elsewh
     for at, event in enumerate(history):
         if event.id not in failure.events:
             continue
-        stashed = any(step.call.name == "git stash" for step in steps_of(event)[:-1])
-        if event.clean or stashed:
+        sources = blame(event, signature)
+        if event.clean or (sources and all(map(follows_a_whole_stash, sources))):
             place = f" on {event.branch}" if event.branch else ""
             proof = f"was already failing{place} with no uncommitted changes"
         elif not files_touched(history[: at + 1]) and history[0].type == "prompt":
