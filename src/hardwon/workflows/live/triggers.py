@@ -68,7 +68,7 @@ def _files_it_may_write(event: Event) -> list[str]:
     return paths
 
 
-def has_committed(ctx: AppContext, event: Event) -> bool:
+def tried_to_commit(ctx: AppContext, event: Event) -> bool:
     calls = parse_command(event.command) if ctx.checkout.commit and event.host != RUN_HOST else ()
     return any(call.name in ("git commit", "git revert") for call in calls)
 

@@ -42,7 +42,7 @@ MOMENTS = (
     Moment("prompt", ("prompt",), 400),
     Moment("failure", ("command",), FAILURE_BUDGET, triggers.has_failed),
     Moment("undo", ("edit", "command"), 300, triggers.fixes_at_stake),
-    Moment("commit", ("command",), 400, triggers.has_committed),
+    Moment("commit", ("command",), 400, triggers.tried_to_commit),
     Moment("file", ("read", "edit", "command"), 200, triggers.memories_at_files),
     Moment("rule", ("prompt", "guard", "command", "read", "edit"), 200, triggers.rules_that_name_it),
     Moment("violation", ("edit",), 400, triggers.may_break_a_rule),
