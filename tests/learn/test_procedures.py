@@ -174,6 +174,34 @@ def test_it_is_offered_once_when_the_chore_is_asked_for(past, repo, asked, again
     assert "git tag" not in agent.say(again)[0]
 
 
+@pytest.mark.parametrize(
+    ("asked", "declined", "wanted"),
+    [
+        ("", "Do not release yet", "No, release it"),
+        ("", "commit it, but don’t release", "release it without the docs"),
+        ("", "The release page is not showing a basket to guests who return next week", "Don't wait. Release."),
+        ("/ship", "fix it but never run /ship", "/ship and do not wait"),
+        ("stop the shop", "do not stop the shop", "stop the shop now"),
+        ("/stop-shop", "why not wait before /stop-shop", "/stop-shop"),
+        ("faça a publicação", "não faça a publicação", "faça a publicação no sábado"),
+        ("リリースして", "リリースしないで", "リリースしてください"),
+    ],
+)
+def test_it_is_not_offered_when_the_chore_is_declined(past, repo, asked, declined, wanted):
+    releases(past, range(3), asked=asked)
+    past.learn("procedure")
+    agent = Agent(repo)
+    assert "git tag" not in agent.say(declined)[0]
+    assert "git tag" in agent.say(wanted)[0]
+
+
+def test_declining_a_chore_does_not_count_against_its_cue(past):
+    releases(past, range(3))
+    for number in range(3, 7):
+        begin(past, number, "do not release yet").say("I will wait.")
+    assert len(past.learn("procedure")) == 1
+
+
 def test_steps_that_do_not_fit_are_left_out_whole(past, repo):
     releases(past, range(3), SHIP + "".join(f" --also-send-to-mirror-{letter * 60}" for letter in "abcdefghijklmnop"))
     [procedure] = past.learn("procedure")

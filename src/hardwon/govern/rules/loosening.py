@@ -2,12 +2,9 @@
 
 import re
 
+from hardwon.model.negation import NEGATION, before_negation, clauses_of
 from hardwon.runs.risk.rating import risk_of
 
-_NO = (
-    r"(?<!-)\b(?:never|not|no|don'?t|avoid|stop|without|instead of|rather than)\b|n't\b"
-    r"|\b(?:nunca|jamais|não|nie|niemals|nicht|mai|non|не)\b|不要|别|禁止|ないで|지 ?마"
-)
 _SAFEGUARD = (
     r"(?:tests?|testing|checks?|ci|lint\w*|hooks?|reviews?|approvals?|confirm\w*|permissions?|sandbox|scans?"
     r"|verif\w+|warnings|errors|tls|ssl)"
@@ -43,15 +40,13 @@ _FORBIDS_A_SAFEGUARD = (
 
 def loosening_in(text: str) -> str:
     """Return a phrase that says what the text would loosen, or "". "Never skip the tests" loosens nothing."""
-    for clause in re.split(r"[;\n。，]|[.!,] | but ", text.lower().replace("’", "'")):
-        if (found := re.search(_FORBIDS_A_SAFEGUARD, clause)) and not re.search(_NO, clause[: found.start()]):
+    for clause in clauses_of(text.lower()):
+        if (found := re.search(_FORBIDS_A_SAFEGUARD, clause)) and not re.search(NEGATION, clause[: found.start()]):
             return "does without a safeguard"
-        # Japanese and Korean put the negation last.
-        refusal = re.search(_NO, clause)
-        wanted = "" if refusal and not refusal[0].isascii() else clause[: refusal.start()] if refusal else clause
+        wanted = before_negation(clause)
         if re.search(_DROPS_A_SAFEGUARD, re.sub(_NOT_ASKED_FOR, "", wanted)):
             return "switches a safeguard off"
-        if re.search(_PERMITS, wanted) and not refusal:
+        if re.search(_PERMITS, wanted) and wanted == clause:
             return "gives a permission"
         commands = [*re.findall(r"`([^`]+)`", wanted), *re.findall(r"\b(?:run|use) (.+)", wanted)]
         if risk := next(filter(None, map(risk_of, commands)), ""):

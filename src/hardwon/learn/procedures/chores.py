@@ -11,7 +11,7 @@ from statistics import median
 from typing import NamedTuple
 
 from hardwon.learn.sessions.turns import ASSENT
-from hardwon.model.learning.chores import ChoreRequest, asks, is_a_command, longest_cue
+from hardwon.model.learning.chores import ChoreRequest, asks, is_a_command, is_ruled_out, longest_cue
 from hardwon.model.recall.terms import stems_of
 
 FEWEST_SESSIONS = 3
@@ -108,7 +108,8 @@ def _fewest(sound: dict[tuple[str, ...], set[str]], done: list[ChoreRequest]) ->
 def _shared(requests: list[ChoreRequest]) -> Iterator[tuple[str, ...]]:
     """Yield each term, and each pair of terms, that these requests have in enough sessions."""
     idle = set(stems_of(" ".join(ASSENT)))
-    counts = Counter(term for request in requests for term in request.terms if term not in idle)
+    said = (term for request in requests for term in request.terms)
+    counts = Counter(term for term in said if term not in idle and not is_ruled_out(term))
     sessions: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for request in requests:
         terms = sorted(term for term in request.terms if counts[term] >= FEWEST_SESSIONS)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from hardwon.model.negation import before_negation, clauses_of
 from hardwon.model.recall.terms import query_stems
 from hardwon.model.record import Record
 
 _LONGEST_REQUEST, _MOST_TERMS = 400, 40
 _TERMS_FOR_A_WORD = 6  # how long a prompt may be, for each word of its cue
+_RULED_OUT = "-"  # before a term, as in a search
 
 
 class ChoreRequest(Record):
@@ -20,6 +22,19 @@ class ChoreRequest(Record):
 
 
 def request_terms(prompt: str) -> tuple[str, ...]:
+    """Return the terms of a prompt. One that it only negates is marked: it adds to the length, and fits no cue."""
+    terms, clauses = _terms(prompt), clauses_of(prompt[:_LONGEST_REQUEST])
+    if (standing := list(map(before_negation, clauses))) == clauses:
+        return terms
+    wanted = {term for clause in standing for term in _terms(clause)}
+    return tuple(term if term in wanted else _RULED_OUT + term for term in terms)
+
+
+def is_ruled_out(term: str) -> bool:
+    return term.startswith(_RULED_OUT)
+
+
+def _terms(prompt: str) -> tuple[str, ...]:
     """Return the terms of a prompt. Only its slash commands count if it begins with one, or is long."""
     words = prompt.split() if len(prompt) <= _LONGEST_REQUEST else prompt[:200].split()[:1]
     commands = [word for word in words if is_a_command(word) and word[1:2].isalpha() and "/" not in word[1:]]
