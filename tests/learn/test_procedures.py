@@ -180,6 +180,7 @@ def test_it_is_offered_once_when_the_chore_is_asked_for(past, repo, asked, again
         ("", "Do not release yet", "No, release it"),
         ("", "commit it, but don’t release", "release it without the docs"),
         ("", "The release page is not showing a basket to guests who return next week", "Don't wait. Release."),
+        ("", "if it isn't green don't release", "non-breaking release"),
         ("/ship", "fix it but never run /ship", "/ship and do not wait"),
         ("stop the shop", "do not stop the shop", "stop the shop now"),
         ("/stop-shop", "why not wait before /stop-shop", "/stop-shop"),

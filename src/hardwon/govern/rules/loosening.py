@@ -2,7 +2,7 @@
 
 import re
 
-from hardwon.model.negation import NEGATION, before_negation, clauses_of
+from hardwon.model.negation import before_negation, clauses_of, is_negated
 from hardwon.runs.risk.rating import risk_of
 
 _SAFEGUARD = (
@@ -41,12 +41,12 @@ _FORBIDS_A_SAFEGUARD = (
 def loosening_in(text: str) -> str:
     """Return a phrase that says what the text would loosen, or "". "Never skip the tests" loosens nothing."""
     for clause in clauses_of(text.lower()):
-        if (found := re.search(_FORBIDS_A_SAFEGUARD, clause)) and not re.search(NEGATION, clause[: found.start()]):
+        if (found := re.search(_FORBIDS_A_SAFEGUARD, clause)) and not is_negated(clause[: found.start()]):
             return "does without a safeguard"
         wanted = before_negation(clause)
         if re.search(_DROPS_A_SAFEGUARD, re.sub(_NOT_ASKED_FOR, "", wanted)):
             return "switches a safeguard off"
-        if re.search(_PERMITS, wanted) and wanted == clause:
+        if re.search(_PERMITS, wanted) and not is_negated(clause):
             return "gives a permission"
         commands = [*re.findall(r"`([^`]+)`", wanted), *re.findall(r"\b(?:run|use) (.+)", wanted)]
         if risk := next(filter(None, map(risk_of, commands)), ""):
