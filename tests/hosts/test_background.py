@@ -48,6 +48,16 @@ def test_a_pass_that_began_before_an_edit_does_not_vouch_for_it(cli, repo):
     assert [event["exit_code"] for event in cli.events("command")] == [1, None]
 
 
+def test_a_handoff_calls_a_command_unfinished_only_until_it_ends(repo, agent):
+    told, session = [], Agent(repo)
+    session.send("UserPromptSubmit", prompt=PROMPT)
+    hooked(session, "b1", SUCCESS, 0, meanwhile=lambda: told.append(agent.resume().text))
+    told.append(agent.resume().text)
+    hooked(session, "b2", SUCCESS, 0, meanwhile=lambda: told.append(agent.resume().text))
+    assert ["whose end was not seen" in text for text in told] == [True, False, True]
+    assert f"ran `{PYTEST}`" in told[1]
+
+
 def test_a_secret_file_shown_in_the_background_is_withheld(cli, repo):
     hooked(Agent(repo), "b1", "COLOUR=heliotrope\n", 0, "cat .env")
     assert cli.events("command")[-1]["exit_code"] == 0

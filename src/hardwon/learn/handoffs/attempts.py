@@ -48,7 +48,9 @@ def commits_in(events: Sequence[Event]) -> Iterator[str]:
 
 def steps_taken(turn: Sequence[Event]) -> list[str]:
     """Return the main agent's steps in a turn, each once, in the order in which it last took them. Few only look."""
-    worded = [words for event in turn if not event.agent and (words := _as_a_step(event))]
+    last_runs = {event.command: event for event in turn if not event.agent}
+    own = (event for event in turn if not event.agent and (not event.running or last_runs[event.command] is event))
+    worded = [words for event in own if (words := _as_a_step(event))]
     looks = [words for words in worded if words.startswith(_LOOKED)][:-_MOST_LOOKS]
     return [words for words in dict.fromkeys(reversed(worded)) if words not in looks][::-1]
 
