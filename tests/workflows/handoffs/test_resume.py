@@ -281,6 +281,15 @@ def test_an_open_list_or_a_cut_off_turn_alone_is_told_only_when_asked(repo, agen
     assert ("To do: Add a test" in agent.resume().text, agent.brief().text) == (True, "")
 
 
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [("ExitPlanMode", {"plan": "Subtract them."}), ("TodoWrite", {"todos": [{"content": "Subtract them."}]})],
+)
+def test_work_that_was_only_planned_can_be_resumed(repo, agent, tool, arguments):
+    begin(repo).send("PostToolUse", tool_name=tool, tool_input=arguments, tool_use_id="1")
+    assert all(part in agent.resume().text for part in (f"Asked: {ASKED}", "Subtract them."))
+
+
 def test_work_that_is_carried_on_after_a_commit_keeps_its_first_intent(repo, agent):
     first = leave_unfinished(repo, end=False)
     first.run("git commit -qam 'Multiply them'")
