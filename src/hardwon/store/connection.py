@@ -2,7 +2,7 @@
 
 from _blake2 import blake2b  # hashlib would load OpenSSL into every hook
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -126,6 +126,11 @@ class Store(ABC):
         if not self._secret:
             self._secret = self.value("SELECT secret FROM tenants WHERE tenant = :tenant")
         return blake2b("\0".join(parts).encode(errors="replace"), key=self._secret, digest_size=16).hexdigest()
+
+
+def sql_list(constants: Iterable[str]) -> str:
+    """Return names as the quoted list for an SQL `IN`. Nothing is escaped, so users' text must go as a parameter."""
+    return ", ".join(f"'{name}'" for name in constants)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from hardwon.model.journal.events import TODO_TOOLS
 from hardwon.model.record import Record
-from hardwon.store.connection import Store
+from hardwon.store.connection import Store, sql_list
 
 _OF_THE_SESSION = "FROM events e WHERE e.tenant = :tenant AND e.session = s.id"
 
@@ -18,7 +18,6 @@ class Worker(Record):
 
 def in_worktree(store: Store, repository: str, worktree: str, since: float, limit: int) -> list[Worker]:
     """Return the sessions active since `since` that worked in the worktree, the latest first."""
-    tools = ", ".join(f"'{tool}'" for tool in TODO_TOOLS)
     rows = store.rows(
         f"""SELECT id, host, active_at,
                    (SELECT type {_OF_THE_SESSION} AND type IN ('session_start', 'session_end', 'prompt')
@@ -26,7 +25,7 @@ def in_worktree(store: Store, repository: str, worktree: str, since: float, limi
             FROM sessions s
             WHERE tenant = :tenant AND repository = :repository AND active_at >= :since AND worktree = :worktree
               AND (EXISTS (SELECT 1 {_OF_THE_SESSION} AND type IN ('plan', 'edit', 'command'))
-                   OR EXISTS (SELECT 1 {_OF_THE_SESSION} AND type = 'tool' AND tool IN ({tools})))
+                   OR EXISTS (SELECT 1 {_OF_THE_SESSION} AND type = 'tool' AND tool IN ({sql_list(TODO_TOOLS)})))
             ORDER BY active_at DESC LIMIT :limit""",
         repository=repository,
         worktree=worktree,

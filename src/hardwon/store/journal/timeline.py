@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from hardwon.model.journal.events import CONVERSATION_TOOLS, Event, EventType, FileChange
 from hardwon.model.journal.run_results import ALGORITHM_VERSION, RunResult
 from hardwon.store import artifacts
-from hardwon.store.connection import Row, Store
+from hardwon.store.connection import Row, Store, sql_list
 from hardwon.store.journal.journal import ENVELOPE
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ def _among(failed: bool, conversation: bool) -> str:
 
 def first_of(store: Store, session: str, *types: EventType) -> Event | None:
     """Return a session's first event of these types. At one moment, a plan comes before the prompt that carried it."""
-    among = ", ".join(f"'{event_type}'" for event_type in types)
+    among = sql_list(types)
     condition = f"e.session = :session AND e.type IN ({among}) ORDER BY e.time, e.type, e.sequence LIMIT 1"
     return next(iter(_select(store, condition, session=session)), None)
 
@@ -138,7 +138,7 @@ def work_of(store: Store, session: str, limit: int, since: float) -> list[Event]
     """Return what `latest` does, with the requests and the changes to the to-do list that came before, oldest first."""
     within = "e.session = :session AND e.time >= :since"
     requests = f"{within} AND e.type IN ('prompt', 'plan', 'rejection', 'interruption') ORDER BY e.time"
-    tools = ", ".join(f"'{tool}'" for tool in CONVERSATION_TOOLS)
+    tools = sql_list(CONVERSATION_TOOLS)
     todos = f"{within} AND e.type = 'tool' AND e.tool IN ({tools}) ORDER BY e.time DESC, e.sequence DESC LIMIT 200"
     steps = latest(store, session, limit, since=since)
     others = (todos, f"{requests} LIMIT 3", f"{requests} DESC LIMIT 40") if len(steps) == limit else (todos,)

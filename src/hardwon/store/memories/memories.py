@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from hardwon.model.kinds import KINDS, KindRules
 from hardwon.model.memories.memory import Anchor, Memory, Scope, Source
 from hardwon.model.record import Record
-from hardwon.store.connection import Row, Store
+from hardwon.store.connection import Row, Store, sql_list
 
 if TYPE_CHECKING:
     from hardwon.model.access import Visibility
@@ -42,7 +42,7 @@ def visible_to(visibility: "Visibility | None") -> str:
     """Return the SQL condition on `m` that keeps a server's caller to their grants. It uses `:viewer`."""
     if visibility is None:
         return "TRUE"
-    levels = ", ".join(f"'{level}'" for level in visibility.sensitivities)
+    levels = sql_list(visibility.sensitivities)
     return f"m.sensitivity IN ({levels}) AND (m.audience = 'team' OR m.owner = :viewer)"
 
 
@@ -172,7 +172,7 @@ def overdue(store: Store, waiting_since: float) -> list[Memory]:
 
 def of_kinds(is_wanted: Callable[[KindRules], bool]) -> str:
     """Return the SQL condition that `m` is of a kind whose rules pass the test."""
-    names = ", ".join(f"'{kind}'" for kind, rules in KINDS.items() if is_wanted(rules))
+    names = sql_list(kind for kind, rules in KINDS.items() if is_wanted(rules))
     return f"m.kind IN ({names})"
 
 

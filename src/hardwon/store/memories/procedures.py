@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from hardwon.model.memories.memory import STATUSES, Memory, Status
-from hardwon.store.connection import Store
+from hardwon.store.connection import Store, sql_list
 from hardwon.store.memories import memories
 
 
 def learned(store: Store, repository: str, statuses: Sequence[Status] = STATUSES) -> list[Memory]:
     """Return a repository's learned procedures that have one of these statuses, the best attested first."""
-    among = ", ".join(f"'{status}'" for status in statuses)
+    among = sql_list(statuses)
     condition = f"m.repository = :repository AND m.status IN ({among}) AND m.kind = 'procedure' AND m.derived = 1"
     found = memories.select(store, condition, repository=repository)
     wanted = (memory for memory in found if memory.status in statuses and memory.is_learned_procedure)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hardwon.model.access import Visibility
 from hardwon.model.memories.memory import Sensitivity
-from hardwon.store.connection import Store
+from hardwon.store.connection import Store, sql_list
 
 _HELD = "tenant = :tenant AND device = :device AND repository = :repository"
 
@@ -52,7 +52,7 @@ def has_copy(store: Store, holder: Holder, memory: str) -> bool:
 
 def copies_to_give_up(store: Store, holder: Holder, clearance: Sensitivity) -> list[str]:
     """Return the ids of the held memories that are gone, or that the holder may no longer read."""
-    cleared = ", ".join(f"'{level}'" for level in Visibility("", clearance).sensitivities)
+    cleared = sql_list(Visibility("", clearance).sensitivities)
     sql = f"""SELECT memory FROM team_copies c WHERE {_HELD} AND NOT EXISTS (
                   SELECT 1 FROM memories m WHERE m.tenant = c.tenant AND m.id = c.memory
                   AND m.sensitivity IN ({cleared}) AND (m.repository = :repository OR m.repository IN (
