@@ -206,21 +206,19 @@ def test_the_overview_compares_the_holdout_and_gives_its_figures_as_csv(user, re
     assert {row["metric"]: row["value"] for row in rows if row["period"] == "all"}["repeated_errors"] == "0.75"
 
 
-def test_a_search_weighs_a_memory_and_logs_its_read_once(site, agent):
-    def confidence_at(path):
-        return re.findall(r'<meter[^>]* value="([\d.]+)"', site.client.get(path).text)
+def confidence_at(site, path):
+    return re.findall(r'<meter[^>]* value="([\d.]+)"', site.client.get(path).text)
 
+
+def test_a_search_weighs_a_memory_and_logs_its_read_once(site, agent):
     note = agent.remember("Webhook times are UTC")
     site.client.post(f"memories/{note.id}/feedback", data={"verdict": "helpful"}, follow_redirects=False)
-    listed, reads = confidence_at("memories"), agent.show(note.id).usage["read"]
-    assert confidence_at("memories?q=webhook") == listed != []
+    listed, reads = confidence_at(site, "memories"), agent.show(note.id).usage["read"]
+    assert confidence_at(site, "memories?q=webhook") == listed != []
     assert agent.show(note.id).usage["read"] == reads + 2  # the search, and the `show` before it
 
 
 def test_a_commits_page_weighs_its_turn_and_logs_its_read_once(repo, site, agent):
-    def confidence_at(path):
-        return re.findall(r'<meter[^>]* value="([\d.]+)"', site.client.get(path).text)
-
     session = Agent(repo)
     session.say("Stop overselling.")
     session.edit("stock.py", "+ reserved", "- reserved")
@@ -229,6 +227,6 @@ def test_a_commits_page_weighs_its_turn_and_logs_its_read_once(repo, site, agent
     commit = repo.sh("git commit -qam Mend && git rev-parse HEAD").stdout.strip()
     [summary] = (memory for memory in agent.list() if memory.kind == "summary")
     site.client.post(f"memories/{summary.id}/feedback", data={"verdict": "helpful"}, follow_redirects=False)
-    listed, reads = confidence_at("memories?kind=summary"), agent.show(summary.id).usage["read"]
-    assert confidence_at(f"memories?commit={commit}") == listed != []
+    listed, reads = confidence_at(site, "memories?kind=summary"), agent.show(summary.id).usage["read"]
+    assert confidence_at(site, f"memories?commit={commit}") == listed != []
     assert agent.show(summary.id).usage["read"] == reads + 2  # the page, and the `show` before it
