@@ -1,4 +1,4 @@
-"""Finds what a person's words ask for, as against what they rule out."""
+"""Finds the negations in a person's words, to tell what they ask for from what they rule out."""
 
 import re
 
@@ -22,7 +22,7 @@ def is_negated(clause: str) -> bool:
 
 
 def before_negation(clause: str) -> str:
-    """Return the part of a clause that its negation leaves standing, which is all of it if it has none."""
+    """Return the words of a clause that come before its negation, or the whole clause if it has none."""
     negations = re.finditer(_NEGATION, clause)
     if (found := next(negations, None)) and re.fullmatch(_CONDITION, clause[: found.end()]):
         found = next(negations, None)

@@ -9,8 +9,8 @@ from hardwon.runs.commands.programs import CHECKS
 from hardwon.runs.steps import Step, steps_before, steps_in
 
 _PUTS_AWAY, _BRINGS_BACK = ("push", "save"), ("pop", "apply")
-_ONLY_A_PART = frozenset(("-k", "--keep-index", "-p", "--patch", "-S", "--staged"))
-_NAMES_IT = r"-[a-z]*m|--message"  # the next word is no path
+_PARTIAL_FLAGS = frozenset(("-k", "--keep-index", "-p", "--patch", "-S", "--staged"))
+_MESSAGE_FLAG = r"-[a-z]*m|--message"  # the next word is no path
 
 
 def checked_while_stashed(events: Iterable[Event]) -> set[str]:
@@ -31,9 +31,9 @@ def follows_a_whole_stash(step: Step) -> bool:
     moves = [each for each in steps_before(step) if _action_of(each) in _PUTS_AWAY + _BRINGS_BACK]
     if not moves or not (last := moves[-1]).is_in_the_worktree or _action_of(last) in _BRINGS_BACK:
         return False
-    words = [word for before, word in pairwise(("", *last.call.arguments)) if not re.fullmatch(_NAMES_IT, before)]
+    words = [word for before, word in pairwise(("", *last.call.arguments)) if not re.fullmatch(_MESSAGE_FLAG, before)]
     names_paths = _action_of(last) == "push" and any(word != "push" and not word.startswith("-") for word in words)
-    return not names_paths and _ONLY_A_PART.isdisjoint(words)
+    return not names_paths and _PARTIAL_FLAGS.isdisjoint(words)
 
 
 def _action_of(step: Step) -> str:

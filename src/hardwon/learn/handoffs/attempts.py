@@ -48,9 +48,11 @@ def commits_in(events: Sequence[Event]) -> Iterator[str]:
 
 def steps_taken(turn: Sequence[Event]) -> list[str]:
     """Return the main agent's steps in a turn, each once, in the order in which it last took them. Few only look."""
-    last_runs = {event.command: event for event in turn if not event.agent}
-    own = (event for event in turn if not event.agent and (not event.running or last_runs[event.command] is event))
-    worded = [words for event in own if (words := _as_a_step(event))]
+    own = [event for event in turn if not event.agent]
+    last_runs = {event.command: event for event in own}
+    # A background command's start is left out once its end, or another run of it, has followed.
+    told = (event for event in own if not event.running or last_runs[event.command] is event)
+    worded = [words for event in told if (words := _as_a_step(event))]
     looks = [words for words in worded if words.startswith(_LOOKED)][:-_MOST_LOOKS]
     return [words for words in dict.fromkeys(reversed(worded)) if words not in looks][::-1]
 

@@ -22,7 +22,7 @@ class ChoreRequest(Record):
 
 
 def request_terms(prompt: str) -> tuple[str, ...]:
-    """Return the terms of a prompt. One that it only negates is marked: it adds to the length, and fits no cue."""
+    """Return the terms of a prompt, with a minus before each negated one: it still adds length, but fits no cue."""
     terms, clauses = _terms(prompt), clauses_of(prompt[:_LONGEST_REQUEST])
     if (standing := list(map(before_negation, clauses))) == clauses:
         return terms
@@ -35,7 +35,7 @@ def is_ruled_out(term: str) -> bool:
 
 
 def _terms(prompt: str) -> tuple[str, ...]:
-    """Return the terms of a prompt. Only its slash commands count if it begins with one, or is long."""
+    """Return a prompt's slash commands and word stems. Only the commands count if it begins with one, or is long."""
     words = prompt.split() if len(prompt) <= _LONGEST_REQUEST else prompt[:200].split()[:1]
     commands = [word for word in words if is_a_command(word) and word[1:2].isalpha() and "/" not in word[1:]]
     named = dict.fromkeys(word[0] + word[1:].rpartition(":")[2] for word in commands)  # less a plugin's prefix
